@@ -1,0 +1,31 @@
+"""The error for a user's mistake, and the wording that all such errors share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the file, line and cause."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is not among `known`, with the likeliest intention or else the choices."""
+    by_lower = {choice.lower(): choice for choice in known}
+    close = get_close_matches(name[:100].lower(), by_lower, n=1)
+    hint = f"did you mean '{by_lower[close[0]]}'?" if close else "choose from " + ", ".join(sorted(by_lower.values()))
+    return f"unknown {what} '{name[:100]}'; {hint}"
+
+
+def cause(error: Exception) -> str:
+    """One line on why a file could not be read."""
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"])
+        return f"{place}: {first['msg']}" if place else first["msg"]
+    if isinstance(error, UnicodeDecodeError):
+        return "not UTF-8 text; save it as UTF-8"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return str(error) or type(error).__name__

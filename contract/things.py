@@ -1,0 +1,52 @@
+"""Poses and objects, in the one form that both percepts and Truth use."""
+
+from typing import NamedTuple
+
+PICKUPS = ("health", "armor", "ammo", "weapon")
+KINDS = ("enemy", *PICKUPS, "goal", "projectile", "corpse", "prop")
+
+
+class Pose(NamedTuple):
+    """Metres, and degrees anticlockwise from east in -180..180."""
+
+    x: float
+    y: float
+    yaw: float
+
+
+class Box(NamedTuple):
+    """Pixels, from the top left corner."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        shared = max(across, 0) * max(down, 0)
+        return shared / (self.width * self.height + other.width * other.height - shared)
+
+
+class Object(NamedTuple):
+    """Something in view."""
+
+    kind: str
+    box: Box
+    """Around the visible part."""
+    distance: float
+    """Metres along the ground."""
+    bearing: float
+    """Degrees from the view axis; positive is left."""
+    species: str | None = None
+    id: int | None = None
+    """The same from frame to frame while the object is tracked."""
+    velocity: tuple[float, float] | None = None
+    """Metres a second along the x and y of the frame that poses are in."""
+
+
+def wrap(degrees: float) -> float:
+    """The same angle within -180..180."""
+    return (degrees + 180.0) % 360.0 - 180.0

@@ -1,0 +1,1 @@
+"""The arena: our own deterministic shooter."""

@@ -1,0 +1,75 @@
+"""The things in the arena's world. Angles are radians; times are tick numbers."""
+
+from dataclasses import dataclass, field
+
+from .tuning import MAX_HEALTH, STARTING_AMMO, Species, Weapon
+
+LONG_AGO = -1000
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    id: int
+    x: float
+    y: float
+
+
+@dataclass(slots=True, eq=False)
+class Item(Entity):
+    kind: str
+    taken_at: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Body(Entity):
+    """Stands in the way, and stops shots."""
+
+    yaw: float
+    radius: float
+
+
+@dataclass(slots=True, eq=False)
+class Prop(Body):
+    look: str
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Fighter(Body):
+    health: int = MAX_HEALTH
+    vx: float = 0.0
+    vy: float = 0.0
+    walked: float = 0.0
+    ready_at: int = 0
+    fired_at: int = LONG_AGO
+    hurt_at: int = LONG_AGO
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Player(Fighter):
+    armor: int = 0
+    slot: int = 1
+    ammo: dict[int, int] = field(default_factory=lambda: {1: STARTING_AMMO})
+    """Rounds for each weapon owned."""
+    slip: tuple[float, ...] = (0.0, 0.0, 0.0)
+    picked_at: int = LONG_AGO
+    kills: int = 0
+    at_goal: bool = False
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Monster(Fighter):
+    species: Species
+    home: tuple[float, float]
+    waypoint: tuple[float, float]
+    prey: Player | None = None
+    sees_prey: bool = False
+    noticed_at: int = LONG_AGO
+    strikes_at: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Projectile(Entity):
+    yaw: float
+    weapon: Weapon
+    owner: Fighter
+    burst_at: int | None = None

@@ -1,0 +1,117 @@
+"""From the world to what a player sees. Drawing never touches the world's random numbers."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ...contract.things import Box, Object, wrap
+from ...maps.level import WALLS, Level
+from ...renderer.art import sprites, textures
+from ...renderer.overlay import Overlay
+from ...renderer.scene import Renderer, Scene, Stage
+from . import tuning
+from .combat import BLAST_TICKS
+from .entities import Body, Fighter, Monster, Player
+from .world import World
+
+FLASH_TICKS = 8
+PROJECTILE_HEIGHT = 1.15
+
+
+class Shown(NamedTuple):
+    """What one sprite of a scene stands for."""
+
+    kind: str
+    species: str | None
+    id: int
+    velocity: tuple[float, float] = (0.0, 0.0)
+
+
+def make_stage(level: Level, seed: int) -> Stage:
+    """Dress a level: floors, ceilings and light change from one patch of cells to the next."""
+    rng = np.random.default_rng([seed, level.checksum])
+    cells = np.pad(level.cells, 1, constant_values="#")
+    rows, columns = np.indices(cells.shape)
+
+    def patches(choices: range, size: int) -> np.ndarray:
+        return rng.choice(np.array(choices, np.uint8), cells.shape)[rows // size, columns // size]
+
+    walls = np.zeros(cells.shape, np.uint8)
+    for character, texture in zip(WALLS, textures.WALLS, strict=True):
+        walls[cells == character] = texture
+    glow = cv2.blur(patches(range(120, 256), 3).astype(np.float32), (2, 2))
+    light = np.clip(glow + 25 + rng.normal(0, 9, cells.shape), 0, 255).astype(np.uint8)
+    floors, ceilings = patches(textures.FLOORS, 6), patches(textures.CEILINGS, 4)
+    crates = (cells == "C").astype(np.uint8)
+    return Stage(walls, crates, floors, ceilings, light, textures.make_textures(seed), sprites.make_sheet(seed))
+
+
+def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene, list[Shown]]:
+    """The scene before a player's eyes, and what each of its sprites is."""
+    rows: list[tuple[float, ...]] = []
+    shown: list[Shown] = []
+
+    def facing(body: Body) -> int:
+        to_viewer = math.atan2(viewer.y - body.y, viewer.x - body.x)
+        return round((body.yaw - to_viewer) * sprites.FACINGS / math.tau) % sprites.FACINGS
+
+    for fighter in (*world.monsters, *world.players):
+        if fighter is viewer:
+            continue
+        look = fighter.species.name if isinstance(fighter, Monster) else "player"
+        if fighter.health > 0:
+            image = first[look] + _frame(world, fighter) * sprites.FACINGS + facing(fighter)
+            rows.append((fighter.x, fighter.y, 0.0, image, world.tick - fighter.hurt_at < 2))
+            shown.append(Shown("enemy", look, fighter.id, (fighter.vx, fighter.vy)))
+        else:
+            image = first[f"dead {look}"] + min((world.tick - fighter.hurt_at) // 3, sprites.DEATH_FRAMES - 1)
+            rows.append((fighter.x, fighter.y, 0.0, image, False))
+            shown.append(Shown("corpse", None, fighter.id))
+    for prop in world.props:
+        rows.append((prop.x, prop.y, 0.0, first[prop.look] + facing(prop), False))
+        shown.append(Shown("prop", None, prop.id))
+    for item in world.items:
+        if item.taken_at is None:
+            goal = item.kind == "goal"
+            rows.append((item.x, item.y, 0.0, first[item.kind] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal))
+            shown.append(Shown(item.kind, None, item.id))
+    for shot in world.projectiles:
+        stage = 0 if shot.burst_at is None else 1 + (world.tick - shot.burst_at) * sprites.BLAST_FRAMES // BLAST_TICKS
+        speed = 0.0 if stage else shot.weapon.projectile_speed
+        rows.append((shot.x, shot.y, PROJECTILE_HEIGHT - 0.2 - 0.13 * stage, first["projectile"] + stage, True))
+        shown.append(Shown("projectile", None, shot.id, (speed * math.cos(shot.yaw), speed * math.sin(shot.yaw))))
+    table = np.array(rows, np.float64).reshape(-1, 5)
+    return Scene(viewer.x, viewer.y, viewer.yaw, table, _overlay(world, viewer)), shown
+
+
+def visible_objects(renderer: Renderer, scene: Scene, shown: list[Shown]) -> list[Object]:
+    from scipy.ndimage import find_objects  # slow to import, and only Truth needs it
+
+    objects = []
+    for extent, thing, (x, y, *_) in zip(find_objects(renderer.labels(scene)), shown, scene.sprites, strict=False):
+        if extent:
+            rows, columns = extent
+            box = Box(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
+            bearing = wrap(math.degrees(math.atan2(y - scene.y, x - scene.x) - scene.yaw))
+            distance = math.hypot(x - scene.x, y - scene.y)
+            objects.append(Object(thing.kind, box, distance, bearing, thing.species, thing.id, thing.velocity))
+    return objects
+
+
+def _frame(world: World, fighter: Fighter) -> int:
+    winding_up = isinstance(fighter, Monster) and fighter.strikes_at is not None
+    if winding_up or world.tick - fighter.fired_at < 3:
+        return sprites.ATTACK_FRAME
+    return int(fighter.walked * 2.5) % sprites.WALK_FRAMES
+
+
+def _overlay(world: World, player: Player) -> Overlay:
+    pace = min(math.hypot(player.vx, player.vy) / tuning.SPEED, 1.0)
+    since_shot = world.tick - player.fired_at
+    sway = (7 * pace * math.sin(player.walked * 1.5), 5 * pace * math.sin(player.walked * 1.5) ** 2 + max(6 - since_shot, 0))
+    pain, gain = 1 - (world.tick - player.hurt_at) / FLASH_TICKS, 1 - (world.tick - player.picked_at) / FLASH_TICKS
+    flash, strength = ((220, 10, 0), 0.45 * pain) if pain > 0 else ((255, 225, 120), 0.18 * max(gain, 0.0))
+    weapon = tuning.WEAPONS[player.slot].name
+    return Overlay(player.health, player.armor, player.ammo[player.slot], weapon, since_shot < 2, sway, flash, strength)

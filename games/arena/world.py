@@ -1,0 +1,100 @@
+"""The arena's state, and how bodies move in it. Nothing here draws."""
+
+import itertools
+import math
+import random
+
+from ...maps.level import CELL, Level
+from ...renderer.art.sprites import PROPS
+from . import tuning
+from .entities import Body, Fighter, Item, Monster, Player, Projectile, Prop
+from .terrain import MARGIN, Terrain
+
+ITEM_CELLS = {"H": "health", "A": "armor", "W": "weapon", "M": "ammo", "G": "goal"}
+
+
+class World:
+    def __init__(self, level: Level, terrain: Terrain, mode: tuning.Mode, players: int, seed: int) -> None:
+        def places(character: str) -> list[tuple[float, float]]:
+            return [(x + MARGIN, y + MARGIN) for x, y in level.find(character)]
+
+        self.terrain, self.mode = terrain, mode
+        self.rng = random.Random(f"world {seed}")
+        self.tick = 0
+        self.ids = itertools.count()
+        spawns = places("S")
+        self.rng.shuffle(spawns)
+        self.players = [self._spawn(*spawns[n % len(spawns)], crowd=n // len(spawns)) for n in range(players)]
+        first = self.rng.randrange(len(tuning.SPECIES))
+        self.monsters = [
+            self.hatch(tuning.SPECIES[(first + n) % len(tuning.SPECIES)], home) for n, home in enumerate(places("E"))
+        ]
+        self.items = [
+            Item(next(self.ids), x, y, kind)
+            for character, kind in ITEM_CELLS.items()
+            if kind != "goal" or character in mode.needs
+            for x, y in places(character)
+        ]
+        decor = random.Random(level.checksum)  # props belong to the level, not to the episode
+        self.props = [
+            Prop(next(self.ids), x, y, decor.uniform(0, math.tau), tuning.PROP_RADIUS, decor.choice(PROPS))
+            for x, y in places("P")
+        ]
+        self.projectiles: list[Projectile] = []
+        self._by_cell: dict[tuple[int, int], list[Body]] = {}
+        for body in self.bodies():
+            self.add_body(body)
+
+    def _spawn(self, x: float, y: float, crowd: int) -> Player:
+        """Face the longest view, roughly. Players who share a spawn stand around its centre."""
+        if crowd:
+            x, y = x + 0.65 * math.cos(crowd * 2.4), y + 0.65 * math.sin(crowd * 2.4)
+        yaw = max((k * math.pi / 2 for k in range(4)), key=lambda angle: self.terrain.ray(x, y, angle, 40.0, low=True))
+        yaw += math.radians(self.rng.uniform(-tuning.SPAWN_JITTER, tuning.SPAWN_JITTER))
+        return Player(next(self.ids), x, y, yaw, tuning.PLAYER_RADIUS)
+
+    def hatch(self, species: tuning.Species, home: tuple[float, float]) -> Monster:
+        yaw = self.rng.uniform(0, math.tau)
+        return Monster(
+            next(self.ids), *home, yaw, species.radius, health=species.health, species=species, home=home, waypoint=home
+        )
+
+    def fighters(self) -> list[Fighter]:
+        return [fighter for fighter in (*self.players, *self.monsters) if fighter.health > 0]
+
+    def bodies(self) -> list[Body]:
+        return [*self.fighters(), *self.props]
+
+    def add_body(self, body: Body) -> None:
+        self._cell_of(body).append(body)
+
+    def remove_body(self, body: Body) -> None:
+        self._cell_of(body).remove(body)
+
+    def place(self, body: Body, x: float, y: float) -> None:
+        self.remove_body(body)
+        body.x, body.y = x, y
+        self.add_body(body)
+
+    def move(self, fighter: Fighter, wanted_x: float, wanted_y: float) -> None:
+        """Accelerate towards a velocity, and slide along whatever is in the way."""
+        fighter.vx += (wanted_x - fighter.vx) * tuning.GRIP
+        fighter.vy += (wanted_y - fighter.vy) * tuning.GRIP
+        x, y = fighter.x + fighter.vx * tuning.TICK, fighter.y + fighter.vy * tuning.TICK
+        west, south = int(x / CELL - 0.5), int(y / CELL - 0.5)
+        for cell in ((west, south), (west + 1, south), (west, south + 1), (west + 1, south + 1)):
+            for other in self._by_cell.get(cell, ()):
+                if other is not fighter:
+                    gap, least = math.hypot(x - other.x, y - other.y), fighter.radius + other.radius
+                    if 0 < gap < least:
+                        x, y = other.x + (x - other.x) * least / gap, other.y + (y - other.y) * least / gap
+        if (step := math.hypot(x - fighter.x, y - fighter.y)) > fighter.radius * 0.9:  # never through a wall
+            share = fighter.radius * 0.9 / step
+            x, y = fighter.x + (x - fighter.x) * share, fighter.y + (y - fighter.y) * share
+        x, y = self.terrain.slide(x, y, fighter.radius)
+        fighter.vx, fighter.vy = (x - fighter.x) * tuning.TICK_RATE, (y - fighter.y) * tuning.TICK_RATE
+        fighter.walked += math.hypot(x - fighter.x, y - fighter.y)
+        self.place(fighter, x, y)
+
+    def _cell_of(self, body: Body) -> list[Body]:
+        return self._by_cell.setdefault((int(body.x / CELL), int(body.y / CELL)), [])

@@ -1,0 +1,1 @@
+"""Art, all generated from seeds."""

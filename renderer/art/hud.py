@@ -1,0 +1,52 @@
+"""The HUD's digits and icons."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from .colour import pack
+
+DIGIT = (14, 18)
+_FONT = """
+.###. ..#.. .###. ####. #..#. ##### .###. ##### .###. .###.
+#...# .##.. #...# ....# #..#. #.... #.... ....# #...# #...#
+#...# ..#.. ....# ....# #..#. ####. #.... ...#. #...# #...#
+#...# ..#.. ..##. .###. ##### ....# ####. ..#.. .###. .####
+#...# ..#.. .#... ....# ...#. ....# #...# ..#.. #...# ....#
+#...# ..#.. #.... ....# ...#. #...# #...# ..#.. #...# ....#
+.###. .###. ##### ####. ...#. .###. .###. ..#.. .###. .###.
+"""
+_ICONS = """
+..##.. ###### .#..#.
+..##.. ###### ##.##.
+###### ###### ##.##.
+###### ###### ##.##.
+..##.. .####. ##.##.
+..##.. ..##.. ##.##.
+"""
+_ICON_COLOURS = {"health": (235, 70, 60), "armor": (110, 170, 235), "ammo": (235, 190, 80)}
+
+
+def _outlined(sheet: str, index: int, colour: tuple[int, int, int]) -> np.ndarray:
+    dots = np.array([[dot == "#" for dot in line.split()[index]] for line in sheet.strip().splitlines()], np.uint8)
+    ink = np.pad(dots.repeat(2, axis=0).repeat(2, axis=1), 2)
+    gleam = np.linspace(1.05, 0.85, len(ink))[:, None, None] * np.array(colour)
+    return pack(np.where(ink[..., None], gleam, 12), cv2.dilate(ink, np.ones((5, 5), np.uint8)) > 0)
+
+
+@cache
+def digit(character: str) -> np.ndarray:
+    return _outlined(_FONT, int(character), (255, 226, 150))
+
+
+@cache
+def icon(name: str) -> np.ndarray:
+    return _outlined(_ICONS, list(_ICON_COLOURS).index(name), _ICON_COLOURS[name])
+
+
+@cache
+def crosshair() -> np.ndarray:
+    opaque = np.zeros((8, 8), bool)
+    opaque[[0, -1], 3:5] = opaque[3:5, [0, -1]] = True
+    return pack(np.full((8, 8, 3), 220), opaque)

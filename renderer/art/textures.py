@@ -1,0 +1,133 @@
+"""Wall, floor, ceiling and crate textures."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from .colour import any_hue, pack
+
+TEXELS_PER_METRE = 32
+WIDTH, HEIGHT, SLOT_HEIGHT = 64, 96, 128
+WALLS, FLOORS, CEILINGS = range(1, 11), range(11, 15), range(15, 18)
+CRATE_SIDE, CRATE_TOP = 18, 19
+
+Rng = np.random.Generator
+_V, _U = np.mgrid[:HEIGHT, :WIDTH]
+
+
+def make_textures(seed: int) -> np.ndarray:
+    """Packed pixels indexed [texture, u, v], with v counting down from the top."""
+    rng = np.random.default_rng([seed, 1])
+    walls: list[Callable[[Rng], np.ndarray]] = [
+        _bricks, _blocks, _panels, _cobbles, _planks, _consoles, _bricks, _pipes, _cobbles, _blocks,
+    ]  # fmt: skip
+    images = [np.zeros((HEIGHT, WIDTH, 3))]
+    images += [_trimmed(rng, paint(rng)) for paint in walls]
+    images += [_tiles(rng, 16), _tiles(rng, 32), 0.8 * _cobbles(rng), _grating(rng)]
+    images += [0.7 * _tiles(rng, 32), _lamps(rng), _lamps(rng)]
+    wood = any_hue(rng, (0.3, 0.5), (0.6, 0.8)) * 0.25 + (128, 92, 52)
+    images += [_crate(rng, wood, 28), _crate(rng, wood * 1.1, 32)]
+    slots = np.pad(np.stack(images), ((0, 0), (0, SLOT_HEIGHT - HEIGHT), (0, 0), (0, 0)), mode="edge")
+    return np.ascontiguousarray(pack(slots).transpose(0, 2, 1))
+
+
+def _paint(rng: Rng, shade: np.ndarray) -> np.ndarray:
+    """A muted colour, shaded and grimy. The grime repeats every `WIDTH` texels both ways."""
+    grime = 1 + 0.045 * rng.standard_normal((WIDTH, WIDTH))
+    for size in (4, 16):
+        coarse = np.tile(rng.standard_normal((size, size)), (3, 3))
+        grime += 0.06 * cv2.resize(coarse, (3 * WIDTH,) * 2, interpolation=cv2.INTER_CUBIC)[WIDTH:-WIDTH, WIDTH:-WIDTH]
+    colour = any_hue(rng, (0.1, 0.55), (0.5, 0.85)) * 0.68 + (58, 46, 28)
+    return (shade * grime[_V % WIDTH, _U])[..., None] * colour
+
+
+def _masonry(rng: Rng, width: int, height: int, stagger: bool, variety: float = 0.1) -> np.ndarray:
+    """Shades of bevelled blocks with dark joints."""
+    u = (_U + stagger * (_V // height % 2) * width // 2) % WIDTH
+    shade = 1 + variety * rng.standard_normal((HEIGHT, WIDTH))[_V // height, u // width]
+    x, y = u % width, _V % height
+    shade[(x == 1) | (y == 1)] *= 1.22
+    shade[(x == width - 1) | (y == height - 1)] *= 0.75
+    shade[(x == 0) | (y == 0)] = 0.4
+    return shade
+
+
+def _bricks(rng: Rng) -> np.ndarray:
+    return _paint(rng, _masonry(rng, 16, 8, stagger=True))
+
+
+def _blocks(rng: Rng) -> np.ndarray:
+    return _paint(rng, _masonry(rng, 32, 16, stagger=True))
+
+
+def _tiles(rng: Rng, size: int) -> np.ndarray:
+    return _paint(rng, 0.8 * _masonry(rng, size, size, stagger=False, variety=0.07))
+
+
+def _panels(rng: Rng) -> np.ndarray:
+    shade = _masonry(rng, 32, 48, stagger=False)
+    shade[np.isin(_U % 32, (4, 28)) & (_V % 8 == 4)] = 1.5
+    shade[np.isin(_U % 32, (4, 28)) & (_V % 8 == 5)] = 0.5
+    shade[(abs(_U - 16) < 8) & (abs(_V - 26) < 10) & (_V % 3 == 0)] = 0.3
+    return _paint(rng, shade)
+
+
+def _planks(rng: Rng) -> np.ndarray:
+    shade = _masonry(rng, 8, HEIGHT, stagger=False) * (1 + 0.06 * rng.standard_normal(WIDTH))
+    shade[abs(_V % 48 - 24) < 2] = 0.5
+    return _paint(rng, shade)
+
+
+def _cobbles(rng: Rng) -> np.ndarray:
+    centres = (np.mgrid[:4, :4].reshape(2, -1).T + rng.random((16, 2))) * 16
+    offsets = (np.dstack([_U, _V])[:, :, None] - centres + WIDTH / 2) % WIDTH - WIDTH / 2
+    distances = np.linalg.norm(offsets, axis=-1)
+    nearest = np.sort(distances, axis=-1)
+    stones = (1 + 0.12 * rng.standard_normal(16))[distances.argmin(-1)]
+    return _paint(rng, stones * np.clip(0.4 + (nearest[..., 1] - nearest[..., 0]) / 4, 0, 1.05))
+
+
+def _pipes(rng: Rng) -> np.ndarray:
+    shade = 0.35 + 0.85 * np.sin((_U % 16 + 0.5) * np.pi / 16) ** 2
+    shade[(_V + _U // 16 * 11) % 40 < 3] *= 1.3
+    return _paint(rng, shade)
+
+
+def _consoles(rng: Rng) -> np.ndarray:
+    image = _paint(rng, 0.85 * _masonry(rng, 32, 24, stagger=False))
+    screen = (abs(_U % 32 - 16) < 12) & (abs(_V - 36) < 8)
+    image[screen] = 18
+    image[screen & (_V % 2 == 0) & (rng.random(_U.shape) < 0.55)] = any_hue(rng, (0.6, 0.9), (0.8, 1))
+    for u in range(6, 60, 7):
+        image[54:57, u : u + 3] = any_hue(rng, (0.7, 1), (0.4, 1))
+    return image
+
+
+def _grating(rng: Rng) -> np.ndarray:
+    shade = 0.8 * _masonry(rng, 32, 32, stagger=False)
+    shade[(_U % 4 > 1) & (_V % 4 > 1)] *= 0.6
+    return _paint(rng, shade)
+
+
+def _lamps(rng: Rng) -> np.ndarray:
+    image = 0.7 * _tiles(rng, 32)
+    image[22:43, 22:43] = 50
+    image[24:41, 24:41] = any_hue(rng, (0.05, 0.25), (0.95, 1))
+    image[24:41, 32] = image[32, 24:41] = 130
+    return image
+
+
+def _trimmed(rng: Rng, wall: np.ndarray) -> np.ndarray:
+    """Add a cornice and a skirting board."""
+    trim = 0.6 * _paint(rng, _masonry(rng, 32, 6, stagger=False))
+    return np.where(((_V < 6) | (_V >= HEIGHT - 6))[..., None], trim, wall)
+
+
+def _crate(rng: Rng, wood: np.ndarray, height: int) -> np.ndarray:
+    x, y = _U % 32, _V % height
+    shade = 0.8 * _masonry(rng, 8, HEIGHT, stagger=False) + 0.04 * rng.standard_normal(_U.shape)
+    edge = np.minimum(np.minimum(x, 31 - x), np.minimum(y, height - 1 - y))
+    shade[(edge < 4) | (abs(x * height / 32 - y) < 2.5)] = 1.05
+    shade[(edge == 0) | (edge == 4)] = 0.45
+    return shade[..., None] * wood
