@@ -1,0 +1,1 @@
+"""The InteRRaP agent."""

@@ -1,0 +1,118 @@
+"""The bot, and InteRRaP's world interface: frames in, controls out."""
+
+import random
+from pathlib import Path
+
+from ..contract import Controls, Frame, InputError, Profile
+from ..vision.perception import Perception, Percepts
+from .brain import Brain
+from .intention import ACTIONS_A_TICK, Context, Intention
+from .journal import Decision, Journal
+from .knowledge import KnowledgeBase
+from .layers import make_layers
+from .rule import PLAN, TEAM
+from .rulebook import Rulebook
+from .skills.body import Body
+from .sources import Folder, Source
+
+
+class Bot:
+    """Plays episode after episode; episode *i* draws its chances from `seed + i`.
+
+    `rules` is a shipped set's name or a folder, which is watched for edits. `brain` is a `Brain`,
+    or a file that is loaded if it exists and saved after every episode. A `frozen` bot leaves its
+    brain as it is.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        rules: str | Path | Source = "goal",
+        brain: str | Path | Brain | None = None,
+        seed: int = 0,
+        frozen: bool = False,
+    ) -> None:
+        self.profile, self._seed, self._frozen = profile, seed, frozen
+        self._source = Folder(rules) if isinstance(rules, str | Path) else rules
+        self._brain_file = Path(brain) if isinstance(brain, str | Path) else None
+        if self._brain_file and self._brain_file.exists():
+            brain = Brain.load(self._brain_file)
+        self.brain = (brain.copy() if frozen else brain) if isinstance(brain, Brain) else Brain()
+        self.percepts = Percepts()
+        self.decisions: list[Decision] = []
+        """Those made during the latest `act` or `end_episode`."""
+        self.journal = Journal()
+        self._open_eyes()
+        self.book = Rulebook(self.journal, self.body.knowledge, seed)
+        self._take_rules()
+        if not self.book.rules:
+            faults = "\n".join(map(str, self.book.faults.values())) or "no .lua file in plans/ or reflexes/"
+            raise InputError(f"{rules if isinstance(rules, str | Path) else 'the rule set'} has no usable rule:\n{faults}")
+        self._make_layers()
+
+    def act(self, frame: Frame, override: Controls | None = None) -> Controls:
+        """Look at a frame and decide. With `override`, someone else has the controls and the bot only watches."""
+        if self._episode_over:
+            self._begin_next_episode()
+        if self._source.poll():
+            self._take_rules()
+        self._see(frame)
+        if override:
+            self._layers[0].suspend("a person")
+        self._context.actions_left, self.body.route = ACTIONS_A_TICK, None
+        alive = self.percepts.health != 0
+        self.body.sent = override or (self._layers[0].activate() if alive else None) or Controls()
+        self.decisions = self.journal.drain()
+        return self.body.sent
+
+    def end_episode(self, frame: Frame) -> None:
+        """Take the last frame, grade what is running, and keep what was learned."""
+        if self._episode_over:
+            return
+        self._see(frame)
+        for layer in self._layers:
+            layer.conclude(died=False)
+        self.decisions, self._episode_over = self.journal.drain(), True
+        if not self._frozen:
+            self.brain.levels = self.perception.recogniser.levels_after_visit()
+            self.brain.episodes += 1
+            if self._brain_file:
+                self.brain.save(self._brain_file)
+
+    @property
+    def intention(self) -> Intention | None:
+        """The rule that has the controls."""
+        return next((layer.intention for layer in self._layers if layer.intention), None)
+
+    def _see(self, frame: Frame) -> None:
+        gap = frame.time - self.percepts.time if self.perception.frames else 0.0
+        if gap > 0:  # expect the longer of recent gaps: steering too gently is safer than overshooting
+            self.body.elapsed = min(max(gap, 0.8 * self.body.elapsed), 0.25)
+        self.percepts = self.perception.see(frame, self.body.sent)
+        self.journal.time = frame.time
+        for layer in self._layers:
+            layer.revise(self.percepts)
+        if self.percepts.health == 0:
+            for layer in self._layers:
+                layer.conclude(died=True)
+
+    def _open_eyes(self) -> None:
+        self.perception = Perception(self.profile, self.brain.levels)
+        self.body = Body(self.profile, self.perception, KnowledgeBase(self.perception), random.Random(f"bot {self._seed}"))
+        self._episode_over = False
+
+    def _make_layers(self) -> None:
+        self._context = Context(self.book, self.body, self.journal, self.brain.matrix, learning=not self._frozen)
+        self._layers = make_layers(self._context)
+
+    def _begin_next_episode(self) -> None:
+        self._seed += 1
+        self.journal.tallies.clear()
+        self._open_eyes()
+        self.book.restart(self.body.knowledge, self._seed)
+        self._make_layers()
+
+    def _take_rules(self) -> None:
+        self.book.update(self._source.files)
+        plans = (rule for rule in self.book.rules.values() if rule.role in (PLAN, TEAM))
+        self.brain.matrix.priorities.update({rule.name: rule.priority for rule in plans})

@@ -1,0 +1,136 @@
+"""The knowledge base: what is so now, what has been, and who else is here."""
+
+import bisect
+import math
+from collections import deque
+from typing import Any, NamedTuple
+
+from ..contract import Controls
+from ..contract.things import Object, Pose, wrap
+from ..vision.grid import CELL
+from ..vision.perception import Perception, Percepts
+from ..vision.tiles import NEIGHBOURS
+
+HISTORY = 60.0
+STUCK_RADIUS = 0.5
+
+
+class Moment(NamedTuple):
+    """The beliefs of one frame."""
+
+    percepts: Percepts
+    enemies: list[Object]
+    tile: int
+    neighbours: list[str]
+    speed: float
+    since_hurt: float
+    stuck: float
+    kills: int
+    to_goal: float | None
+    mapped: float
+
+
+def place_of(seen: Object, pose: Pose) -> tuple[float, float]:
+    heading = math.radians(pose.yaw + seen.bearing)
+    return pose.x + seen.distance * math.cos(heading), pose.y + seen.distance * math.sin(heading)
+
+
+class WorldModel:
+    """The present. Each frame overwrites it."""
+
+    def __init__(self, perception: Perception) -> None:
+        self._perception = perception
+        self.now = Moment(Percepts(), [], 0, ["unknown"] * 4, 0.0, math.inf, 0.0, 0, None, 0.0)
+        self._health: int | None = None
+        self._anchor = (0.0, 0.0)
+
+    def revise(self, percepts: Percepts, sent: Controls) -> None:
+        before, vision, here = self.now, self._perception, percepts.pose[:2]
+        elapsed = percepts.time - before.percepts.time
+        hurt = percepts.health is not None and self._health is not None and percepts.health < self._health
+        self._health = self._health if percepts.health is None else percepts.health
+        stuck = before.stuck + elapsed
+        if math.dist(here, self._anchor) > STUCK_RADIUS or math.hypot(sent.forward, sent.strafe) < 0.3:
+            self._anchor, stuck = here, 0.0
+        living = {enemy.id for enemy in before.enemies}
+        fallen = sum(seen.kind == "corpse" and seen.id in living for seen in percepts.objects)
+        goals = [(goal.x, goal.y) for goal in vision.memory.present("goal")]
+        tile, neighbours = vision.tile, vision.tiles.around(vision.tile)
+        for x, y in goals:
+            if (offset := (round(x) - tile.x, round(y) - tile.y)) in NEIGHBOURS:
+                neighbours[NEIGHBOURS.index(offset)] = "goal"
+        self.now = Moment(
+            percepts=percepts,
+            enemies=[seen for seen in percepts.objects if seen.kind == "enemy"],
+            tile=tile.id,
+            neighbours=neighbours,
+            speed=math.hypot(*percepts.velocity),
+            since_hurt=0.0 if hurt else before.since_hurt + elapsed,
+            stuck=stuck,
+            kills=before.kills + fallen,
+            to_goal=min((math.dist(here, goal) for goal in goals), default=None),
+            mapped=len(vision.grid.patches) * CELL,
+        )
+
+    def seen(self, kind: str | None) -> list[dict[str, Any]]:
+        percepts = self.now.percepts
+        return [
+            {"id": seen.id, "kind": seen.kind, "species": seen.species, "distance": seen.distance, "bearing": seen.bearing}
+            | dict(zip(("x", "y", "vx", "vy"), (*place_of(seen, percepts.pose), *(seen.velocity or (0, 0))), strict=True))
+            for seen in percepts.objects
+            if kind in (None, seen.kind)
+        ]
+
+
+class MentalModel:
+    """The past: recent moments, the map, and the things in it."""
+
+    def __init__(self, perception: Perception, world: WorldModel) -> None:
+        self.grid, self.tiles, self.memory = perception.grid, perception.tiles, perception.memory
+        self._world = world
+        self._history: deque[Moment] = deque()
+
+    def revise(self) -> None:
+        self._history.append(now := self._world.now)
+        while now.percepts.time - self._history[0].percepts.time > HISTORY:
+            self._history.popleft()
+
+    def ago(self, seconds: float) -> Moment | None:
+        """The moment that long ago, or the episode's first."""
+        if seconds > HISTORY or not self._history:
+            return None
+        wanted = self._world.now.percepts.time - seconds + 1e-6
+        return self._history[max(bisect.bisect(self._history, wanted, key=lambda then: then.percepts.time) - 1, 0)]
+
+    def recall(self, kind: str | None) -> list[dict[str, Any]]:
+        percepts = self._world.now.percepts
+        x, y, yaw = percepts.pose
+        things: list[dict[str, Any]] = [
+            {
+                "id": thing.id, "kind": thing.kind, "species": thing.species, "x": thing.x, "y": thing.y,
+                "distance": math.hypot(thing.x - x, thing.y - y),
+                "bearing": wrap(math.degrees(math.atan2(thing.y - y, thing.x - x)) - yaw),
+                "age": math.inf if thing.seen_at is None else percepts.time - thing.seen_at,
+                "route": math.inf if thing.route is None else thing.route,
+            }
+            for thing in self.memory.present(kind)
+        ]  # fmt: skip
+        return sorted(things, key=lambda thing: (thing["route"], thing["distance"]))
+
+
+class SocialModel:
+    """The other players in view."""
+
+    def __init__(self, world: WorldModel) -> None:
+        self._world = world
+        self.players: list[Object] = []
+
+    def revise(self) -> None:
+        self.players = [seen for seen in self._world.now.percepts.objects if seen.species == "player"]
+
+
+class KnowledgeBase:
+    def __init__(self, perception: Perception) -> None:
+        self.world = WorldModel(perception)
+        self.mental = MentalModel(perception, self.world)
+        self.social = SocialModel(self.world)

@@ -1,0 +1,1 @@
+"""Runs rules written in Lua, safely and reproducibly."""

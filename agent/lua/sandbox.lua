@@ -1,0 +1,196 @@
+-- Runs one rule file under budgets. The host calls only the functions returned at the bottom,
+-- and only plain values cross in either direction.
+
+local bridge, api_names, limits, make_library = ...
+
+local create, resume, status, yield, running =
+  coroutine.create, coroutine.resume, coroutine.status, coroutine.yield, coroutine.running
+local sethook, getinfo, clock = debug.sethook, debug.getinfo, os.clock
+local STRIDE = 40 -- instructions between checks; one instruction on a huge string can take milliseconds
+local TOO_LONG = "ran too long: over its budget of " .. limits.instructions .. " instructions or "
+  .. limits.seconds .. " s in one tick"
+local TOO_BIG = "out of memory: over its budget of " .. limits.kilobytes // 1024 .. " MB"
+
+local left, deadline, blown, current = 0, 0, nil, nil
+local guard = {}
+
+local function blow(cause)
+  blown = blown or cause
+  error(blown, 0)
+end
+
+local function hook()
+  left = left - STRIDE
+  if blown or left < 0 or clock() > deadline then blow(TOO_LONG) end
+end
+
+-- For work done in C, which the hook cannot see.
+function guard.charge(instructions)
+  left = left - instructions
+  if left < 0 then blow(TOO_LONG) end
+end
+
+-- Wraps whatever catches errors, so that nothing outlives a blown budget.
+function guard.passed(...)
+  if blown then error(blown, 0) end
+  return ...
+end
+
+function guard.thread(body)
+  local thread = create(body)
+  sethook(thread, hook, "", STRIDE)
+  return thread
+end
+
+-- The allocator's hard limit lies well above the budget: Python must never meet it.
+local function memory_left()
+  if collectgarbage("count") > limits.kilobytes then collectgarbage() end
+  return collectgarbage("count") <= limits.kilobytes
+end
+
+local function plain(value, depth)
+  local kind = type(value)
+  if kind == "table" then
+    if depth > 2 then error("an argument's tables are nested too deeply", 0) end
+    local copy, size = {}, 0
+    for key, item in next, value do
+      size = size + 1
+      if size > 32 then error("an argument's table has more than 32 entries", 0) end
+      if type(key) ~= "string" and math.type(key) ~= "integer" then error("an argument's table has an odd key", 0) end
+      copy[plain(key, depth)] = plain(item, depth + 1)
+    end
+    return copy
+  elseif kind == "function" or kind == "thread" then
+    error("a " .. kind .. " cannot be an argument", 0)
+  end
+  return kind == "string" and value:sub(1, 500) or value
+end
+
+local function answered(ok, ...)
+  if not ok then error((...), 0) end
+  return ...
+end
+
+function guard.ask(name, ...)
+  local args = table.pack(...)
+  if args.n > 8 then error(name .. " takes at most 8 arguments", 0) end
+  for i = 1, args.n do args[i] = plain(args[i], 1) end
+  guard.charge(100)
+  if not memory_left() then blow(TOO_BIG) end
+  return answered(bridge(name, table.unpack(args, 1, args.n)))
+end
+
+local env = make_library(guard)
+local library = {}
+local loaded = {}
+
+for _, name in ipairs(api_names) do
+  env[name] = function(...) return guard.ask(name, ...) end
+end
+
+function env.Await(...)
+  if running() ~= current then error("Await works in Rule() and what it calls, not in a coroutine", 0) end
+  guard.ask("Await", ...)
+  return yield()
+end
+
+function env.Log(...)
+  local words = table.pack(...)
+  for i = 1, words.n do words[i] = env.tostring(words[i]):sub(1, 500) end
+  guard.ask("Log", table.concat(words, " ", 1, math.min(words.n, 50)))
+end
+env.print = env.Log
+
+function env.require(name)
+  name = type(name) == "string" and name:gsub("^lib[./]", ""):gsub("%.", "/"):lower() or ""
+  if loaded[name] == nil then
+    local module = library[name] or error("no lib/" .. name:sub(1, 100) .. ".lua in this rule set", 0)
+    if module.loading then error("lib/" .. name .. ".lua requires itself", 0) end
+    module.loading = true
+    local result = assert(load(module.source, "@" .. module.path, "t", env))()
+    loaded[name], module.loading = result == nil or result, false
+  end
+  return loaded[name]
+end
+
+function guard.yield(...)
+  if running() == current then error("coroutine.yield outside a coroutine; use Await to wait", 0) end
+  return yield(...)
+end
+
+local function failure(thread, cause)
+  if type(cause) ~= "string" then cause = "raised a " .. type(cause) .. " as an error" end
+  for level = 0, 250 do
+    local frame = getinfo(thread, level, "Sl")
+    if not frame then break end
+    if frame.source:sub(1, 1) == "@" then return "error", cause:sub(1, 400), frame.source:sub(2), frame.currentline end
+  end
+  return "error", cause:sub(1, 400)
+end
+
+local function run(thread, ...)
+  current, blown = thread, nil
+  local ok, result = resume(thread, ...)
+  if not memory_left() or (not ok and result == "not enough memory") then blown = TOO_BIG end
+  if blown or not ok then return failure(thread, blown or result) end
+  if status(thread) == "suspended" then return "waiting" end
+  local kind = type(result)
+  if kind == "table" or kind == "function" or kind == "thread" then return "done", true, kind end
+  return "done", kind == "string" and result:sub(1, 200) or result, kind
+end
+
+local host, rule_thread = {}, nil
+
+function host.refill()
+  left, deadline = limits.instructions, clock() + limits.seconds
+end
+
+function host.provide(name, path, source) library[name] = { path = path, source = source } end
+
+function host.compile(path, source)
+  local _, cause = load(source, "@" .. path, "t", env)
+  return cause
+end
+
+function host.load(path, source)
+  local chunk, cause = load(source, "@" .. path, "t", env)
+  if not chunk then return "error", cause end
+  return run(guard.thread(chunk))
+end
+
+-- The value at a path of keys from the globals, without running any of the rule's code.
+local function find(...)
+  local value = env
+  for _, key in ipairs({ ... }) do
+    if type(value) ~= "table" then return nil end
+    value = rawget(value, key)
+  end
+  return value
+end
+
+function host.peek(...)
+  local value = find(...)
+  local kind = type(value)
+  if kind == "function" then return kind, getinfo(value, "S").linedefined end
+  if kind == "table" then return kind, rawlen(value) end
+  if kind == "thread" then return kind, nil end
+  return kind, kind == "string" and value:sub(1, 4001) or value
+end
+
+function host.set(name, value) rawset(env, name, value) end
+
+local function thread_for(...)
+  local body = find(...)
+  return guard.thread(type(body) == "function" and body or function() error("the function was removed", 0) end)
+end
+
+function host.call(...) return run(thread_for(...)) end
+
+function host.begin(...)
+  rule_thread = thread_for("Rule")
+  return run(rule_thread, ...)
+end
+
+function host.resume(...) return run(rule_thread, ...) end
+
+return host

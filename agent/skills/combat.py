@@ -1,0 +1,78 @@
+"""Fighting, dodging and fleeing."""
+
+import math
+from typing import Any
+
+from ...contract.things import Object, wrap
+from ..knowledge import place_of
+from .body import Body
+from .registry import Steps, skill
+
+LOST_SECONDS = 0.4
+
+
+@skill(timeout=10)
+def fight(body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool = True) -> Steps:
+    """Shoots an enemy (by default the nearest), circling at `keep` metres or more. Ends "killed", "lost" or "no ammo"."""
+    wanted = target.get("id") if isinstance(target, dict) else None
+    speed = next((w.projectile_speed for w in body.profile.weapons if w.slot == weapon), 0.0)
+    side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
+    while unseen < LOST_SECONDS:
+        if body.percepts.ammo == 0:
+            return False, "no ammo"
+        if any(seen.id == wanted and seen.kind == "corpse" for seen in body.percepts.objects):
+            return True, "killed"
+        enemies = body.knowledge.world.now.enemies
+        enemy = next((seen for seen in enemies if seen.id == wanted), None)
+        if enemies and (enemy is None or enemies[0].distance < min(3.0, enemy.distance - 1)):
+            enemy = enemies[0]
+        if enemy is None:
+            if place is None:
+                return False, "no target"
+            facing = body.heading_to(place)
+            unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40)
+            yield body.steer(face=facing)
+            continue
+        wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
+        aim = body.aim(enemy, speed)
+        if body.room(aim.heading + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
+            side = -side
+        heading, pace = _footwork(body, enemy, aim.heading, side, keep) if move else (0.0, 0.0)
+        yield body.steer(heading, pace, aim.heading, aim.on_target, weapon and int(weapon) % 256)
+    return False, "lost"
+
+
+def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float) -> tuple[float, float]:
+    top = body.profile.motion.speed
+    choices = [(towards + 1.6 * side, top), (towards + 180, top)] if enemy.distance < keep else []
+    choices.append((towards + side, 0.6 * top))
+    return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))
+
+
+@skill(timeout=6)
+def flee(body: Body, target: Any = "enemy", *, distance: float = 12.0) -> Steps:
+    """Runs from a threat until it is `distance` metres off or behind a wall. Fails with "cornered"."""
+    if (threat := body.locate(target)) is None:
+        return False, "no target"
+    heading = body.heading_to(threat) + 180
+    while (gap := math.dist(body.here, threat)) < distance:
+        if gap > 5 and body.room(body.heading_to(threat), gap) < gap / 2:
+            return True, "hidden"
+        ends = {h: body.along(h, body.room(h, 4.0)) for h in range(0, 360, 20)}
+        heading = max(ends, key=lambda h: math.dist(ends[h], threat) - abs(wrap(h - heading)) / 120)
+        if math.dist(ends[heading], threat) < gap + 0.2:
+            return False, "cornered"
+        yield body.steer(heading, math.inf, heading)
+    return True, "far"
+
+
+@skill(timeout=0.8)
+def dodge(body: Body, target: Any, *, distance: float = 0.9) -> Steps:
+    """Sidesteps the line from a target, towards the roomier side."""
+    if (place := body.locate(target)) is None:
+        return False, "no target"
+    start, towards = body.here, body.heading_to(place)
+    heading = max((towards + 90, towards - 90), key=lambda h: body.room(h, 2.0))
+    while math.dist(start, body.here) < distance:
+        yield body.steer(heading, math.inf, towards)
+    return True, "done"

@@ -1,0 +1,159 @@
+"""Getting to places over the map."""
+
+import math
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...contract import Controls
+from ...contract.things import wrap
+from ...vision.routes import TO_FRONTIER, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
+from .body import Body, Point
+from .registry import Result, Steps, skill
+
+PATIENCE = 2.5
+"""Seconds without getting further along a route."""
+SHOOTING_RANGE = 14.0
+STALE_SECONDS = 20.0
+_GAUGES = {"health": "health", "armor": "armor", "ammo": "ammo"}
+
+
+@skill(timeout=120)
+def goto(body: Body, target: Any, *, within: float = 0.3, shoot: bool = False) -> Steps:
+    """Runs to a target by A*. With `shoot` it fires at enemies on the way. Fails with "no route", "blocked" or "gone"."""
+    if (place := body.locate(target)) is None:
+        return False, "no target"
+    thing = _thing_at(body, target, place)
+
+    def over() -> Result | None:
+        if math.dist(body.here, place) <= within:
+            return True, "arrived"
+        lost = thing and (thing.gone or thing not in body.perception.memory.things) and math.dist(body.here, place) > 1
+        return (False, "gone") if lost else None
+
+    return (yield from _go(body, place, over, shoot))
+
+
+@skill(timeout=40)
+def collect(body: Body, target: Any, *, shoot: bool = False) -> Steps:
+    """Fetches a pickup. Succeeds when the HUD shows the gain; fails with "gone" if the place is empty."""
+    if (place := body.locate(target)) is None:
+        return False, "no target"
+    thing = _thing_at(body, target, place)
+    gauge = _GAUGES.get(target if isinstance(target, str) else target.get("kind", "") if isinstance(target, dict) else "")
+    reading = None
+
+    def over() -> Result | None:
+        nonlocal reading
+        before, reading = reading, getattr(body.percepts, gauge) if gauge else None
+        distance = math.dist(body.here, place)
+        if distance < 1.5 and before is not None and reading is not None and reading > before:
+            return True, "collected"
+        if distance < 0.3:
+            return (False, "gone") if gauge else (True, "collected")
+        return (False, "gone") if thing and thing.gone and distance > 1 else None
+
+    ok, reason = yield from _go(body, place, over, shoot)
+    if thing and reason in ("collected", "gone", "no route"):
+        thing.gone = True
+    return ok, reason
+
+
+@skill(timeout=15)
+def explore(body: Body, *, shoot: bool = False) -> Steps:
+    """Heads for the nearest edge of the known floor until it has seen past it. Fails with "nothing left"."""
+    grid = body.perception.grid
+    route = yield from _find(body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends))
+    if route is None:
+        return False, "nothing left"
+    edge = (route[-1, 0], route[-1, 1])
+
+    def over() -> Result | None:
+        if not is_frontier(grid.layers, *edge):
+            return True, "seen"
+        return (False, "dead end") if math.dist(body.here, edge) < 0.4 else None
+
+    ok, reason = yield from _go(body, edge, over, shoot, route)
+    if not ok:
+        body.dead_ends.append(edge)
+        for _ in range(round(300 / body.profile.motion.turn_rate / body.elapsed) if reason == "dead end" else 0):
+            if not is_frontier(grid.layers, *edge):
+                return True, "seen"
+            yield body.steer(face=body.pose.yaw + 90)
+    return ok, reason
+
+
+@skill(timeout=20)
+def patrol(body: Body, *, shoot: bool = False) -> Steps:
+    """Goes to look at the nearest floor that it has not seen for a while, or at any if all is fresh."""
+    grid, now = body.perception.grid, body.perception.frames
+    for before in (max(now - round(STALE_SECONDS / body.elapsed), 1), now - 1, now + 1):
+        if (route := (yield from _find(body, Search(grid, _just_ahead(body), TO_STALE, before=before)))) is not None:
+            break
+    else:
+        return False, "nowhere to go"
+    place = (route[-1, 0], route[-1, 1])
+    return (yield from _go(body, place, lambda: (True, "arrived") if math.dist(body.here, place) < 1.5 else None, shoot, route))
+
+
+def _thing_at(body: Body, target: Any, place: Point) -> Any:
+    kind = target.get("kind") if isinstance(target, dict) else target
+    things = [t for t in body.perception.memory.things if t.kind == kind != "enemy" and math.dist((t.x, t.y), place) < 0.9]
+    return things[0] if things else None
+
+
+def _just_ahead(body: Body) -> Point:
+    """Searching from here favours what lies ahead, which saves turning."""
+    return body.along(body.pose.yaw, max(body.room(body.pose.yaw, 1.5) - 0.3, 0.0))
+
+
+def _find(body: Body, search: Search) -> Generator[Controls, None, np.ndarray | None]:
+    """Spread a search over as many ticks as it needs, keeping up speed for the first few."""
+    for tick in range(1 << 30):
+        if search.advance():
+            break
+        yield replace(body.sent, turn=0.0, fire=False) if tick < 4 else body.steer()
+    return search.route()
+
+
+def _go(body: Body, place: Point, over: Callable[[], Result | None], shoot: bool, route: np.ndarray | None = None) -> Steps:
+    done, waited, nearest = 0, 0.0, math.inf
+    while not (result := over()):
+        if route is None:
+            route, done = (yield from _find(body, Search(body.perception.grid, body.here, TO_PLACE, place))), 0
+            if route is None:
+                return False, "no route"
+        done, ahead, cut = look_ahead(body.perception.grid.layers, route, done, *body.here)
+        left = len(route) - done
+        nearest, waited = (left, 0.0) if left < nearest or left > nearest + 12 else (nearest, waited + body.elapsed)
+        if waited > PATIENCE:
+            return False, "blocked"
+        body.route = route[done:]
+        if ahead == len(route) - 1 and math.dist(body.here, place) < 0.7:
+            yield body.approach(place)
+        else:
+            yield _run(body, place if ahead == len(route) - 1 else (route[ahead, 0], route[ahead, 1]), shoot)
+        if cut or math.dist(body.here, route[done]) > 2.0:
+            route = None
+    return result
+
+
+def _run(body: Body, towards: Point, shoot: bool) -> Controls:
+    """Run at a point, bending round bodies, which are not on the map."""
+    face = heading = body.heading_to(towards)
+    for seen in body.percepts.objects:
+        if seen.kind in ("enemy", "prop") and seen.distance < min(2.5, math.dist(body.here, towards) + 0.5):
+            direction = body.pose.yaw + seen.bearing
+            clearance, off = math.degrees(math.asin(min(0.8 / seen.distance, 1.0))), wrap(heading - direction)
+            if abs(off) < clearance:
+                sides = (direction + math.copysign(clearance, off), direction - math.copysign(clearance, off))
+                heading = max(sides, key=lambda side: min(body.room(side, seen.distance), 0.7 * seen.distance))
+                break
+    enemies = body.knowledge.world.now.enemies
+    if shoot and enemies and body.percepts.ammo != 0 and enemies[0].distance < SHOOTING_RANGE:
+        aim = body.aim(enemies[0])
+        if abs(wrap(aim.heading - face)) < 70:
+            return body.steer(heading, math.inf, aim.heading, aim.on_target)
+    return body.steer(heading, math.inf, face)

@@ -1,0 +1,1 @@
+"""Brings bots and games together."""

@@ -1,0 +1,1 @@
+"""Frames in, percepts out."""

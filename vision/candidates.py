@@ -1,0 +1,145 @@
+"""Candidates from depth: patches of one depth that stand clear of floor, ceiling and walls."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from .camera import Camera
+
+LEFT, TOP, RIGHT, BOTTOM, AREA = range(5)
+MAX_CANDIDATES = 1000
+MIN_HEIGHT = 3
+JOIN_GAP = 0.45
+"""Parts at one depth are one object if they are this near, in metres."""
+
+
+class Candidates(NamedTuple):
+    boxes: np.ndarray
+    """Rows of LEFT, TOP, RIGHT, BOTTOM (the last two exclusive) and AREA."""
+    depths: np.ndarray
+    owner: np.ndarray
+    """For each pixel, 1 + the row of its candidate, or 0."""
+
+
+@njit(cache=True)
+def backdrop(depth: np.ndarray) -> np.ndarray:
+    """The greatest depth in each column: its wall, unless something hides all of that."""
+    far = np.zeros(depth.shape[1], np.float32)
+    for v in range(depth.shape[0]):
+        row = depth[v]
+        for u in range(len(far)):
+            far[u] = row[u] if row[u] > far[u] else far[u]
+    return far
+
+
+@njit(cache=True, error_model="numpy")
+def find_candidates(depth: np.ndarray, far: np.ndarray, camera: Camera, grain: float) -> Candidates:
+    tolerance = 0.0005 + grain / 2
+    runs, run_depths = _runs(depth, far - np.float32(0.03 + grain / 2), camera, grain, tolerance)
+    parent = _link_runs(runs, run_depths, tolerance)
+
+    part_of = np.empty(len(runs), np.int32)
+    boxes, depths, parts = np.empty((len(runs), 5), np.int64), np.empty(len(runs), np.float32), 0
+    for k in range(len(runs)):
+        v, start, stop = runs[k]
+        root = _root(parent, k)
+        if root == k:
+            part_of[k], depths[parts] = parts, run_depths[k]
+            boxes[parts] = (start, v, stop, v + 1, stop - start)
+            parts += 1
+        else:
+            part_of[k] = part_of[root]
+            _grow(boxes, part_of[k], start, v, stop, v + 1, stop - start)
+    whole_of = _join_parts(boxes[:parts], depths[:parts], camera, tolerance)
+
+    kept = np.flatnonzero((whole_of == np.arange(parts)) & (boxes[:parts, BOTTOM] - boxes[:parts, TOP] >= MIN_HEIGHT))
+    kept = kept[:MAX_CANDIDATES]
+    number = np.zeros(parts, np.uint16)
+    for k, part in enumerate(kept):
+        number[part] = k + 1
+    owner = np.zeros(depth.shape, np.uint16)
+    for k in range(len(runs)):
+        owner[runs[k, 0], runs[k, 1] : runs[k, 2]] = number[_root(whole_of, part_of[k])]
+    return Candidates(boxes[kept], depths[kept], owner)
+
+
+@njit(cache=True, error_model="numpy")
+def _runs(
+    depth: np.ndarray, before_wall: np.ndarray, camera: Camera, grain: float, tolerance: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of (v, start, stop) for stretches of foreground at one depth, and those depths."""
+    height, width = depth.shape
+    capacity = 64 * height + width
+    runs, depths, count = np.empty((capacity, 3), np.int64), np.empty(capacity, np.float32), 0
+    inside = np.empty(width, np.uint8)
+    for v in range(height):
+        slope = (v - camera.horizon) / camera.focal_down
+        room = camera.eye - 0.005 if slope > 0 else camera.headroom - camera.eye
+        before_flat = np.float32(room / max(abs(slope), 1e-6) - 0.6 * grain)
+        row, found = depth[v], 0
+        for u in range(width):
+            inside[u] = (row[u] < before_wall[u]) & (row[u] < before_flat) & (row[u] > 0)
+            found |= inside[u]
+        u = 0 if found and count + width <= capacity else width
+        while u < width:
+            start = u
+            u += 1
+            if inside[start]:
+                while u < width and inside[u] and abs(row[u] - row[start]) <= tolerance:
+                    u += 1
+                runs[count], depths[count] = (v, start, u), row[start]
+                count += 1
+    return runs[:count], depths[:count]
+
+
+@njit(cache=True)
+def _link_runs(runs: np.ndarray, depths: np.ndarray, tolerance: float) -> np.ndarray:
+    """Union runs that touch from row to row. A set's root is its first run."""
+    parent = np.arange(len(runs))
+    above = 0
+    for k in range(len(runs)):
+        v, start, stop = runs[k]
+        while runs[above, 0] < v - 1 or (runs[above, 0] == v - 1 and runs[above, 2] < start):
+            above += 1
+        other = above
+        while runs[other, 0] == v - 1 and runs[other, 1] <= stop:
+            if abs(depths[other] - depths[k]) <= tolerance:
+                a, b = _root(parent, other), _root(parent, k)
+                parent[max(a, b)] = min(a, b)
+            other += 1
+    return parent
+
+
+@njit(cache=True, error_model="numpy")
+def _join_parts(boxes: np.ndarray, depths: np.ndarray, camera: Camera, tolerance: float) -> np.ndarray:
+    """Reunite what thin limbs or something in front has cut apart. Grows the boxes of the roots."""
+    parent = np.arange(len(boxes))
+    order = np.argsort(depths, kind="mergesort")
+    for k in range(len(order)):
+        gap = JOIN_GAP * camera.focal / depths[order[k]]
+        for other in order[k + 1 : k + 32]:
+            if depths[other] - depths[order[k]] > tolerance:
+                break
+            a, b = _root(parent, order[k]), _root(parent, other)
+            apart_across = max(boxes[a, LEFT] - boxes[b, RIGHT], boxes[b, LEFT] - boxes[a, RIGHT])
+            apart_down = max(boxes[a, TOP] - boxes[b, BOTTOM], boxes[b, TOP] - boxes[a, BOTTOM])
+            if a != b and apart_across < gap and apart_down < 2 * gap:
+                parent[b] = a
+                _grow(boxes, a, boxes[b, LEFT], boxes[b, TOP], boxes[b, RIGHT], boxes[b, BOTTOM], boxes[b, AREA])
+    return parent
+
+
+@njit(forceinline=True)
+def _root(parent: np.ndarray, k: int) -> int:
+    while parent[k] != k:
+        parent[k] = parent[parent[k]]
+        k = parent[k]
+    return k
+
+
+@njit(forceinline=True)
+def _grow(boxes: np.ndarray, k: int, left: int, top: int, right: int, bottom: int, area: int) -> None:
+    boxes[k, LEFT], boxes[k, TOP] = min(boxes[k, LEFT], left), min(boxes[k, TOP], top)
+    boxes[k, RIGHT], boxes[k, BOTTOM] = max(boxes[k, RIGHT], right), max(boxes[k, BOTTOM], bottom)
+    boxes[k, AREA] += area

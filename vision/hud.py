@@ -1,0 +1,109 @@
+"""Digit OCR: threshold each digit's cell, count ink in zones, and compare with trained ranges."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numba import njit
+
+from ..contract.profile import Hud
+from ..contract.storage import read_archive, write_archive
+
+FORMAT = 1
+ZONE = 2
+"""A zone's side, in reference pixels."""
+MIN_CONTRAST = 30
+MAX_MISFIT = 3
+"""Pixels of ink, over all zones, outside the best digit's ranges."""
+MIN_LEAD = 3
+"""How much worse the second-best digit must fit."""
+
+
+@dataclass(frozen=True)
+class DigitModel:
+    """For each digit, the least and most ink that each zone holds. Zones that show the scene allow anything."""
+
+    least: np.ndarray
+    most: np.ndarray
+
+    @classmethod
+    def fit(cls, counts: np.ndarray, digits: np.ndarray) -> "DigitModel":
+        if missing := sorted(set(range(10)) - set(digits.tolist())):
+            raise ValueError(f"the samples never show the digits {missing}")
+        ranges = np.array([np.quantile(counts[digits == d], (0.002, 0.998), axis=0, method="nearest") for d in range(10)])
+        return cls(ranges[:, 0].astype(np.int16), ranges[:, 1].astype(np.int16))
+
+    @classmethod
+    def load(cls, path: Path) -> "DigitModel":
+        with read_archive(path, "digit model", FORMAT) as (_, arrays):
+            least, most = np.stack([arrays["least"], arrays["most"]]).astype(np.int16)
+            return cls(least, most)
+
+    def save(self, path: Path) -> None:
+        write_archive(path, "digit model", FORMAT, {}, {"least": self.least, "most": self.most})
+
+
+class HudLayout:
+    """Where every digit's cell lies in frames of one size."""
+
+    def __init__(self, hud: Hud, height: int, width: int) -> None:
+        self.hud = hud
+        self._scale = min(width / hud.reference[0], height / hud.reference[1])
+        corners = [
+            (n.anchor * width + (n.x + place * hud.digit[0]) * self._scale, height + n.y * self._scale)
+            for n in hud.numbers.values()
+            for place in range(n.digits)
+        ]
+        self._corners = np.array(corners, np.float64).reshape(-1, 2)
+
+    def zone_counts(self, color: np.ndarray) -> np.ndarray:
+        """A row for each digit, in the profile's order."""
+        return _count(color, self._corners, self._scale, *self.hud.digit)
+
+    def read(self, color: np.ndarray, model: DigitModel) -> dict[str, int | None]:
+        """Each number, or None unless every one of its digits is beyond doubt."""
+        digits = iter(_classify(self.zone_counts(color), model.least, model.most).tolist())
+        numbers: dict[str, int | None] = {}
+        for name, number in self.hud.numbers.items():
+            own = [next(digits) for _ in range(number.digits)]
+            numbers[name] = None if -1 in own else int("".join(map(str, own)))
+        return numbers
+
+
+@njit(cache=True)
+def _count(color: np.ndarray, corners: np.ndarray, scale: float, width: int, height: int) -> np.ndarray:
+    across = (width + ZONE - 1) // ZONE
+    counts = np.zeros((len(corners), across * ((height + ZONE - 1) // ZONE)), np.int16)
+    grey = np.empty((height, width), np.int32)
+    for cell, (left, top) in enumerate(corners):
+        for y in range(height):
+            row = color[min(max(int(top + (y + 0.5) * scale), 0), color.shape[0] - 1)]
+            for x in range(width):
+                u = min(max(int(left + (x + 0.5) * scale), 0), color.shape[1] - 1)
+                grey[y, x] = (np.int32(row[u, 0]) + row[u, 1] + row[u, 2]) // 3
+        darkest, brightest = grey.min(), grey.max()
+        if brightest - darkest >= MIN_CONTRAST:
+            for y in range(height):
+                for x in range(width):
+                    counts[cell, y // ZONE * across + x // ZONE] += 2 * grey[y, x] > darkest + brightest
+    return counts
+
+
+@njit(cache=True)
+def _classify(counts: np.ndarray, least: np.ndarray, most: np.ndarray) -> np.ndarray:
+    digits = np.full(len(counts), -1)
+    if counts.shape[1] != least.shape[1]:
+        return digits
+    for cell in range(len(counts)):
+        best, second, winner = 1 << 20, 1 << 20, -1
+        for digit in range(len(least)):
+            misfit = 0
+            for zone in range(counts.shape[1]):
+                misfit += max(least[digit, zone] - counts[cell, zone], counts[cell, zone] - most[digit, zone], 0)
+            if misfit < best:
+                best, second, winner = misfit, best, digit
+            else:
+                second = min(second, misfit)
+        if best <= MAX_MISFIT and second - best >= MIN_LEAD:
+            digits[cell] = winner
+    return digits

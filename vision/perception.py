@@ -1,0 +1,125 @@
+"""All of vision, frame by frame."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..contract import Controls, Frame, InputError, Profile
+from ..contract.things import Object, Pose, wrap
+from .camera import camera_for, depth_grain
+from .candidates import backdrop, find_candidates
+from .cascade import Cascade
+from .grid import Grid
+from .hud import DigitModel, HudLayout
+from .levels import KnownLevel
+from .mapping import map_frame
+from .odometry import Odometer
+from .recognition import Recogniser
+from .scan import take_scan
+from .stopwatch import Stopwatch
+from .things import ThingMemory
+from .tiles import TileMap
+from .tracking import Tracker
+
+
+@dataclass(frozen=True)
+class Percepts:
+    """The blackboard: all that the perceptions have published about the latest frame."""
+
+    time: float = 0.0
+    pose: Pose = Pose(0.0, 0.0, 0.0)  # noqa: RUF009 (a tuple)
+    """In the bot's own frame: it starts at the origin, facing east."""
+    velocity: tuple[float, float] = (0.0, 0.0)
+    health: int | None = None
+    armor: int | None = None
+    ammo: int | None = None
+    objects: Sequence[Object] = ()
+    """Nearest first."""
+    recognised: bool = False
+    """Whether this is a level known from an earlier visit."""
+    custom: dict[str, Any] = field(default_factory=dict)
+    """What each registered perception returned."""
+    timings: dict[str, float] = field(default_factory=dict, compare=False)
+    """Seconds spent in each stage."""
+    cascade: tuple[int, int, int] = (0, 0, 0)
+    """How many candidates entered each stage of the cascade."""
+
+
+CUSTOM: dict[str, Callable[[Frame, Percepts], Any]] = {}
+"""Users' perceptions by name. A `Perception` runs those that are here when it is made."""
+
+
+class Perception:
+    """Vision for one episode. `levels` are those known from earlier visits."""
+
+    def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = ()) -> None:
+        self.profile = profile
+        self._digits, self._cascade = DigitModel.load(profile.digits), Cascade.load(profile.detector)
+        self._odometer, self._tracker = Odometer(profile), Tracker(self._cascade.classes)
+        self._custom = dict(CUSTOM)
+        self.grid = Grid()
+        self.tiles, self.memory = TileMap(self.grid), ThingMemory(self.grid)
+        self.recogniser = Recogniser(list(levels), self.grid, self.tiles, self.memory)
+        self.tile = self.tiles.visit(0, 0)
+        self.frames = 0
+        self._shape: tuple[int, ...] = ()
+        self._time = self._grain = 0.0
+
+    def see(self, frame: Frame, controls: Controls | None = None) -> Percepts:
+        """`controls` are those sent since the last frame seen, if they are known."""
+        watch = Stopwatch()
+        color, depth = self._accept(frame)
+        camera, elapsed = self.camera, frame.time - self._time
+        self.frames, self._time = self.frames + 1, frame.time
+        numbers = self._hud.read(color, self._digits)
+        watch.lap("hud")
+
+        if not math.isnan(grain := depth_grain(depth)):
+            self._grain = grain if grain > 0.05 else 0.0
+        far, grain = backdrop(depth), self._grain
+        found = find_candidates(depth, far, camera, grain)
+        watch.lap("candidates")
+        verdict = self._cascade.judge(color, depth, found, camera, watch)
+
+        scan = take_scan(color, depth, far, found.owner, camera, grain)
+        self._odometer.update(scan, self.grid.layers, camera, grain, controls, elapsed)
+        x, y, yaw = pose = self._odometer.pose
+        watch.lap("pose")
+        tracked = self._tracker.update(found, verdict, camera, pose, frame.time)
+        watch.lap("tracking")
+
+        passable = np.zeros(len(found.boxes) + 1, np.bool_)
+        passable[verdict.survivors + 1] = verdict.logits.argmax(axis=1) > 0
+        step = self.profile.motion.step_height
+        map_frame(self.grid, depth, found.owner, passable, scan, camera, pose, step, grain, self.frames)
+        self.tile = self.tiles.visit(x, y)
+        watch.lap("map")
+        self.memory.update(tracked, depth, camera, pose, frame.time)
+        watch.lap("memory")
+        self.recogniser.advance()
+        watch.lap("recognition")
+
+        percepts = Percepts(
+            frame.time, Pose(x, y, wrap(math.degrees(yaw))), self._odometer.velocity,
+            numbers.get("health"), numbers.get("armor"), numbers.get("ammo"), [seen for seen, _ in tracked],
+            self.recogniser.level is not None, {}, watch.seconds, verdict.counts,
+        )  # fmt: skip
+        for name, perceive in self._custom.items():
+            percepts.custom[name] = perceive(frame, percepts)
+            watch.lap(name)
+        return percepts
+
+    def _accept(self, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
+        shape = frame.depth.shape
+        if len(shape) != 2 or frame.color.shape != (*shape, 3) or frame.color.dtype != np.uint8 or min(shape) < 16:
+            raise InputError(
+                "a frame needs uint8 colour of height x width x 3 and depth of height x width, at least 16 x 16; "
+                f"got {frame.color.dtype} {frame.color.shape} and {shape}"
+            )
+        if shape != self._shape:
+            self._shape, self._hud = shape, HudLayout(self.profile.hud, *shape)
+            self.camera = camera_for(self.profile, *shape)
+        return np.require(frame.color, requirements="CW"), np.require(frame.depth, np.float32, "CW")

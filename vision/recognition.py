@@ -1,0 +1,127 @@
+"""Recognises a known level by sight, lends its map to the live one, and takes it back if sight disagrees."""
+
+import math
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from .camera import Placement, inverse, placed
+from .grid import WEIGHT, Grid
+from .levels import KnownLevel, forget_unseen
+from .matching import Fit, fit, propose, tints
+from .things import LASTING, ThingMemory
+from .tiles import TileMap
+
+QUERY = 320
+"""The newest patches, which stand for where the bot is now."""
+MIN_AGREE, MIN_GRIP, MAX_DISAGREE = 48, 4.0, 0.1
+REFUTED = 0.35
+"""The share of disagreement at which a recognised level is dropped."""
+CHECK_FRAMES = 20
+MAX_LEVELS_TRIED = 3
+
+
+class Recogniser:
+    def __init__(self, levels: list[KnownLevel], grid: Grid, tiles: TileMap, memory: ThingMemory) -> None:
+        self._levels, self._grid, self._tiles, self._memory = list(levels), grid, tiles, memory
+        self.level: KnownLevel | None = None
+        self._placement: Placement = (0.0, 0.0, 0.0)
+        self._job = self._run()
+
+    def advance(self) -> None:
+        """Do one frame's share of the work."""
+        if self._levels:
+            next(self._job)
+
+    def levels_after_visit(self) -> list[KnownLevel]:
+        """The known levels with this visit worked in, most recent first."""
+        others = [level for level in self._levels if level is not self.level]
+        if self.level is None and len(self._grid.patches) < MIN_AGREE:
+            return others
+        # A pickup that was taken will be back next time. A goal that has gone will not.
+        things = [(t.kind, t.x, t.y) for t in self._memory.things if t.kind in LASTING and not (t.gone and t.kind == "goal")]
+        self._job.close()
+        forget_unseen(self._grid.layers)
+        visit = KnownLevel.of(self._grid, [(tile.x, tile.y) for tile in self._tiles.tiles], things)
+        return [self.level.extended(visit, self._placement) if self.level else visit, *others]
+
+    def _query(self) -> np.ndarray:
+        newest = self._grid.patches[-QUERY:]
+        return newest[newest[:, WEIGHT] > 0]
+
+    def _run(self) -> Generator[None, None, None]:
+        tried = 0
+        while True:
+            if len(self._grid.patches) < tried + 8 or len(query := self._query()) < MIN_AGREE:
+                yield
+                continue
+            tried = len(self._grid.patches)
+            if found := (yield from self._search(query)):
+                yield from self._hold(*found)
+
+    def _search(self, query: np.ndarray) -> Generator[None, None, tuple[KnownLevel, Placement] | None]:
+        wanted, shares = _palette(query), []
+        for count, level in enumerate(self._levels):
+            shares.append(wanted[_palette(level.patches[:: len(level.patches) // 600 + 1]) > 0].sum() / len(query))
+            if count % 8 == 7:
+                yield
+        found = []
+        for share, level in sorted(zip(shares, self._levels, strict=True), key=lambda pair: -pair[0])[:MAX_LEVELS_TRIED]:
+            if share > 0.4 and (best := _beyond_doubt((yield from propose(query, level, self._grid.layers)), query)):
+                found.append((level, best.placement))
+        return max(found, key=lambda pair: len(pair[0].patches), default=None)
+
+    def _hold(self, level: KnownLevel, placement: Placement) -> Iterator[None]:
+        """Use a level, following the fit as it improves, for as long as what is seen bears it out."""
+        laid: Placement | None = None
+        while True:
+            here = tuple(self._grid.patches[-1, :2])
+            if laid is None or math.dist(placed(laid, *here), placed(placement, *here)) > 0.3:
+                if laid:
+                    self._take_back()
+                yield from self._lend(level, laid := placement)
+            self._placement = placement
+            for _ in range(CHECK_FRAMES):
+                yield
+            if len(query := self._query()) < MIN_AGREE:
+                continue
+            # The live grid now holds the level's own floor, which cannot testify against it.
+            check = fit(query, level.grid.layers, Grid().layers, placement, tuple(query[:, :2].mean(axis=0)))
+            if check.disagree > max(REFUTED * (check.agree + check.disagree), MIN_AGREE / 2):
+                self._take_back()
+                return
+            if check.agree >= 2 * MIN_AGREE and check.grip >= 4 * MIN_GRIP:
+                placement = check.placement
+
+    def _lend(self, level: KnownLevel, placement: Placement) -> Iterator[None]:
+        to_live = inverse(placement)
+        yield from level.lay_under(self._grid, to_live)
+        self.level = level
+        for kind, x, y in level.things:
+            self._memory.recall(kind, *placed(to_live, x, y))
+
+    def _take_back(self) -> None:
+        self.level = None
+        forget_unseen(self._grid.layers)
+        self._memory.things = [thing for thing in self._memory.things if thing.seen_at is not None]
+
+
+def _palette(patches: np.ndarray) -> np.ndarray:
+    """How many patches have each tint."""
+    red, blue = np.clip(tints(patches)[:, :2] * 50, 0, 49).astype(int).T
+    return np.bincount(red * 50 + blue, minlength=2500)
+
+
+def _beyond_doubt(fits: list[Fit], query: np.ndarray) -> Fit | None:
+    """The one placement that fits, if there is just one."""
+    plausible = [f for f in fits if f.disagree <= 2 * MAX_DISAGREE * f.agree and f.agree >= MIN_AGREE / 2]
+    if not plausible:
+        return None
+    best = max(plausible, key=lambda f: f.agree - 3 * f.disagree)
+    ends = (query[0, :2], query[-1, :2])
+    for other in plausible:
+        elsewhere = max(math.dist(placed(other.placement, *end), placed(best.placement, *end)) for end in ends) > 1
+        if elsewhere and other.agree - 3 * other.disagree > 0.75 * (best.agree - 3 * best.disagree):
+            return None
+    enough = best.agree >= max(MIN_AGREE, 0.4 * len(query)) and best.grip >= MIN_GRIP
+    return best if enough and best.disagree <= MAX_DISAGREE * best.agree else None

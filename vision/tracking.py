@@ -1,0 +1,105 @@
+"""Follows detections from frame to frame, for identity, velocity and a steadier class."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..contract.things import Box, Object
+from .camera import Camera, Placement, placed
+from .candidates import Candidates
+from .cascade import NOTHING, Verdict
+
+GATE = 0.6
+"""Metres between where a track is expected and a detection that continues it."""
+MAX_SPEED = 18.0
+LIFETIME = 0.7
+"""Seconds that a track outlives its last detection."""
+CARRY = 0.75
+"""The share of a track's evidence for each class that it takes into the next frame."""
+MAX_EVIDENCE = 8.0
+"""One frame counts at most this much against a class, so that a monster's death is seen at once."""
+
+
+@dataclass(slots=True)
+class Track:
+    id: int
+    x: float
+    y: float
+    time: float
+    evidence: np.ndarray
+    kind: str = NOTHING
+    vx: float = 0.0
+    vy: float = 0.0
+    hits: int = 1
+
+
+class Tracker:
+    def __init__(self, classes: tuple[str, ...]) -> None:
+        self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
+        self._same_kind = np.array([[a == b for a, _ in self._classes] for b, _ in self._classes], float)
+        self._ids = itertools.count(1)
+        self._tracks: list[Track] = []
+
+    def update(
+        self, found: Candidates, verdict: Verdict, camera: Camera, pose: Placement, time: float
+    ) -> list[tuple[Object, Track]]:
+        """The objects in this frame, nearest first."""
+        self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
+        if not len(verdict.survivors):
+            return []
+        evidence = np.maximum(verdict.logits - verdict.logits.max(axis=1, keepdims=True), -MAX_EVIDENCE)
+        boxes, depths = found.boxes[verdict.survivors].tolist(), found.depths[verdict.survivors].tolist()
+        lefts = [(camera.middle - (b[0] + b[2] - 1) / 2) * z / camera.focal for b, z in zip(boxes, depths, strict=True)]
+        places = [placed(pose, z, left) for z, left in zip(depths, lefts, strict=True)]
+        matches = self._associate(places, [self._classes[best][0] for best in evidence.argmax(axis=1)], time)
+
+        tracks = []
+        for k, (x, y) in enumerate(places):
+            if track := matches.get(k):
+                _advance(track, x, y, time)
+                track.evidence = CARRY * track.evidence + evidence[k]
+            else:
+                track = Track(next(self._ids), x, y, time, evidence[k])
+                self._tracks.append(track)
+            tracks.append(track)
+        # Species pool their chances to decide the kind; the likeliest of that kind names the species.
+        chances = np.exp(np.array([track.evidence for track in tracks]))
+        winners = (chances @ self._same_kind + 1e-3 * chances).argmax(axis=1)
+
+        objects = []
+        for track, winner, (x0, y0, x1, y1, _), z, left in zip(tracks, winners, boxes, depths, lefts, strict=True):
+            track.kind, species = self._classes[winner]
+            if track.kind != NOTHING:
+                box, bearing = Box(x0, y0, x1 - x0, y1 - y0), math.degrees(math.atan2(left, z))
+                velocity = (track.vx, track.vy)
+                objects.append((Object(track.kind, box, math.hypot(z, left), bearing, species, track.id, velocity), track))
+        return sorted(objects, key=lambda pair: pair[0].distance)
+
+    def _associate(self, places: list[tuple[float, float]], kinds: list[str], time: float) -> dict[int, Track]:
+        """Pair greedily, nearest first; a change of kind counts as distance."""
+        pairs = []
+        for track in self._tracks:
+            elapsed = time - track.time
+            x, y = track.x + track.vx * elapsed, track.y + track.vy * elapsed
+            gate = GATE + elapsed * (MAX_SPEED if track.kind == "projectile" and track.hits == 1 else 1.5)
+            for k, place in enumerate(places):
+                cost = math.hypot(place[0] - x, place[1] - y) + 0.25 * (kinds[k] != track.kind)
+                if cost < gate:
+                    pairs.append((cost, k, track.id, track))
+        matches: dict[int, Track] = {}
+        taken = set()
+        for _, k, number, track in sorted(pairs):
+            if k not in matches and number not in taken:
+                matches[k] = track
+                taken.add(number)
+        return matches
+
+
+def _advance(track: Track, x: float, y: float, time: float) -> None:
+    if (elapsed := time - track.time) > 0:
+        gain = max(1 / track.hits, 1 - math.exp(-elapsed / 0.25))
+        track.vx += gain * ((x - track.x) / elapsed - track.vx)
+        track.vy += gain * ((y - track.y) / elapsed - track.vy)
+    track.x, track.y, track.time, track.hits = x, y, time, track.hits + 1
