@@ -79,6 +79,11 @@ class Bot:
             if self._brain_file:
                 self.brain.save(self._brain_file)
 
+    def forget(self, brain: Brain) -> None:
+        """Between episodes: go back to a copy of `brain`, as if no episode had been played since."""
+        self.brain = brain.copy()
+        self.book.pardon()
+
     @property
     def intention(self) -> Intention | None:
         """The rule that has the controls."""
@@ -110,9 +115,13 @@ class Bot:
         self.journal.tallies.clear()
         self._open_eyes()
         self.book.restart(self.body.knowledge, self._seed)
+        self._note_priorities()
         self._make_layers()
 
     def _take_rules(self) -> None:
         self.book.update(self._source.files)
+        self._note_priorities()
+
+    def _note_priorities(self) -> None:
         plans = (rule for rule in self.book.rules.values() if rule.role in (PLAN, TEAM))
         self.brain.matrix.priorities.update({rule.name: rule.priority for rule in plans})

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt
 
 from ..contract.storage import read_archive, write_archive
+from ..vision.grid import PATCH_COLUMNS
 from ..vision.levels import KnownLevel
 from .matrix import WeightMatrix
 
@@ -67,7 +68,7 @@ _PARTS = ("occupancy", "patches", "tiles")
 
 def _level(header: _LevelHeader, occupancy: np.ndarray, patches: np.ndarray, tiles: np.ndarray) -> KnownLevel:
     """The kernels that read a level check no bounds, so its shape is checked here."""
-    if occupancy.ndim != 2 or not occupancy.any() or patches.shape[1:] != (8,) or tiles.shape[1:] != (2,):
+    if occupancy.ndim != 2 or not occupancy.any() or patches.shape[1:] != (PATCH_COLUMNS,) or tiles.shape[1:] != (2,):
         raise ValueError("a level's arrays have the wrong shape")
     if not len(patches) or not np.isfinite(patches).all() or (patches[:, 4:] < 0).any():
         raise ValueError("a level's walls are not valid")

@@ -92,6 +92,10 @@ class Rule:
         lines = (n for n, line in enumerate(self.text.split("\n"), 1) if re.search(rf"\b{re.escape(word)}\b", line.split("--")[0]))
         return Fault(self.path, next(lines, None), cause)
 
+    @property
+    def takes_arguments(self) -> bool:
+        return bool(re.search(r"\bRule\s*(=\s*function\s*)?\(\s*[\w.]", self.text))
+
     def _set_goals(self) -> None:
         for name, value in self._goals.items():
             self._script.set(name, value)

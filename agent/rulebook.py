@@ -86,6 +86,11 @@ class Rulebook:
         if fault.cause.startswith("out of memory") and self.rules.get(rule.path) is rule:
             self._load(rule.path, rule.text, dict(rule.libraries))
 
+    def pardon(self) -> None:
+        for path in [path for path, strikes in self._strikes.items() if strikes >= STRIKES]:
+            self.faults.pop(path, None)
+        self._strikes.clear()
+
     def acquit(self, rule: Rule) -> None:
         if self.holds(rule):
             self._strikes[rule.path] = 0

@@ -30,6 +30,16 @@ class Source(Protocol):
         """Called every tick. Brings `files` up to date, and says if they changed."""
 
 
+class Fixed:
+    """A rule set that is never edited."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+
+    def poll(self) -> bool:
+        return False
+
+
 def shipped() -> dict[str, Path]:
     return {path.name: path for path in sorted(SHIPPED.iterdir()) if (path / "plans").is_dir()}
 

@@ -1,0 +1,48 @@
+"""Options in, tables out. Commands import what they need when they run, so that the rest start quickly."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+
+def main() -> None:
+    for threads in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):  # before NumPy loads: one bot, one core
+        os.environ.setdefault(threads, "1")
+    from ..contract.errors import InputError, cause
+    from .output import complain
+
+    try:
+        _application()(prog_name="framebot")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(2)
+    except OSError as error:
+        complain(f"{error.filename}: {cause(error)}" if error.filename else cause(error))
+        sys.exit(1)
+
+
+def _application() -> typer.Typer:
+    from . import authoring, measuring, playing
+
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for command in (
+        playing.run, playing.play, playing.replay, authoring.new, authoring.check, authoring.test, authoring.compare,
+        authoring.brain, authoring.api, measuring.train, measuring.experiment,
+    ):  # fmt: skip
+        app.command()(command)
+    app.add_typer(measuring.bench, name="bench")
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(version("framebot"))
+        raise typer.Exit
+
+
+def _root(_: Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True)] = False) -> None:
+    """A first-person-shooter bot that plays from rendered frames alone."""

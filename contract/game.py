@@ -12,6 +12,8 @@ class Game(Protocol):
     """A game that advances one tick at a time. Subclass it to inherit `step` and `with`."""
 
     profile: Profile
+    version: str = "1"
+    """Changes whenever the same controls would play out differently; recordings carry it."""
 
     @property
     def finished(self) -> bool:

@@ -81,10 +81,14 @@ class Profile(_Data):
     digits: Path
     detector: Path
 
+    @staticmethod
+    def shipped() -> dict[str, Path]:
+        return {path.parent.parent.name: path for path in _GAMES.glob("*/profile/profile.toml")}
+
     @classmethod
     def load(cls, source: str | Path) -> "Profile":
         """Read a shipped game's profile by name, or a TOML file."""
-        shipped = {path.parent.parent.name: path for path in _GAMES.glob("*/profile/profile.toml")}
+        shipped = cls.shipped()
         path = shipped.get(str(source), Path(source))
         if not path.exists():
             raise InputError(unknown("profile", str(source), shipped))

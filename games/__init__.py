@@ -9,7 +9,7 @@ GAMES = ("arena",)
 
 
 def make_game(name: str = "arena", **options: Any) -> Game:
-    """Open a game. The arena's options are `map`, `mode`, `size`, `seconds`, `renderer`, `players` and `textures`."""
+    """Open a game. Every game takes `map`, `size` and `seconds`; its adapter may take more."""
     if name not in GAMES:
         raise InputError(unknown("game", name, GAMES))
     from .arena.game import Arena

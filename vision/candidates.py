@@ -130,7 +130,7 @@ def _join_parts(boxes: np.ndarray, depths: np.ndarray, camera: Camera, tolerance
     return parent
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _root(parent: np.ndarray, k: int) -> int:
     while parent[k] != k:
         parent[k] = parent[parent[k]]
@@ -138,7 +138,7 @@ def _root(parent: np.ndarray, k: int) -> int:
     return k
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _grow(boxes: np.ndarray, k: int, left: int, top: int, right: int, bottom: int, area: int) -> None:
     boxes[k, LEFT], boxes[k, TOP] = min(boxes[k, LEFT], left), min(boxes[k, TOP], top)
     boxes[k, RIGHT], boxes[k, BOTTOM] = max(boxes[k, RIGHT], right), max(boxes[k, BOTTOM], bottom)

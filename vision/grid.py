@@ -11,8 +11,10 @@ SURE = 12
 """Evidence runs from -SURE (floor) to SURE (obstacle); 0 is unknown."""
 TOO_CLOSE = 16
 """Crowding from this value up means that an obstacle is in or beside the cell; below it, two cells off."""
-X, Y, NORMAL_X, NORMAL_Y, RED, GREEN, BLUE, WEIGHT = range(8)
-"""Columns of a table of patches. A patch stands for one `CELL` of wall; a weight of 0 marks a dead one."""
+X, Y, NORMAL_X, NORMAL_Y, RED, GREEN, BLUE, WEIGHT, COLOUR_WEIGHT = range(9)
+"""Columns of a table of patches. A patch stands for one `CELL` of wall. A weight of 0 marks a dead
+one, and a colour weight of 0 one that was only ever seen through a flash."""
+PATCH_COLUMNS = 9
 
 
 class Layers(NamedTuple):
@@ -36,7 +38,7 @@ class Grid:
 
     def __init__(self) -> None:
         cells = (np.zeros((1, 1), kind) for kind in (np.int8, np.uint8, np.int32, np.int32))
-        self.layers = Layers(-CELL / 2, -CELL / 2, *cells, np.zeros(0, np.int32), np.zeros((0, 8)), np.zeros(1, np.int64))
+        self.layers = Layers(-CELL / 2, -CELL / 2, *cells, np.zeros(0, np.int32), np.zeros((0, PATCH_COLUMNS)), np.zeros(1, np.int64))
 
     @property
     def patches(self) -> np.ndarray:
@@ -74,7 +76,7 @@ class Grid:
         return int(self.layers.evidence[cell]) if cell else 0
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def locate(layers: Layers, x: float, y: float) -> tuple[int, int]:
     """Row and column, or (-1, -1) within three cells of the edge, so that neighbours need no check."""
     row, column = (y - layers.south) / CELL, (x - layers.west) / CELL
@@ -83,7 +85,7 @@ def locate(layers: Layers, x: float, y: float) -> tuple[int, int]:
     return -1, -1
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def set_evidence(evidence: np.ndarray, crowding: np.ndarray, row: int, column: int, value: int) -> None:
     change = (1 if value > 0 else 0) - (1 if evidence[row, column] > 0 else 0)
     evidence[row, column] = value
@@ -94,7 +96,7 @@ def set_evidence(evidence: np.ndarray, crowding: np.ndarray, row: int, column: i
                 crowding[row + dy, column + dx] += change * (TOO_CLOSE if span <= 2 else 1 if span <= 5 else 0)
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def nearest_patch(layers: Layers, x: float, y: float, normal_x: float, normal_y: float) -> int:
     """The row of the nearest patch in the cells around that faces the same way, or -1. A zero normal takes any."""
     row, column = locate(layers, x, y)
@@ -127,8 +129,10 @@ def add_patches(layers: Layers, samples: np.ndarray) -> None:
             off = (x - patches[k, X]) * patches[k, NORMAL_X] + (y - patches[k, Y]) * patches[k, NORMAL_Y]
             patches[k, X] += share * off * patches[k, NORMAL_X]
             patches[k, Y] += share * off * patches[k, NORMAL_Y]
+            patches[k, COLOUR_WEIGHT] += samples[n, COLOUR_WEIGHT]
+            colour_share = samples[n, COLOUR_WEIGHT] / max(patches[k, COLOUR_WEIGHT], 1e-9)
             for column in range(NORMAL_X, WEIGHT):
-                patches[k, column] += share * (samples[n, column] - patches[k, column])
+                patches[k, column] += (share if column < RED else colour_share) * (samples[n, column] - patches[k, column])
             continue
         row, column = locate(layers, x, y)
         k = layers.patch_count[0]

@@ -60,6 +60,12 @@ class HudLayout:
         """A row for each digit, in the profile's order."""
         return _count(color, self._corners, self._scale, *self.hud.digit)
 
+    def black_level(self, color: np.ndarray) -> int:
+        """The darkest pixel of the first digit, which a flash over the whole screen lifts."""
+        (left, top), (width, height) = self._corners[0].tolist(), self.hud.digit
+        cell = color[int(top) : int(top + height * self._scale), int(left) : int(left + width * self._scale)]
+        return _darkest(cell)
+
     def read(self, color: np.ndarray, model: DigitModel) -> dict[str, int | None]:
         """Each number, or None unless every one of its digits is beyond doubt."""
         digits = iter(_classify(self.zone_counts(color), model.least, model.most).tolist())
@@ -87,6 +93,15 @@ def _count(color: np.ndarray, corners: np.ndarray, scale: float, width: int, hei
                 for x in range(width):
                     counts[cell, y // ZONE * across + x // ZONE] += 2 * grey[y, x] > darkest + brightest
     return counts
+
+
+@njit(cache=True)
+def _darkest(cell: np.ndarray) -> int:
+    darkest = 765
+    for v in range(cell.shape[0]):
+        for u in range(cell.shape[1]):
+            darkest = min(darkest, np.int64(cell[v, u, 0]) + np.int64(cell[v, u, 1]) + np.int64(cell[v, u, 2]))
+    return darkest
 
 
 @njit(cache=True)

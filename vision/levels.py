@@ -12,7 +12,7 @@ from .camera import Placement, inverse, placed
 from .grid import CELL, NORMAL_X, NORMAL_Y, TOO_CLOSE, WEIGHT, Grid, Layers, X, Y, add_patches, locate, set_evidence
 
 Item = tuple[str, float, float]
-_CELLS_A_FRAME = 20_000
+_CELLS_A_FRAME = 40_000
 
 
 @dataclass(frozen=True, eq=False)

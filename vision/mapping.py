@@ -7,7 +7,7 @@ from numba import njit
 
 from . import scan as s
 from .camera import Camera, Placement
-from .grid import CELL, NORMAL_X, NORMAL_Y, SURE, WEIGHT, Grid, Layers, X, Y, add_patches, locate, nearest_patch, set_evidence
+from .grid import CELL, NORMAL_X, NORMAL_Y, PATCH_COLUMNS, SURE, WEIGHT, Grid, Layers, X, Y, add_patches, locate, nearest_patch, set_evidence
 
 RANGE = 20.0
 COLUMNS = 128
@@ -17,17 +17,17 @@ HIT, MISS = 4, 2
 
 def map_frame(
     grid: Grid, depth: np.ndarray, owner: np.ndarray, passable: np.ndarray, scan: np.ndarray,
-    camera: Camera, pose: Placement, step_height: float, grain: float, number: int,
+    camera: Camera, pose: Placement, step_height: float, grain: float, flashing: bool, number: int,
 ) -> None:  # fmt: skip
     """`passable[owner]` marks the pixels of objects, which are no part of the map."""
     reach = 1.5 * RANGE
     grid.cover(pose[0] - reach, pose[1] - reach, pose[0] + reach, pose[1] + reach)
     grid.reserve(MAX_SAMPLES)
-    add_patches(grid.layers, _mark_walls(grid.layers, scan, pose, grain, number))
+    add_patches(grid.layers, _mark_walls(grid.layers, scan, pose, flashing, number))
     _sweep(grid.layers, depth, owner, passable, scan, camera, pose, step_height, grain, number)
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _hit(layers: Layers, x: float, y: float, number: int) -> None:
     row, column = locate(layers, x, y)
     if row >= 0 and layers.seen[row, column] != number:
@@ -37,10 +37,10 @@ def _hit(layers: Layers, x: float, y: float, number: int) -> None:
 
 
 @njit(cache=True, error_model="numpy")
-def _mark_walls(layers: Layers, scan: np.ndarray, pose: Placement, grain: float, number: int) -> np.ndarray:
+def _mark_walls(layers: Layers, scan: np.ndarray, pose: Placement, flashing: bool, number: int) -> np.ndarray:
     """Mark the cells along each wall, and return evenly spaced samples of it as patches."""
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
-    samples, count, travelled = np.empty((MAX_SAMPLES, 8)), 0, CELL
+    samples, count, travelled = np.empty((MAX_SAMPLES, PATCH_COLUMNS)), 0, CELL
     for k in range(len(scan) - 1):
         if scan[k, s.SEGMENT] == 0 or scan[k, s.SEGMENT] != scan[k + 1, s.SEGMENT]:
             travelled = CELL
@@ -56,12 +56,24 @@ def _mark_walls(layers: Layers, scan: np.ndarray, pose: Placement, grain: float,
                 travelled += length / steps
                 if travelled >= 0.85 * CELL and count < MAX_SAMPLES:
                     normal_x, normal_y = scan[k, s.NORMAL_X], scan[k, s.NORMAL_Y]
+                    red, green, blue = _colour_around(scan, k, int(min(CELL / length, 24)))
+                    weight = 1 / (1 + ahead / 4) ** 2
                     samples[count] = (
                         x, y, normal_x * cos - normal_y * sin, normal_x * sin + normal_y * cos,
-                        scan[k, s.RED], scan[k, s.GREEN], scan[k, s.BLUE], 1 / (1 + ahead / 4) ** 2,
+                        red, green, blue, weight, 0.0 if flashing else weight,
                     )  # fmt: skip
                     count, travelled = count + 1, 0.0
     return samples[:count]
+
+
+@njit(forceinline=True, _nrt=False)
+def _colour_around(scan: np.ndarray, ray: int, reach: int) -> tuple[float, float, float]:
+    """A mean along the wall, so that a joint between bricks does not colour a whole patch."""
+    red = green = blue = rays = 0.0
+    for k in range(max(ray - reach, 0), min(ray + reach + 2, len(scan))):
+        if scan[k, s.SEGMENT] == scan[ray, s.SEGMENT]:
+            red, green, blue, rays = red + scan[k, s.RED], green + scan[k, s.GREEN], blue + scan[k, s.BLUE], rays + 1
+    return red / rays, green / rays, blue / rays
 
 
 @njit(cache=True, error_model="numpy")

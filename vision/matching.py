@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from .camera import Placement
-from .grid import BLUE, GREEN, NORMAL_X, NORMAL_Y, RED, Layers, X, Y, locate, nearest_patch
+from .grid import BLUE, COLOUR_WEIGHT, GREEN, NORMAL_X, NORMAL_Y, RED, Layers, X, Y, locate, nearest_patch
 from .levels import KnownLevel, moved_patches
 from .odometry import accumulate, solve
 
@@ -40,6 +40,7 @@ def propose(query: np.ndarray, level: KnownLevel, live: Layers) -> Generator[Non
     known = level.grid.patches
     voters = query[:: math.ceil(len(query) / VOTERS)]
     known_tints, voter_tints, fits = tints(known), tints(voters), []
+    pairs = strongest = 0
     centre = voters[:, :2].mean(axis=0)
     for angle in _turns(query, known):
         turned = moved_patches(voters, (0.0, 0.0, angle))
@@ -48,11 +49,15 @@ def propose(query: np.ndarray, level: KnownLevel, live: Layers) -> Generator[Non
         votes = np.zeros([size // 2 + 1 for size in level.occupancy.shape], np.int16)
         chunk = PAIRS_A_FRAME // len(voters)
         for first in range(0, len(known), chunk):
-            yield
+            pairs += len(voters) * min(chunk, len(known) - first)
+            if pairs > PAIRS_A_FRAME:
+                pairs = len(voters) * min(chunk, len(known) - first)
+                yield
             _vote(votes, level.west, level.south, turned, voter_tints, known[first : first + chunk], known_tints[first : first + chunk])
         for _ in range(PEAKS):
             strength, row, column = _take_peak(votes)
-            if strength >= len(voters) // 3:
+            strongest = max(strongest, strength)
+            if strength >= max(len(voters) // 3, 0.6 * strongest):
                 start = (level.west + column * BIN - shift[0], level.south + row * BIN - shift[1], angle)
                 fits.append(fit(query, level.grid.layers, live, start, tuple(centre)))
     return fits
@@ -73,7 +78,7 @@ def _turns(query: np.ndarray, known: np.ndarray) -> list[float]:
     return turns
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _alike(red: float, blue: float, light: float) -> bool:
     """Given the differences of two tints."""
     return abs(red) < 0.022 and abs(blue) < 0.022 and abs(light) < 0.2
@@ -144,7 +149,7 @@ def fit(query: np.ndarray, known: Layers, live: Layers, start: Placement, centre
         if _alike(red / 1.5, blue / 1.5, math.log(here / there)):
             normal_x, normal_y = patches[k, NORMAL_X], patches[k, NORMAL_Y]
             agree, xx, xy, yy = agree + 1, xx + normal_x**2, xy + normal_x * normal_y, yy + normal_y**2
-        else:
+        elif patches[k, COLOUR_WEIGHT] > 0:
             disagree += 1
     row, column = locate(known, x + centre[0] * cos - centre[1] * sin, y + centre[0] * sin + centre[1] * cos)
     for r in range(max(row - 40, 0), min(row + 40, len(known.first_patch))):
@@ -156,13 +161,13 @@ def fit(query: np.ndarray, known: Layers, live: Layers, start: Placement, centre
     return Fit((x, y, angle), agree, disagree, (xx + yy) / 2 - math.hypot((xx - yy) / 2, xy))
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _nearest_to(known: Layers, query: np.ndarray, n: int, x: float, y: float, cos: float, sin: float) -> int:
     normal_x, normal_y = query[n, NORMAL_X], query[n, NORMAL_Y]
     return nearest_patch(known, x, y, normal_x * cos - normal_y * sin, normal_x * sin + normal_y * cos)
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _in_open_floor(layers: Layers, x: float, y: float) -> bool:
     row, column = locate(layers, x, y)
     return row >= 0 and layers.evidence[row, column] < 0 and layers.crowding[row, column] == 0

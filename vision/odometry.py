@@ -82,7 +82,7 @@ def _texture(scan: np.ndarray) -> np.ndarray:
     return profile
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _in_previous(camera: Camera, rays: int, ahead: float, left: float) -> float:
     """The ray, with its fraction, on which a point of the previous body's frame fell; -1 if none did."""
     if ahead < 0.1:
@@ -91,7 +91,7 @@ def _in_previous(camera: Camera, rays: int, ahead: float, left: float) -> float:
     return ray if 1 <= ray < rays - 2 else -1.0
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _relative(last: Placement, x: float, y: float, yaw: float) -> tuple[float, float, float, float]:
     cos, sin = math.cos(last[2]), math.sin(last[2])
     dx, dy = x - last[0], y - last[1]
@@ -124,7 +124,7 @@ def _coarse_heading(
     return best
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def accumulate(system: np.ndarray, a: float, b: float, c: float, residual: float, weight: float) -> None:
     """Add one weighted equation, a dx + b dy + c dyaw + residual = 0, to a 3 x 4 normal system."""
     for row, factor in enumerate((a * weight, b * weight, c * weight)):

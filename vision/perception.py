@@ -1,6 +1,7 @@
 """All of vision, frame by frame."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -65,6 +66,7 @@ class Perception:
         self.recogniser = Recogniser(list(levels), self.grid, self.tiles, self.memory)
         self.tile = self.tiles.visit(0, 0)
         self.frames = 0
+        self._blacks: deque[int] = deque(maxlen=90)
         self._shape: tuple[int, ...] = ()
         self._time = self._grain = 0.0
 
@@ -75,6 +77,9 @@ class Perception:
         camera, elapsed = self.camera, frame.time - self._time
         self.frames, self._time = self.frames + 1, frame.time
         numbers = self._hud.read(color, self._digits)
+        black = self._hud.black_level(color)
+        self._blacks.append(black)
+        flashing = black > min(self._blacks) + 6
         watch.lap("hud")
 
         if not math.isnan(grain := depth_grain(depth)):
@@ -94,7 +99,7 @@ class Perception:
         passable = np.zeros(len(found.boxes) + 1, np.bool_)
         passable[verdict.survivors + 1] = verdict.logits.argmax(axis=1) > 0
         step = self.profile.motion.step_height
-        map_frame(self.grid, depth, found.owner, passable, scan, camera, pose, step, grain, self.frames)
+        map_frame(self.grid, depth, found.owner, passable, scan, camera, pose, step, grain, flashing, self.frames)
         self.tile = self.tiles.visit(x, y)
         watch.lap("map")
         self.memory.update(tracked, depth, camera, pose, frame.time)

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from .camera import Placement, inverse, placed
-from .grid import WEIGHT, Grid
+from .grid import COLOUR_WEIGHT, WEIGHT, Grid
 from .levels import KnownLevel, forget_unseen
 from .matching import Fit, fit, propose, tints
 from .things import LASTING, ThingMemory
@@ -47,7 +47,7 @@ class Recogniser:
 
     def _query(self) -> np.ndarray:
         newest = self._grid.patches[-QUERY:]
-        return newest[newest[:, WEIGHT] > 0]
+        return newest[(newest[:, WEIGHT] > 0) & (newest[:, COLOUR_WEIGHT] > 0)]
 
     def _run(self) -> Generator[None, None, None]:
         tried = 0

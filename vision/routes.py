@@ -61,7 +61,7 @@ class Search:
         return length if length >= 0 else None
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _is_frontier(layers: Layers, row: int, column: int) -> bool:
     """Roomy floor at the edge of an unknown area that is more than a chink."""
     evidence = layers.evidence

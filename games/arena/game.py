@@ -21,8 +21,6 @@ from .terrain import MARGIN, Terrain
 from .view import compose, make_stage, visible_objects
 from .world import World
 
-VERSION = 1
-"""Raised whenever the same controls would play out differently; recordings carry it."""
 DEFAULT_MAP = "foundry"
 MAX_PLAYERS = 16
 _REST = Controls()
@@ -43,6 +41,8 @@ def load_level(spec: str | Path | maps.Level, mode: str) -> maps.Level:
 
 
 class Arena(Game):
+    version = "1"
+
     def __init__(
         self,
         map: str | Path | maps.Level = DEFAULT_MAP,
@@ -52,8 +52,9 @@ class Arena(Game):
         renderer: str = "raycast",
         players: int = 1,
         textures: int | None = None,
+        health: int = tuning.MAX_HEALTH,
     ) -> None:
-        """`textures` seeds all the art; by default each level has a look of its own."""
+        """`textures` seeds all the art; by default each level has a look of its own. Players start with `health`."""
         self.level = load_level(map, mode)
         self._mode = tuning.MODES[mode]
         seconds = self._mode.seconds if seconds is None else seconds
@@ -61,6 +62,9 @@ class Arena(Game):
             raise InputError(f"seconds must be a number above 0, not {seconds}")
         if not 1 <= players <= MAX_PLAYERS:
             raise InputError(f"the arena takes 1 to {MAX_PLAYERS} players, not {players}")
+        if not 1 <= health <= tuning.MAX_HEALTH or (textures or 0) < 0:
+            raise InputError(f"health is 1 to {tuning.MAX_HEALTH}, and textures is a seed from 0 up")
+        self._health = health
         self.profile = Profile.load("arena")
         self._players, self._last_tick = players, max(round(seconds * tuning.TICK_RATE), 1)
         self._terrain = Terrain(self.level)
@@ -74,6 +78,8 @@ class Arena(Game):
 
     def _begin(self, seed: int) -> None:
         self.world = World(self.level, self._terrain, self._mode, self._players, seed)
+        for player in self.world.players:
+            player.health = self._health
         self._spawns = [(player.x - MARGIN, player.y - MARGIN) for player in self.world.players]
         self._shortest: dict[int, float | None] = {}
 

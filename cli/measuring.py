@@ -1,0 +1,139 @@
+"""`train`, `experiment` and `bench`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..contract import InputError, Profile
+from ..contract.errors import unknown
+from . import options as o
+from .output import Output, progress, say
+
+bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
+Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
+
+
+def train(
+    model: Annotated[str, Argument(help="digits or detector.")],
+    game: o.Game = "arena",
+    profile: o.Profile = None,
+    out: Annotated[Path | None, Option(help="Where to write. Default: the model file that the profile names.")] = None,
+    lessons: Annotated[int | None, Option(min=1, help="How many short games to learn from.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Rebuild a shipped model from rendered frames, or make your own."""
+    from ..lab import training
+
+    trainers = {"digits": training.train_digits, "detector": training.train_detector}
+    if model not in trainers:
+        raise InputError(unknown("model", model, trainers))
+    chosen = Profile.load(profile or game)
+    out = out or getattr(chosen, model)
+    assert out
+    if out.is_dir() or not out.resolve().parent.is_dir():
+        raise InputError(f"{out}: name a file in a folder that exists")
+    samples, output = trainers[model](game, chosen, out, lessons, progress), Output(as_json)
+    output.line(f"Trained on {samples:,} samples: {out} ({out.stat().st_size / 1024:.0f} KB)")
+    output.data({"model": str(out), "samples": samples})
+
+
+def experiment(
+    name: Annotated[str, Argument(help="detection, learning or goal (Løland's Tests 1 to 3); maps; recall.")],
+    map: Annotated[str | None, Option(help="The maps to use in place of the experiment's own.")] = None,
+    episodes: Annotated[int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")] = None,
+    seed: o.Seed = 0,
+    renderer: o.Renderer = "raycast",
+    workers: o.Workers = min(os.cpu_count() or 1, 4),
+    headless: Annotated[bool, Option("--headless", hidden=True)] = True,
+    out: Results = None,
+    as_json: o.Json = False,
+) -> None:
+    """Repeat an experiment: a table, and a plot in results/ or --out."""
+    from ..lab import plots
+    from ..lab.experiments import EXPERIMENTS
+    from ..lab.experiments.frame import Conditions
+
+    if name not in EXPERIMENTS:
+        raise InputError(unknown("experiment", name, EXPERIMENTS))
+    (out := out or Path("results")).mkdir(parents=True, exist_ok=True)
+    findings, output = EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, workers, progress)), Output(as_json)
+    for table in findings.tables:
+        output.table(*table)
+    data = {"kind": "experiment", "format": 1, "experiment": name, "plot": str(out / f"{name}.png"), **findings.data}
+    (out / f"{name}.png").write_bytes(plots.png(findings.figure))
+    (out / f"{name}.json").write_text(json.dumps(data, indent=1), encoding="utf-8")
+    say(f"Plot: {out / name}.png")
+    output.data(data)
+
+
+@bench.command()
+def perception(
+    game: o.Game = "arena",
+    map: Annotated[str | None, Option(help="As for run. Default: gen:7000..7009.")] = None,
+    mode: o.Mode = "goal",
+    size: Annotated[list[str] | None, Option(help="Repeat for several. Default: 320x240, 640x480, 1280x720.")] = None,
+    renderer: o.Renderer = "raycast",
+    episodes: o.Episodes = None,
+    seconds: o.Seconds = None,
+    seed: o.Seed = 0,
+    degrade: Annotated[bool, Option("--degrade", help="Quantise depth as Doom's, and drop one frame in three.")] = False,
+    frames: Annotated[Path | None, Option(help="A folder of captured frames, in place of a game.")] = None,
+    profile: o.Profile = None,
+    plugins: o.Plugins = None,
+    against: Annotated[Path | None, Option(help="An earlier perception.json to compare with.")] = None,
+    out: Results = None,
+    as_json: o.Json = False,
+) -> None:
+    """Each perception's latency beside its accuracy against Truth."""
+    from ..lab.bench import perception as lab
+    from ..lab.bench import presenting
+    from ..lab.settings import Settings
+
+    earlier, output = against and lab.read_result(against), Output(as_json)
+    settings = Settings(
+        game=game, map=map or (lab.DEFAULT_MAPS if game == "arena" else None), mode=mode, renderer=renderer,
+        episodes=episodes, seconds=seconds, seed=seed, profile=profile, plugins=o.load_plugins(plugins),
+    )  # fmt: skip
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    if frames:
+        cards = [lab.on_capture(frames, profile, degrade, progress)]
+    else:
+        sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else lab.DEFAULT_SIZES
+        cards = [lab.on_game(settings.model_copy(update={"size": one}), degrade, progress) for one in sizes]
+    result = lab.result(cards, settings, degrade)
+    for table in presenting.tables(result, earlier):
+        output.table(*table)
+    output.line(presenting.machine_line(result["machine"]))
+    if out:
+        presenting.write(out, result, cards)
+        say(f"JSON, plots and the worst failures: {out}")
+    output.data(result)
+
+
+@bench.command()
+def speed(
+    size: o.Size = "320x240",
+    rounds: Annotated[int, Option(min=1, max=1000, help="Turns that each contender gets.")] = 12,
+    seed: o.Seed = 0,
+    out: Results = None,
+    as_json: o.Json = False,
+) -> None:
+    """The arena, the bot and the whole loop, as ratios to ViZDoom's bare step."""
+    from ..lab.bench import presenting
+    from ..lab.bench import speed as lab
+
+    result, output = lab.measure(o.parse_size(size), rounds, seed, progress), Output(as_json)
+    output.table(*presenting.speed_table(result))
+    for name, reason in result["skipped"].items():
+        say(f"Left out {name}: {reason}", "yellow")
+    output.line(f"Start to first frame: {result['start_seconds']:.2f} s. Peak memory of a run: {result['peak_mb']:.0f} MB.")
+    output.line(presenting.machine_line(result["machine"]))
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+        (out / "speed.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
+    output.data(result)

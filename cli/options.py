@@ -1,0 +1,45 @@
+"""Options, spelled the same wherever they apply."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..contract import InputError
+
+Game = Annotated[str, Option(help="The game: arena.")]
+Map = Annotated[str | None, Option(help="A shipped map's name, a file, gen:SEED, or a range such as gen:100..129.")]
+Mode = Annotated[str, Option(help="goal or survive.")]
+Rules = Annotated[str | None, Option(help="A shipped rule set's name, or a folder. Default: the one for the mode.")]
+Brain = Annotated[Path | None, Option(help="Loaded if it exists, and saved after every episode.")]
+Frozen = Annotated[bool, Option("--frozen", help="Every episode starts from the same brain, and no weight changes.")]
+Independent = Annotated[bool, Option("--independent", help="Every episode starts from the same brain, learns, and forgets.")]
+Episodes = Annotated[int | None, Option(min=1, max=1_000_000, help="Default: 3, or one for each map of a range.")]
+Seconds = Annotated[float | None, Option(help="The limit on each episode, in game time.")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Episode i, from 0, uses this seed plus i.")]
+Renderer = Annotated[str, Option(help="raycast or opengl.")]
+Size = Annotated[str, Option(help="The frame's WIDTHxHEIGHT.")]
+Textures = Annotated[int | None, Option(min=0, help="A seed for the arena's art. Default: one from the map.")]
+Profile = Annotated[Path | None, Option(help="A profile file to use in place of the game's own.")]
+Plugins = Annotated[list[Path] | None, Option("--plugin", help="A Python file that registers skills or perceptions.")]
+Workers = Annotated[int, Option(min=1, max=256, help="Processes to play on.")]
+Headless = Annotated[bool, Option("--headless", help="No window, as fast as possible. Implied without a display.")]
+Speed = Annotated[float, Option(min=0.01, max=1000, help="Times real time, in the window or with --realtime.")]
+Out = Annotated[Path | None, Option(help="A new folder for the recording and its HTML report.")]
+Video = Annotated[Path | None, Option(help="Write an MP4 of the viewer.")]
+Json = Annotated[bool, Option("--json", help="One JSON object on standard output.")]
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*x\s*(\d{1,9})\s*", text, re.IGNORECASE)):
+        raise InputError(f"--size {text}: write it as WIDTHxHEIGHT, such as 320x240")
+    return int(match[1]), int(match[2])
+
+
+def load_plugins(paths: list[Path] | None) -> tuple[Path, ...]:
+    from ..lab.settings import load_plugin
+
+    for path in paths or ():
+        load_plugin(path)
+    return tuple(paths or ())

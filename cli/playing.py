@@ -1,0 +1,173 @@
+"""`run`, `play` and `replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..contract import InputError
+from . import options as o
+from .output import Output, progress, say
+
+if TYPE_CHECKING:
+    from ..lab.settings import Settings
+
+
+def run(
+    game: o.Game = "arena",
+    map: o.Map = None,
+    mode: o.Mode = "goal",
+    rules: o.Rules = None,
+    brain: o.Brain = None,
+    frozen: o.Frozen = False,
+    independent: o.Independent = False,
+    episodes: o.Episodes = None,
+    seconds: o.Seconds = None,
+    seed: o.Seed = 0,
+    renderer: o.Renderer = "raycast",
+    size: o.Size = "320x240",
+    textures: o.Textures = None,
+    profile: o.Profile = None,
+    plugins: o.Plugins = None,
+    workers: o.Workers = 1,
+    headless: o.Headless = False,
+    realtime: Annotated[bool, typer.Option("--realtime", help="The game does not wait for the bot.")] = False,
+    speed: o.Speed = 1.0,
+    out: o.Out = None,
+    video: o.Video = None,
+    save_frames: Annotated[Path | None, typer.Option(help="A new folder for every frame, with its labels.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """The bot plays. With no options: three episodes on a shipped map, in which it learns the way."""
+    from ..lab.settings import Settings
+
+    if frozen and independent:
+        raise InputError("choose --frozen or --independent, not both")
+    settings = Settings(
+        game=game, map=map, mode=mode, rules=rules, brain=brain, frozen=frozen, independent=independent,
+        episodes=episodes, seconds=seconds, seed=seed, renderer=renderer, size=o.parse_size(size), textures=textures,
+        profile=profile, plugins=o.load_plugins(plugins),
+    )  # fmt: skip
+    if workers == 1:
+        _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
+    elif settings.keeps_learning:
+        raise InputError("--workers needs --frozen or --independent: episodes that learn from each other run in turn")
+    elif out or video or save_frames or realtime:
+        raise InputError("--out, --video, --save-frames and --realtime need --workers 1")
+    else:
+        _spread(settings, workers, Output(as_json))
+
+
+def play(
+    game: o.Game = "arena",
+    map: o.Map = None,
+    mode: o.Mode = "goal",
+    episodes: o.Episodes = 1,
+    seconds: o.Seconds = None,
+    seed: o.Seed = 0,
+    renderer: o.Renderer = "raycast",
+    size: o.Size = "320x240",
+    textures: o.Textures = None,
+    out: o.Out = None,
+    video: o.Video = None,
+    as_json: o.Json = False,
+) -> None:
+    """You play, with keyboard and mouse. Tab shows what the bot makes of your view."""
+    from ..lab.settings import Settings
+
+    settings = Settings(
+        game=game, map=map, mode=mode, episodes=episodes, seconds=seconds, seed=seed, renderer=renderer,
+        size=o.parse_size(size), textures=textures,
+    )  # fmt: skip
+    _watch(settings, Output(as_json), False, 1.0, out, video, None, person=True)
+
+
+def replay(
+    folder: Annotated[Path, typer.Argument(help="What `run --out` wrote.")],
+    decisions: Annotated[bool, typer.Option("--decisions", help="List the decisions, and simulate nothing.")] = False,
+    plugins: o.Plugins = None,
+    headless: o.Headless = False,
+    speed: o.Speed = 1.0,
+    video: o.Video = None,
+    as_json: o.Json = False,
+) -> None:
+    """Replay a recorded run, and check that it comes out the same."""
+    from ..lab.episode import summary
+    from ..lab.recording import Recording
+    from ..lab.replay import Replay
+    from .session import Interruption, open_window, show_run, watching
+
+    o.load_plugins(plugins)
+    output, recording = Output(as_json), Recording(folder)
+    again, recorded = Replay(recording), recording.manifest.episodes
+    if decisions or (obstacle := again.obstacle()):
+        made = [(n + 1, *decision[:5]) for n in range(len(recorded)) for decision in recording.decisions(n)]
+        for episode, time, layer, rule, event, reason in made:
+            output.line(f"{episode} {time:7.2f} s  {layer:8} {rule}: {event}: {reason}")
+        show_run(output, recorded, recording.summary())
+        if not decisions:
+            say(f"These are the recorded decisions. The run cannot be simulated again: {obstacle}.", "yellow")
+        output.data(recording.summary() | {"simulated": False, "decisions": made})
+        return
+
+    if window := open_window(headless, speed=speed):
+        window.pilot = again
+    with watching(len(recorded), video, window) as watchers, Interruption(again) as interruption:
+        results = list(again.results(watchers))
+    report = summary(results, recording.manifest.rules_hash)
+    cut_short = results[-1].ticks < recorded[len(results) - 1].ticks and results[-1].ending == "stopped"
+    same = again.matches(results[:-1] if cut_short else results)
+    show_run(output, results, report)
+    output.data(report | {"simulated": True, "identical": same and not again.departure})
+    if again.departure:
+        say(f"From {again.departure} this bot would have chosen otherwise (another release, or a missing --plugin).", "yellow")
+    output.line("The game played out as recorded." if same else "The game did NOT play out as recorded.")
+    raise typer.Exit(130 if interruption.happened else int(not same))
+
+
+def _watch(
+    settings: "Settings", output: Output, headless: bool, speed: float, out: Path | None, video: Path | None,
+    save_frames: Path | None, realtime: bool = False, person: bool = False,
+) -> None:  # fmt: skip
+    from ..agent.sources import Folder, digest
+    from ..lab import runner
+    from ..lab.captures import FrameSaver
+    from ..lab.episode import Hurried, Pilot, summary
+    from ..lab.recording import Recorder, Recording
+    from .session import Interruption, open_window, show_run, watching
+
+    settings.open_game(settings.schedule()[0]).close()  # refuse a bad game before anything is made
+    source = Folder(settings.rule_set)
+    rules_hash = digest(source.files)
+    with runner.claim(settings.brain if settings.keeps_learning else None):
+        brain = settings.starting_brain()
+        keepers: list[Any] = [out and Recorder(out, settings, source, brain), save_frames and FrameSaver(save_frames)]
+        window = open_window(headless, speed=speed, person=person, paced=not realtime)
+        if person and not window:
+            raise InputError("play needs a display, and none was found")
+        pilot = Hurried(speed) if realtime else window or Pilot()
+        if window:
+            window.pilot = pilot
+        with watching(len(settings.schedule()), video, *keepers, window) as watchers, Interruption(pilot) as interruption:
+            results = list(runner.run(settings, source, brain, pilot, watchers))
+    report = summary(results, rules_hash)
+    show_run(output, results, report)
+    if out:
+        from ..lab.report import write_report
+
+        say(f"Report: {write_report(Recording(out))}")
+    output.data(report)
+    if interruption.happened:
+        raise typer.Exit(130)
+
+
+def _spread(settings: "Settings", workers: int, output: Output) -> None:
+    from ..agent.sources import Folder, digest
+    from ..lab.episode import summary
+    from ..lab.runner import run_apart
+    from .session import show_run
+
+    files = Folder(settings.rule_set).files
+    results = list(progress(run_apart(settings, files, settings.starting_brain(), workers), len(settings.schedule())))
+    show_run(output, results, report := summary(results, digest(files)))
+    output.data(report)

@@ -1,0 +1,120 @@
+"""A run as the terminal sees it: progress, Ctrl-C, and the closing tables."""
+
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.status import Status
+
+from ..agent.bot import Bot
+from ..contract import Frame
+from ..contract.game import Game
+from ..lab.episode import MISSED, Move, Pilot, Result, Watcher
+from .output import Output, console, say
+
+
+class Commentary(Watcher):
+    """Shows progress, and tells of each error, edit and log line."""
+
+    def __init__(self, episodes: int) -> None:
+        self._episodes, self._told = episodes, set[tuple[str, str]]()
+        self._status = Status("Starting; the very first run compiles for about a minute", console=console(errors=True))
+        self._status.start()
+
+    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+        self._bot, self._label, self._shown = bot, f"Episode {number + 1} of {self._episodes}", 0
+
+    def tick(self, frame: Frame, move: Move) -> None:
+        if move.by != MISSED:
+            self._tell()
+        if int(frame.time) > self._shown:
+            self._shown = int(frame.time)
+            self._status.update(f"{self._label}: {self._shown} s")
+
+    def end(self, frame: Frame, result: Result) -> None:
+        self._tell()
+        self._print(f"{self._label} on {result.map}: {result.ending} at {result.seconds:.1f} s")
+
+    def close(self) -> None:
+        self._status.stop()
+
+    def _tell(self) -> None:
+        for decision in self._bot.decisions:
+            news = (decision.rule, decision.reason)
+            if decision.event in ("loaded", "removed"):
+                self._told.clear()
+            elif decision.event not in ("error", "set aside", "log") or (decision.event != "log" and news in self._told):
+                continue
+            if decision.event == "error" and len(self._told) < 1000:
+                self._told.add(news)
+            style = "red" if decision.event in ("error", "set aside") else None
+            self._print(f"{decision.time:6.1f} s  {decision.rule}: {decision.event}: {decision.reason}", style)
+
+    def _print(self, text: str, style: str | None = None) -> None:
+        self._status.console.print(text, style=style, soft_wrap=True)
+
+
+class Interruption:
+    """The first Ctrl-C ends the run in good order; a second ends it at once."""
+
+    def __init__(self, pilot: Pilot) -> None:
+        self._pilot, self.happened = pilot, False
+
+    def __enter__(self) -> "Interruption":
+        self._before = signal.signal(signal.SIGINT, self._stop)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        signal.signal(signal.SIGINT, self._before)
+
+    def _stop(self, *_: object) -> None:
+        self.happened = self._pilot.stopping = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def open_window(headless: bool, **options: Any) -> Any:
+    """A `Window`, or None."""
+    if headless:
+        return None
+    from ..viewer.window import Window, open_display
+
+    return Window(**options) if open_display() else None
+
+
+@contextmanager
+def watching(episodes: int, video: Path | None, *others: Watcher | None) -> Iterator[list[Watcher]]:
+    watchers = [watcher for watcher in others if watcher]
+    if video:
+        from ..viewer.video import Video
+
+        watchers.append(Video(video))
+    watchers.append(Commentary(episodes))
+    with ExitStack() as stack:
+        for watcher in watchers:
+            stack.callback(watcher.close)
+        yield watchers
+
+
+def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any]) -> None:
+    output.table(
+        "Episodes",
+        ("episode", "map", "ending", "seconds", "x shortest", "knew level", "score", "kills"),
+        [
+            (n, r.map, r.ending, r.seconds, r.seconds / r.shortest_seconds if r.success and r.shortest_seconds else None,
+             r.recognised, f"{r.score:g}", r.kills)
+            for n, r in enumerate(results, 1)
+        ],
+    )  # fmt: skip
+    tallies = [(name, *tally.values()) for name, tally in summary["plans"].items()]
+    output.table("Rules", ("rule", "runs", "success", "neutral", "failure", "errors"), tallies)
+    if len(results) > 1:
+        first, last = results[0], results[-1]
+        if first.map == last.map and first.success and last.success and last.recognised and last.shortest_seconds:
+            output.line(
+                f"The first visit took {first.seconds:.1f} s. Knowing the level, the last took {last.seconds:.1f} s;"
+                f" the shortest walk is {last.shortest_seconds:.1f} s."
+            )
+    if any(result.missed_frames for result in results):
+        say(f"The bot missed {sum(r.missed_frames for r in results)} of {sum(r.ticks for r in results)} frames.")

@@ -1,0 +1,83 @@
+"""What a run is: few, typed, and saved with its results."""
+
+import importlib.util
+import sys
+import traceback
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from .. import maps
+from ..agent.brain import Brain
+from ..contract import InputError, Profile
+from ..contract.game import Game
+from ..games import make_game
+from ..games.arena.game import DEFAULT_MAP
+
+DEFAULT_EPISODES = 3
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    game: str = "arena"
+    map: str | None = None
+    mode: str = "goal"
+    rules: str | None = None
+    brain: Path | None = None
+    frozen: bool = False
+    independent: bool = False
+    episodes: int | None = None
+    seconds: float | None = None
+    seed: int = 0
+    renderer: str = "raycast"
+    size: tuple[int, int] = (320, 240)
+    textures: int | None = None
+    profile: Path | None = None
+    plugins: tuple[Path, ...] = ()
+
+    @property
+    def rule_set(self) -> str:
+        return self.rules or self.mode
+
+    @property
+    def keeps_learning(self) -> bool:
+        return not (self.frozen or self.independent)
+
+    def schedule(self) -> list[str]:
+        """Each episode's map. A range is played once through unless told otherwise."""
+        try:
+            names = maps.expand(self.map or DEFAULT_MAP)
+        except maps.MapError as error:
+            raise InputError(str(error)) from error
+        count = self.episodes or (len(names) if len(names) > 1 else DEFAULT_EPISODES)
+        return [names[number % len(names)] for number in range(count)]
+
+    def open_game(self, level: str | maps.Level, **more: Any) -> Game:
+        options = {"mode": self.mode, "renderer": self.renderer, "textures": self.textures, **more}
+        return make_game(self.game, map=level, size=self.size, seconds=self.seconds, **options)
+
+    def profile_for(self, game: Game) -> Profile:
+        return Profile.load(self.profile) if self.profile else game.profile
+
+    def starting_brain(self) -> Brain:
+        if self.brain and not self.brain.exists() and not self.keeps_learning:
+            raise InputError(f"{self.brain}: no such brain, and --frozen or --independent would never write one")
+        return Brain.load(self.brain) if self.brain and self.brain.exists() else Brain()
+
+
+@cache
+def load_plugin(path: Path) -> None:
+    """Import a user's Python file, once, for the skills and perceptions that it registers."""
+    spec = importlib.util.spec_from_file_location(f"framebot_plugin_{path.stem}", path)
+    if not (spec and spec.loader and path.is_file()):
+        raise InputError(f"{path}: no such Python file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin]
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        raise InputError(f"{path}:{line}: {type(error).__name__}: {error}") from error

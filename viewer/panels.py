@@ -1,0 +1,112 @@
+"""Each panel draws what the bot sees or believes. None of them shows Truth."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from ..agent.bot import Bot
+from ..agent.journal import Decision
+from ..agent.matrix import MOST
+from ..agent.rule import PLAN, REFLEX, TEAM
+from ..contract import Frame
+from ..vision.grid import CELL
+from .canvas import ACCENT, BACKGROUND, BAD, DIM, GOOD, INK, KIND_COLOURS, PANEL, WARM, paragraph, picture, pygame, write
+
+MAX_MAP_SPAN = 60.0
+_EVENT_COLOURS = {"success": GOOD, "failure": BAD, "error": BAD, "set aside": BAD, "log": WARM, "loaded": ACCENT}
+
+
+def draw_frame(surface: pygame.Surface, frame: Frame, bot: Bot, size: int) -> None:
+    place = picture(surface, frame.color)
+    scale, percepts = place.width / frame.color.shape[1], bot.percepts
+    for seen in reversed(percepts.objects):
+        colour = KIND_COLOURS.get(seen.kind, DIM)
+        box = pygame.Rect([side * scale for side in seen.box]).move(place.topleft).inflate(4, 4)
+        pygame.draw.rect(surface, colour, box, 2)
+        label = (f"{seen.species or seen.kind} {seen.distance:.0f} m", size, colour)
+        surface.fill(BACKGROUND, write(surface, *label, bottomleft=box.topleft))
+        write(surface, *label, bottomleft=box.topleft)
+    readings = {"health": percepts.health, "armour": percepts.armor, "ammo": percepts.ammo}
+    text = "  reads " + "   ".join(f"{name} {'?' if value is None else value}" for name, value in readings.items()) + "  "
+    surface.fill(BACKGROUND, write(surface, text, size, INK, topleft=place.topleft))
+    write(surface, text, size, INK, topleft=place.topleft)
+
+
+def draw_depth(surface: pygame.Surface, frame: Frame, size: int) -> None:
+    nearness = np.clip(255 - 72 * np.log(np.maximum(frame.depth, 0.1) + 0.3), 0, 255)
+    image = cv2.applyColorMap(np.nan_to_num(nearness).astype(np.uint8), cv2.COLORMAP_MAGMA)[..., ::-1]
+    write(surface, "depth", size, BACKGROUND, topleft=picture(surface, image).move(8, 4).topleft)
+
+
+def draw_map(surface: pygame.Surface, bot: Bot, size: int) -> None:
+    """All that is known, or on a large level the part around the bot."""
+    layers, pose = bot.perception.grid.layers, bot.percepts.pose
+    row, column = bot.perception.grid.cell(pose.x, pose.y) or (0, 0)
+    reach = int(MAX_MAP_SPAN / CELL)
+    top, left = max(row - reach, 0), max(column - reach, 0)
+    near = layers.evidence[top : row + reach, left : column + reach]
+    x, y, width, height = cv2.boundingRect((near != 0).view(np.uint8))
+    window = np.s_[max(top + y - 6, 0) : top + y + height + 6, max(left + x - 6, 0) : left + x + width + 6]
+    evidence, recalled = layers.evidence[window], layers.seen[window] == 0
+    shades = np.array([(62, 70, 88), PANEL, (214, 218, 226), (42, 52, 66), PANEL, (104, 126, 150)], np.uint8)
+    place = picture(surface, shades[np.sign(evidence) + 1 + 3 * recalled][::-1])
+    scale = place.width / evidence.shape[1] / CELL
+    west, south = layers.west + window[1].start * CELL, layers.south + window[0].start * CELL
+
+    def at(x: float, y: float) -> tuple[float, float]:
+        return place.left + (x - west) * scale, place.bottom - (y - south) * scale
+
+    for tile in bot.perception.tiles.tiles[-1500:]:
+        pygame.draw.circle(surface, (96, 108, 134), at(tile.x, tile.y), 1.5)
+    if bot.body.route is not None and len(bot.body.route) > 2:
+        pygame.draw.lines(surface, ACCENT, False, [at(*point) for point in bot.body.route[::2].tolist()], 2)
+    for thing in bot.perception.memory.present():
+        pygame.draw.circle(surface, KIND_COLOURS[thing.kind], at(thing.x, thing.y), 6 if thing.kind == "goal" else 3.5)
+    here = pygame.Vector2(at(pose.x, pose.y))
+    pygame.draw.polygon(surface, INK, [here + pygame.Vector2(p).rotate(-pose.yaw) for p in ((9, 0), (-5, 5), (-5, -5))])
+    write(surface, "map: level recognised" if bot.percepts.recognised else "map", size, DIM, topleft=(8, 4))
+
+
+def draw_mind(surface: pygame.Surface, bot: Bot, history: Sequence[Decision], size: int) -> None:
+    intention, right = bot.intention, surface.get_width() - 8
+    for role, name in ((TEAM, "cooperation"), (PLAN, "planning"), (REFLEX, "reflexes")):
+        active = intention is not None and intention.rule.role == role
+        right = write(surface, name, size, WARM if active else DIM, topright=(right, 8)).left - size
+    title = f"{intention.rule.name}: {intention.action}".removesuffix(": ") if intention else "no rule applies"
+    top = write(surface, title, size + 5, INK, topleft=(8, 4)).bottom
+    top = paragraph(surface, intention.reason if intention else " ", size, ACCENT, top) + 4
+    for fault in list(bot.book.faults.values())[:3]:
+        top = paragraph(surface, str(fault), size, BAD, top) + 2
+    for decision in reversed(history):
+        if top + size * 1.2 > surface.get_height():
+            break
+        line = f"{decision.time:.1f}  {decision.rule}  {decision.event}: {decision.reason}"
+        top = write(surface, line, size - 1, _EVENT_COLOURS.get(decision.event, DIM), topleft=(8, top)).bottom
+
+
+def draw_matrix(surface: pygame.Surface, bot: Bot, latest: Decision | None, size: int) -> None:
+    """Situations run down and plans across; the cell last drawn from is outlined."""
+    matrix, height = bot.brain.matrix, int(size * 1.6)
+    plans = [rule.name for rule in bot.book.rules.values() if rule.role in (PLAN, TEAM) and rule.name in matrix.priorities]
+    situations = sorted(matrix.columns.keys() | ({latest.situation} if latest and latest.situation else set()))
+    room = max(surface.get_height() // height - 1, 1)
+    first = max(situations.index(latest.situation) - room + 1, 0) if latest and latest.situation else 0
+    left = int(surface.get_width() * 0.48)
+    width = (surface.get_width() - left - 6) // max(len(plans), 1)
+    write(surface, "weights", size, DIM, topleft=(8, 4))
+    for column, plan in enumerate(plans):
+        write(surface, plan[: max(int(width / size * 1.9), 1)], size - 2, INK, midtop=(left + (column + 0.5) * width, 5))
+    for row, situation in enumerate(situations[first : first + room], start=1):
+        current = latest is not None and latest.situation == situation
+        write(surface, situation, size - 2, INK if current else DIM, midright=(left - 8, (row + 0.5) * height))
+        for column, plan in enumerate(plans):
+            weight = matrix.weight(situation, plan)
+            heat = min(abs(math.log(max(weight, 1e-3), MOST)), 1.0)
+            cell = pygame.Rect(left + column * width, row * height, width - 2, height - 2)
+            surface.fill(pygame.Color(58, 63, 76).lerp((30, 150, 84) if weight > 1 else (196, 56, 52), heat), cell)
+            if width > 2.5 * size:
+                write(surface, f"{weight:.2f}", size - 2, INK, center=cell.center)
+            if current and latest and latest.rule == plan:
+                pygame.draw.rect(surface, WARM, cell, 2)

@@ -1,0 +1,41 @@
+"""The viewer's picture as an MP4: H.264 in 4:2:0 with its index first, which browsers play."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import av
+import numpy as np
+
+from ..agent.bot import Bot
+from ..contract import Frame, InputError
+from ..contract.game import Game
+from ..lab.episode import Move
+from .canvas import pygame
+from .dashboard import SIZE, Dashboard
+
+
+class Video(Dashboard):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder; name the MP4 file to write")
+        self._path, self._surface, self._open = path, pygame.Surface(SIZE), ExitStack()
+
+    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+        super().begin(number, name, game, bot)
+        if number == 0:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            # An absolute path, so that FFmpeg never takes the name for a protocol.
+            self._file = self._open.enter_context(av.open(str(self._path.resolve()), "w", "mp4", {"movflags": "faststart"}))
+            self._stream = self._file.add_stream("libx264", round(game.profile.motion.tick_rate), {"preset": "veryfast"})
+            self._stream.width, self._stream.height, self._stream.pix_fmt = *SIZE, "yuv420p"
+            self._open.callback(lambda: self._file.mux(self._stream.encode(None)))
+
+    def tick(self, frame: Frame, move: Move) -> None:
+        super().tick(frame, move)
+        self.draw(self._surface, frame)
+        rgb = np.frombuffer(pygame.image.tobytes(self._surface, "RGB"), np.uint8).reshape(SIZE[1], SIZE[0], 3)
+        self._file.mux(self._stream.encode(av.VideoFrame.from_ndarray(rgb, format="rgb24")))
+
+    def close(self) -> None:
+        self._open.close()
