@@ -93,7 +93,7 @@ def perception(
     from ..lab.bench import presenting
     from ..lab.settings import Settings
 
-    earlier, output = against and lab.read_result(against), Output(as_json)
+    earlier, output = lab.read_result(against) if against else None, Output(as_json)
     settings = Settings(
         game=game, map=map or (lab.DEFAULT_MAPS if game == "arena" else None), mode=mode, renderer=renderer,
         episodes=episodes, seconds=seconds, seed=seed, profile=profile, plugins=o.load_plugins(plugins),
@@ -105,7 +105,8 @@ def perception(
     else:
         sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else lab.DEFAULT_SIZES
         cards = [lab.on_game(settings.model_copy(update={"size": one}), degrade, progress) for one in sizes]
-    result = lab.result(cards, settings, degrade)
+    played = settings.model_dump(mode="json", include={"game", "map", "mode", "renderer", "seed", "seconds", "episodes"})
+    result = lab.result(cards, ({"frames": str(frames)} if frames else played) | {"degraded": degrade})
     for table in presenting.tables(result, earlier):
         output.table(*table)
     output.line(presenting.machine_line(result["machine"]))

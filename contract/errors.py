@@ -1,5 +1,6 @@
 """The error for a user's mistake, and the wording that all such errors share."""
 
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -16,6 +17,13 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name[:100].lower(), by_lower, n=1)
     hint = f"did you mean '{by_lower[close[0]]}'?" if close else "choose from " + ", ".join(sorted(by_lower.values()))
     return f"unknown {what} '{name[:100]}'; {hint}"
+
+
+def blame(error: Exception) -> str:
+    """The file, line and cause of an error in a user's Python, caught in the function that called it."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__)[1:] if not frame.filename.startswith("<frozen")]
+    own = [f"{frame.filename}:{frame.lineno}: " for frame in frames if frame.filename == frames[0].filename]
+    return f"{own[-1] if own else ''}{type(error).__name__}: {error}"
 
 
 def cause(error: Exception) -> str:

@@ -1,13 +1,16 @@
 """One look for every plot."""
 
 import io
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from ..agent.matrix import LEAST, MOST, WeightMatrix
+from ..contract.things import Box
 
 matplotlib.rcParams.update({
     "text.parse_math": False,  # users' names stay text
@@ -25,6 +28,27 @@ def png(made: Figure) -> bytes:
     buffer = io.BytesIO()
     made.savefig(buffer, format="png", dpi=100, metadata={"Software": None})
     return buffer.getvalue()
+
+
+class Still(NamedTuple):
+    color: np.ndarray
+    caption: str
+    boxes: dict[str, list[Box]]
+    """By the colour to outline them in."""
+
+
+def sheet(title: str, stills: list[Still]) -> Figure:
+    made, panels = figure(4, max(math.ceil(len(stills) / 4), 1), width=3.4, height=3.0)
+    made.suptitle(title)
+    for axes in panels:
+        axes.set_axis_off()
+    for axes, still in zip(panels, stills, strict=False):
+        axes.imshow(still.color)
+        axes.set_title(still.caption, fontsize=9)
+        for colour, boxes in still.boxes.items():
+            for x, y, width, height in boxes:
+                axes.add_patch(Rectangle((x - 2, y - 2), width + 3, height + 3, fill=False, color=colour, linewidth=1.5))
+    return made
 
 
 def weight_axis(axes: Any) -> None:

@@ -2,7 +2,6 @@
 
 import importlib.util
 import sys
-import traceback
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from .. import maps
 from ..agent.brain import Brain
 from ..contract import InputError, Profile
+from ..contract.errors import blame
 from ..contract.game import Game
 from ..games import make_game
 from ..games.arena.game import DEFAULT_MAP
@@ -78,6 +78,4 @@ def load_plugin(path: Path) -> None:
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin]
-        line = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise InputError(f"{path}:{line}: {type(error).__name__}: {error}") from error
+        raise InputError(blame(error)) from error

@@ -1,5 +1,6 @@
 """A level, and its text form."""
 
+import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +30,8 @@ class Level:
 
     @property
     def checksum(self) -> int:
-        return zlib.crc32(self.text.encode())
+        """Of the walls alone, so that moving a spawn or a monster leaves the level's look as it was."""
+        return zlib.crc32(re.sub(f"[^{WALLS}\n]", ".", self.text).encode())
 
     @cached_property
     def cells(self) -> np.ndarray:

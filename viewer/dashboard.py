@@ -21,6 +21,7 @@ class Dashboard(Watcher):
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         self.bot, self._title = bot, f"episode {number + 1}   {name}"
+        self._history.clear()
 
     def tick(self, frame: Frame, move: Move) -> None:
         for decision in self.bot.decisions if move.by != MISSED else ():

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..contract import Controls, Frame, InputError, Profile
+from ..contract.errors import blame
 from ..contract.things import Object, Pose, wrap
 from .camera import camera_for, depth_grain
 from .candidates import backdrop, find_candidates
@@ -113,7 +114,10 @@ class Perception:
             self.recogniser.level is not None, {}, watch.seconds, verdict.counts,
         )  # fmt: skip
         for name, perceive in self._custom.items():
-            percepts.custom[name] = perceive(frame, percepts)
+            try:
+                percepts.custom[name] = perceive(frame, percepts)
+            except Exception as error:
+                raise InputError(f"perception {name}: {blame(error)}") from error
             watch.lap(name)
         return percepts
 

@@ -1,0 +1,20 @@
+"""What a benchmark ran on."""
+
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+
+def describe() -> dict[str, Any]:
+    info = Path("/proc/cpuinfo")
+    models = [line for line in info.read_text().splitlines() if line.startswith("model name")] if info.exists() else []
+    return {
+        "processor": models[0].partition(": ")[2] if models else platform.machine(),
+        "cores": os.cpu_count(),
+        "threads": 1,  # no kernel is parallel
+        "system": platform.system(),
+        "python": platform.python_version(),
+        **{name: version(name) for name in ("framebot", "numba", "numpy")},
+    }

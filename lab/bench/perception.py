@@ -1,0 +1,111 @@
+"""`bench perception`: feeds frames to the bot's vision, from a game or from a folder."""
+
+import itertools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from ...agent.bot import Bot
+from ...contract import Controls, Frame, InputError, Profile
+from ...contract.errors import cause
+from ...contract.game import Game
+from ...contract.storage import check_format
+from ...vision.perception import Perception
+from ..captures import Capture, Labels, Sample
+from ..degrade import coarse_depth
+from ..parallel import Progress
+from ..settings import Settings
+from . import machine
+from .scorecard import ACT, Scorecard
+from .scoring import tile_score
+
+FORMAT, KIND = 1, "perception benchmark"
+DEFAULT_MAPS = "gen:7000..7009"
+DEFAULT_SIZES = [(320, 240), (640, 480), (1280, 720)]
+WARM_UP_FRAMES = 60
+
+
+def on_game(settings: Settings, degrade: bool, progress: Progress) -> Scorecard:
+    """The bot plays, with a new brain in each episode, and what it perceives is scored."""
+    schedule = settings.schedule()
+    with settings.open_game(schedule[0]) as game:
+        started = perf_counter()
+        _play(game, settings, settings.seed, degrade, Scorecard(0.0), WARM_UP_FRAMES)
+    card = Scorecard(perf_counter() - started)
+    for number, name in progress(enumerate(schedule), len(schedule)):
+        card.begin(name)
+        with settings.open_game(name) as game:
+            bot = _play(game, settings, settings.seed + number, degrade, card)
+            if level := getattr(game, "level", None):
+                right, labelled = tile_score(bot.perception, level, card.drifts[-1].start)
+                card.counts.update({"tiles right": right, "tiles": labelled})
+    return card
+
+
+def _play(game: Game, settings: Settings, seed: int, degrade: bool, card: Scorecard, most: int = -1) -> Bot:
+    bot = Bot(settings.profile_for(game), settings.rule_set, seed=seed)
+    frame, controls, tick = game.reset(seed), Controls(), 0
+    while not game.finished and tick != most:
+        if not _dropped(tick, degrade):
+            shown = _poorer(degrade)(frame)
+            started = perf_counter()
+            controls = bot.act(shown)
+            card.seconds[ACT].append(perf_counter() - started)
+            card.add(Sample(shown, None, Labels.of(game.truth())), bot.percepts)
+        frame, tick = game.step(controls), tick + 1
+    return bot
+
+
+def on_capture(folder: Path, profile_file: Path | None, degrade: bool, progress: Progress) -> Scorecard:
+    """A new episode begins wherever time does not move on."""
+    capture = Capture(folder)
+    profile = Profile.load(profile_file or capture.profile)
+    started, perception = perf_counter(), Perception(profile)
+    for sample in itertools.islice(capture, WARM_UP_FRAMES):
+        perception.see(sample.frame, sample.controls)
+    card, last, tick = Scorecard(perf_counter() - started), float("inf"), 0
+    for sample in progress(capture, len(capture)):
+        if sample.frame.time <= last:
+            perception, tick = Perception(profile), 0
+            card.begin(folder.name)
+        if not _dropped(tick, degrade):
+            percepts = perception.see(_poorer(degrade)(sample.frame), sample.controls)
+            card.add(sample, percepts)
+        last, tick = sample.frame.time, tick + 1
+    return card
+
+
+def _dropped(tick: int, degrade: bool) -> bool:
+    return degrade and tick % 3 == 2
+
+
+def _poorer(degrade: bool) -> Callable[[Frame], Frame]:
+    return coarse_depth if degrade else lambda frame: frame
+
+
+def result(cards: list[Scorecard], source: dict[str, Any]) -> dict[str, Any]:
+    sizes = [card.summary() for card in cards]
+    return {"kind": KIND, "format": FORMAT, "machine": machine.describe(), "source": source, "sizes": sizes}
+
+
+def read_result(path: Path) -> dict[str, dict[str, float | None]]:
+    """An earlier result's figures, by size."""
+    try:
+        earlier = json.loads(path.read_text(encoding="utf-8-sig"))
+        check_format(earlier, KIND, FORMAT)
+        return {entry["size"]: figures(entry) for entry in earlier["sizes"]}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: {cause(error)}") from error
+
+
+def figures(entry: dict[str, Any]) -> dict[str, float | None]:
+    """Those of one size that are worth comparing between runs."""
+    table: dict[str, float | None] = {
+        f"{stage} {rank}, ms": float(ms[rank]) for stage, ms in entry["latency_ms"].items() for rank in ("p50", "p99")
+    }
+    for part, scores in entry["accuracy"].items():
+        shares = {name: value for name, value in scores.items() if name not in ("count", "paths")}
+        table |= {f"{part} {name}, %": None if value is None else 100.0 * value for name, value in shares.items()}
+    return table

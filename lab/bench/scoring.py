@@ -1,0 +1,80 @@
+"""Percepts held against labels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...contract.things import PICKUPS, Box, Pose
+from ...maps import CELL, Level
+from ...maps.level import WALLS
+from ...vision import grid
+from ...vision.camera import Placement, inverse, placed
+from ...vision.perception import Perception
+
+MIN_HEIGHT, MIN_OVERLAP = 12, 0.5
+GROUPS = {"enemies": ("enemy",), "pickups": PICKUPS, "goal": ("goal",)}
+
+
+class Matching(NamedTuple):
+    found: list[Box]
+    missed: list[Box]
+    false: list[Box]
+
+
+def match(reported: Sequence[Any], labelled: Sequence[Any], kinds: Sequence[str]) -> Matching:
+    """Pair objects of one kind, best overlap first. What is under `MIN_HEIGHT` counts neither way."""
+    reported, labelled = ([thing for thing in things if thing.kind in kinds] for things in (reported, labelled))
+    pairs = [
+        (seen.box.overlap(real.box), r, k)
+        for r, seen in enumerate(reported)
+        for k, real in enumerate(labelled)
+        if seen.kind == real.kind
+    ]
+    partner: dict[int, int] = {}
+    for overlap, r, k in sorted(pairs, reverse=True):
+        if overlap >= MIN_OVERLAP and k not in partner and r not in partner.values():
+            partner[k] = r
+    tall = [(k, real.box) for k, real in enumerate(labelled) if real.box.height >= MIN_HEIGHT]
+    return Matching(
+        [box for k, box in tall if k in partner],
+        [box for k, box in tall if k not in partner],
+        [seen.box for r, seen in enumerate(reported) if r not in partner.values() and seen.box.height >= MIN_HEIGHT],
+    )
+
+
+def share(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+@dataclass
+class Drift:
+    """One episode's true path, and how far the bot's idea of its place strayed from it."""
+
+    start: Placement
+    last: tuple[float, float]
+    path: float = 0.0
+    largest_error: float = 0.0
+
+    @classmethod
+    def from_pose(cls, true: Pose) -> "Drift":
+        return cls((true.x, true.y, math.radians(true.yaw)), true[:2])
+
+    def add(self, true: Pose, believed: Pose) -> None:
+        self.path, self.last = self.path + math.dist(self.last, true[:2]), true[:2]
+        self.largest_error = max(self.largest_error, math.dist(placed(inverse(self.start), *true[:2]), believed[:2]))
+
+
+def tile_score(perception: Perception, level: Level, start: Placement) -> tuple[int, int]:
+    """How many tiles are labelled rightly as floor or wall, and how many are labelled at all."""
+    layers, solid = perception.grid.layers, np.pad(level.mask(WALLS + "C"), 1, constant_values=True)
+    places = np.argwhere(layers.evidence)[:, ::-1] * grid.CELL + (layers.west, layers.south)
+    right = labelled = 0
+    for x, y in np.unique(np.rint(places).astype(int), axis=0).tolist():
+        if (label := perception.tiles.seen_as(x, y)) != "unknown":
+            column, row = (math.floor(axis / CELL) + 1 for axis in placed(start, x, y))
+            wall = solid[min(max(row, 0), len(solid) - 1), min(max(column, 0), solid.shape[1] - 1)]
+            right, labelled = right + (bool(wall) == (label == "wall")), labelled + 1
+    return right, labelled

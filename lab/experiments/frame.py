@@ -1,0 +1,38 @@
+"""What every experiment is given, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+
+from ..parallel import Answer, Job, Progress, in_parallel
+from ..settings import Settings
+from ..tables import Table
+
+
+@dataclass(frozen=True)
+class Conditions:
+    map: str | None
+    episodes: int | None
+    seed: int
+    renderer: str
+    workers: int
+    progress: Progress
+
+    def repeats(self, map: str, episodes: int | None = None, **fixed: Any) -> list[Settings]:
+        """One `Settings` a repeat, from an experiment's own maps and count unless the user named others."""
+        whole = Settings(map=self.map or map, episodes=self.episodes or episodes, renderer=self.renderer, **fixed)
+        return [
+            whole.model_copy(update={"map": name, "episodes": 1, "seed": self.seed + 100 * number})
+            for number, name in enumerate(whole.schedule())
+        ]
+
+    def each(self, work: Callable[[Job], Answer], jobs: Sequence[Job]) -> list[Answer]:
+        return list(self.progress(in_parallel(work, jobs, self.workers), len(jobs)))
+
+
+class Findings(NamedTuple):
+    tables: list[Table]
+    data: dict[str, Any]
+    figure: Figure
