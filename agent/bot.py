@@ -41,13 +41,15 @@ class Bot:
         self.percepts = Percepts()
         self.decisions: list[Decision] = []
         """Those made during the latest `act` or `end_episode`."""
-        self.journal = Journal()
+        self.journal, self._episode_over = Journal(), False
         self._open_eyes()
         self.book = Rulebook(self.journal, self.body.knowledge, seed)
         self._take_rules()
         if not self.book.rules:
             faults = "\n".join(map(str, self.book.faults.values())) or "no .lua file in plans/ or reflexes/"
-            raise InputError(f"{rules if isinstance(rules, str | Path) else 'the rule set'} has no usable rule:\n{faults}")
+            raise InputError(
+                f"{rules if isinstance(rules, str | Path) else 'the rule set'} has no usable rule:\n{faults}"
+            )
         self._make_layers()
 
     def act(self, frame: Frame, override: Controls | None = None) -> Controls:
@@ -103,7 +105,9 @@ class Bot:
 
     def _open_eyes(self) -> None:
         self.perception = Perception(self.profile, self.brain.levels)
-        self.body = Body(self.profile, self.perception, KnowledgeBase(self.perception), random.Random(f"bot {self._seed}"))
+        self.body = Body(
+            self.profile, self.perception, KnowledgeBase(self.perception), random.Random(f"bot {self._seed}")
+        )
         self._episode_over = False
 
     def _make_layers(self) -> None:

@@ -48,7 +48,9 @@ class Brain:
         """Raises `InputError` for a file that is missing, damaged or newer, and leaves it as it is."""
         with read_archive(Path(path), "brain", FORMAT) as (fields, arrays):
             header = _Header.model_validate(fields)
-            levels = [_level(level, *(arrays[f"{n}.{part}"] for part in _PARTS)) for n, level in enumerate(header.levels)]
+            levels = [
+                _level(level, *(arrays[f"{n}.{part}"] for part in _PARTS)) for n, level in enumerate(header.levels)
+            ]
             return cls(WeightMatrix(header.priorities, header.columns), levels, header.episodes)
 
     def save(self, path: str | Path) -> None:

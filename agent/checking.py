@@ -44,7 +44,9 @@ def _make_believe(profile: Profile, busy: bool) -> KnowledgeBase:
         perception.memory.recall(seen.kind, 3.0, 0.5)
     for thing in perception.memory.things:
         thing.route, thing.seen_at = 3.0, 0.0
-    knowledge.world.revise(Percepts(health=20 if busy else 100, armor=0, ammo=10 if busy else 60, objects=objects), Controls())
+    knowledge.world.revise(
+        Percepts(health=20 if busy else 100, armor=0, ammo=10 if busy else 60, objects=objects), Controls()
+    )
     knowledge.mental.revise()
     return knowledge
 

@@ -35,7 +35,9 @@ class Context:
 
 
 class Intention:
-    def __init__(self, rule: Rule, context: Context, situation: str | None = None, callers: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, rule: Rule, context: Context, situation: str | None = None, callers: tuple[str, ...] = ()
+    ) -> None:
         """Only a rule that was drawn from the matrix has a `situation`."""
         self.rule, self._context, self._situation, self._callers = rule, context, situation, callers
         self.reason = self.action = ""
@@ -131,7 +133,9 @@ class Intention:
     def _pursue(self, action: Action) -> Steps:
         callers = (*self._callers, self.rule.name)
         if action.name in callers or len(callers) > MAX_DEPTH:
-            raise self.rule.fault("Rule", f"sub-goals loop or nest over {MAX_DEPTH} deep: {' > '.join((*callers, action.name))}")
+            raise self.rule.fault(
+                "Rule", f"sub-goals loop or nest over {MAX_DEPTH} deep: {' > '.join((*callers, action.name))}"
+            )
         rule = self._context.book.subgoal(action.name)
         if rule is None or not applies(rule, self._context):
             return False, "not applicable"

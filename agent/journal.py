@@ -31,7 +31,9 @@ class Journal:
         self._decisions: list[Decision] = []
         self._logs = 0
 
-    def note(self, layer: str, rule: str, event: str, reason: str, situation: str | None = None, weight: float | None = None) -> None:
+    def note(
+        self, layer: str, rule: str, event: str, reason: str, situation: str | None = None, weight: float | None = None
+    ) -> None:
         self._decisions.append(Decision(self.time, layer, rule, event, reason, situation, weight))
 
     def log(self, rule: str, text: str) -> None:

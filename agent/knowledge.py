@@ -75,8 +75,16 @@ class WorldModel:
     def seen(self, kind: str | None) -> list[dict[str, Any]]:
         percepts = self.now.percepts
         return [
-            {"id": seen.id, "kind": seen.kind, "species": seen.species, "distance": seen.distance, "bearing": seen.bearing}
-            | dict(zip(("x", "y", "vx", "vy"), (*place_of(seen, percepts.pose), *(seen.velocity or (0, 0))), strict=True))
+            {
+                "id": seen.id,
+                "kind": seen.kind,
+                "species": seen.species,
+                "distance": seen.distance,
+                "bearing": seen.bearing,
+            }
+            | dict(
+                zip(("x", "y", "vx", "vy"), (*place_of(seen, percepts.pose), *(seen.velocity or (0, 0))), strict=True)
+            )
             for seen in percepts.objects
             if kind in (None, seen.kind)
         ]

@@ -24,7 +24,7 @@ class WeightMatrix:
         self.columns.setdefault(situation, {})
 
     def reinforce(self, situation: str, plan: str, grade: int) -> None:
-        """Multiply the weight by `RATE` for a success, divide for a failure. A priority beyond the bounds widens them."""
+        """Multiply by `RATE` for a success, divide for a failure. A priority beyond the bounds widens them."""
         if grade:
             priority, moved = self.priorities[plan], self.weight(situation, plan) * RATE**grade
             self.columns.setdefault(situation, {})[plan] = min(max(moved, min(LEAST, priority)), max(MOST, priority))

@@ -89,7 +89,11 @@ class Rule:
 
     def fault(self, word: str, cause: str) -> Fault:
         """A fault at the first line of code that has `word`."""
-        lines = (n for n, line in enumerate(self.text.split("\n"), 1) if re.search(rf"\b{re.escape(word)}\b", line.split("--")[0]))
+        lines = (
+            n
+            for n, line in enumerate(self.text.split("\n"), 1)
+            if re.search(rf"\b{re.escape(word)}\b", line.split("--")[0])
+        )
         return Fault(self.path, next(lines, None), cause)
 
     @property

@@ -61,7 +61,7 @@ class Rulebook:
         files = {SITUATIONS: read_text(SHIPPED / SITUATIONS), **files}
         live, before, self._files = bool(self._files), self._files, files
         for path in sorted(before.keys() - files.keys()):
-            self._journal.note("rules", self.rules[path].name if path in self.rules else path, "removed", path)
+            self._journal.note("rules", self._name(path), "removed", path)
             for table in (self.rules, self._libraries, self.faults, self._strikes):
                 table.pop(path, None)
         changed = {path for path in files if files[path] != before.get(path)}
@@ -70,12 +70,12 @@ class Rulebook:
         everything = any(path.startswith("lib/") for path in changed | (before.keys() - files.keys()))
         for path in files:
             unloaded = path in self.faults and self._strikes[path] < STRIKES  # a clash of names may be over
-            if not path.startswith("lib/") and (everything or path in changed or unloaded):
-                if self._load(path, files[path], dict(self._libraries)):
-                    self.faults.pop(path, None)
-                    self._strikes[path] = 0
-                    if live:
-                        self._journal.note("rules", self.rules[path].name if path in self.rules else path, "loaded", path)
+            due = not path.startswith("lib/") and (everything or path in changed or unloaded)
+            if due and self._load(path, files[path], dict(self._libraries)):
+                self.faults.pop(path, None)
+                self._strikes[path] = 0
+                if live:
+                    self._journal.note("rules", self._name(path), "loaded", path)
         self.rules = dict(sorted(self.rules.items()))
         self._subgoals.clear()
         self._subgoals.update(rule.name for rule in self.rules.values() if rule.role == SUBGOAL)
@@ -102,9 +102,12 @@ class Rulebook:
             self.faults[path] = fault
             self._journal.note(layer, name, "set aside", f"{STRIKES} errors in a row; edit {path} to bring it back")
 
+    def _name(self, path: str) -> str:
+        return self.rules[path].name if path in self.rules else PurePosixPath(path).stem
+
     def _caller(self, path: str) -> Caller:
         def log(text: str) -> None:
-            self._journal.log(self.rules[path].name if path in self.rules else path, text)
+            self._journal.log(self._name(path), text)
 
         return Caller(self._knowledge, self._subgoals, log)
 
@@ -123,7 +126,9 @@ class Rulebook:
                 self._situations = Situations(text, libraries, self._seed, self._caller(path))
                 return True
             rule = Rule(path, text, libraries, self._seed, self._caller(path))
-            if twin := next((other for other in self.rules.values() if other.name == rule.name and other.path != path), None):
+            if twin := next(
+                (other for other in self.rules.values() if other.name == rule.name and other.path != path), None
+            ):
                 raise rule.fault("rulename", f"duplicate rulename '{rule.name}': {twin.path} has it too")
             if rule.role == SUBGOAL and rule.name in SKILLS:
                 raise rule.fault("rulename", f"a sub-goal cannot be named '{rule.name}': that is an action")
@@ -135,6 +140,5 @@ class Rulebook:
 
     def _refuse(self, path: str, fault: Fault) -> None:
         if str(self.faults.get(path)) != str(fault):
-            name = self.rules[path].name if path in self.rules else PurePosixPath(path).stem
-            self._journal.note("rules", name, "error", str(fault))
+            self._journal.note("rules", self._name(path), "error", str(fault))
         self.faults[path] = fault

@@ -35,7 +35,9 @@ class Situations:
             raise self._fault("situations", "two percepts have the same name")
 
     def _percept(self, place: int) -> Percept:
-        name, query, value, bins = (self._script.peek("situations", place, f) for f in ("name", "query", "value", "bins"))
+        name, query, value, bins = (
+            self._script.peek("situations", place, f) for f in ("name", "query", "value", "bins")
+        )
         label = name if name.type != "nil" else query
         if label.type != "string" or not label.value.isidentifier():
             raise self._fault("situations", f"percept {place} needs a name made of letters, digits and _")
@@ -46,7 +48,12 @@ class Situations:
         count = min(bins.value, MAX_BINS + 1) if bins.type == "table" else 0
         edges = [self._script.peek("situations", place, "bins", n + 1) for n in range(count)]
         numbers = [edge.value for edge in edges if edge.type == "number"]
-        if bins.type not in ("table", "nil") or count > MAX_BINS or len(numbers) < count or numbers != sorted(set(numbers)):
+        if (
+            bins.type not in ("table", "nil")
+            or count > MAX_BINS
+            or len(numbers) < count
+            or numbers != sorted(set(numbers))
+        ):
             raise self._fault(label.value, f"the bins of '{label.value}' must be up to {MAX_BINS} rising numbers")
         return Percept(label.value, place, query.value, numbers)
 
@@ -60,7 +67,11 @@ class Situations:
         parts = []
         for percept in self._percepts:
             try:
-                value = self._caller.answer("Query", percept.query) if percept.query else self._script.call("situations", percept.place, "value").value
+                value = (
+                    self._caller.answer("Query", percept.query)
+                    if percept.query
+                    else self._script.call("situations", percept.place, "value").value
+                )
             except Misuse as error:
                 raise self._fault(percept.name, str(error)) from error
             parts.append(percept.name + _binned(value, percept.bins))

@@ -21,7 +21,9 @@ def new(
     from ..lab.scaffold import new_rule_set
 
     new_rule_set(folder, origin)
-    Output(False).line(f"Made {folder}. Start `framebot run --rules {folder}`, then edit the files in {folder / 'plans'}.")
+    Output(False).line(
+        f"Made {folder}. Start `framebot run --rules {folder}`, then edit the files in {folder / 'plans'}."
+    )
 
 
 def check(
@@ -76,7 +78,9 @@ def compare(
     rules: Annotated[str | None, Option(help="The rule set that brains play with.")] = None,
     brain: Annotated[Path | None, Option(help="The brain that rule sets start from; never written.")] = None,
     frozen: o.Frozen = False,
-    episodes: Annotated[int | None, Option(min=2, max=1_000_000, help="Pairs. Default: one a map, or 30 on one.")] = None,
+    episodes: Annotated[
+        int | None, Option(min=2, max=1_000_000, help="Pairs. Default: one a map, or 30 on one.")
+    ] = None,
     seconds: o.Seconds = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
@@ -107,7 +111,8 @@ def compare(
     head = ("measure", "A", "B", "B - A", "95% from", "to", "verdict")
     output.table(f"A = {a}, B = {b}, {len(first)} pairs", head, [(name, *row.values()) for name, row in table.items()])
     pairs = [
-        {"map": result.map, "seed": result.seed} | {f"{name}_{side}": row[name] for name in x for side, row in (("a", x), ("b", y))}
+        {"map": result.map, "seed": result.seed}
+        | {f"{name}_{side}": row[name] for name in x for side, row in (("a", x), ("b", y))}
         for result, x, y in zip(results[0], first, second, strict=True)
     ]
     if csv:
@@ -133,8 +138,9 @@ def brain(
     head, rows = ["situation", *learned.matrix.priorities], [[key, *column.values()] for key, column in weights.items()]
     output.table(f"Weights after {learned.episodes} episodes", head, rows)
     levels = [
-        {"visits": level.visits, "floor_m2": round(int((level.occupancy < 0).sum()) * CELL**2), "tiles_stood_on": len(level.tiles),
-         "things": len(level.things), "goal_known": any(kind == "goal" for kind, *_ in level.things)}
+        {"visits": level.visits, "floor_m2": round(int((level.occupancy < 0).sum()) * CELL**2),
+         "tiles_stood_on": len(level.tiles), "things": len(level.things),
+         "goal_known": any(kind == "goal" for kind, *_ in level.things)}
         for level in learned.levels
     ]  # fmt: skip
     titles = ("level", "visits", "floor, m2", "tiles stood on", "things", "goal known")

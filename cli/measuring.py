@@ -1,7 +1,6 @@
 """`train`, `experiment` and `bench`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +13,7 @@ from . import options as o
 from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
+WORKERS = min(os.cpu_count() or 1, 4)
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
 
 
@@ -44,10 +44,12 @@ def train(
 def experiment(
     name: Annotated[str, Argument(help="detection, learning or goal (Løland's Tests 1 to 3); maps; recall.")],
     map: Annotated[str | None, Option(help="The maps to use in place of the experiment's own.")] = None,
-    episodes: Annotated[int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")] = None,
+    episodes: Annotated[
+        int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")
+    ] = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
-    workers: o.Workers = min(os.cpu_count() or 1, 4),
+    workers: o.Workers = WORKERS,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
     out: Results = None,
     as_json: o.Json = False,
@@ -80,7 +82,9 @@ def perception(
     episodes: o.Episodes = None,
     seconds: o.Seconds = None,
     seed: o.Seed = 0,
-    degrade: Annotated[bool, Option("--degrade", help="Quantise depth as Doom's, and drop one frame in three.")] = False,
+    degrade: Annotated[
+        bool, Option("--degrade", help="Quantise depth as Doom's, and drop one frame in three.")
+    ] = False,
     frames: Annotated[Path | None, Option(help="A folder of captured frames, in place of a game.")] = None,
     profile: o.Profile = None,
     plugins: o.Plugins = None,
@@ -105,7 +109,9 @@ def perception(
     else:
         sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else lab.DEFAULT_SIZES
         cards = [lab.on_game(settings.model_copy(update={"size": one}), degrade, progress) for one in sizes]
-    played = settings.model_dump(mode="json", include={"game", "map", "mode", "renderer", "seed", "seconds", "episodes"})
+    played = settings.model_dump(
+        mode="json", include={"game", "map", "mode", "renderer", "seed", "seconds", "episodes"}
+    )
     result = lab.result(cards, ({"frames": str(frames)} if frames else played) | {"degraded": degrade})
     for table in presenting.tables(result, earlier):
         output.table(*table)
@@ -132,7 +138,9 @@ def speed(
     output.table(*presenting.speed_table(result))
     for name, reason in result["skipped"].items():
         say(f"Left out {name}: {reason}", "yellow")
-    output.line(f"Start to first frame: {result['start_seconds']:.2f} s. Peak memory of a run: {result['peak_mb']:.0f} MB.")
+    output.line(
+        f"Start to first frame: {result['start_seconds']:.2f} s. Peak memory of a run: {result['peak_mb']:.0f} MB."
+    )
     output.line(presenting.machine_line(result["machine"]))
     if out:
         out.mkdir(parents=True, exist_ok=True)

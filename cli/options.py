@@ -14,7 +14,9 @@ Mode = Annotated[str, Option(help="goal or survive.")]
 Rules = Annotated[str | None, Option(help="A shipped rule set's name, or a folder. Default: the one for the mode.")]
 Brain = Annotated[Path | None, Option(help="Loaded if it exists, and saved after every episode.")]
 Frozen = Annotated[bool, Option("--frozen", help="Every episode starts from the same brain, and no weight changes.")]
-Independent = Annotated[bool, Option("--independent", help="Every episode starts from the same brain, learns, and forgets.")]
+Independent = Annotated[
+    bool, Option("--independent", help="Every episode starts from the same brain, learns, and forgets.")
+]
 Episodes = Annotated[int | None, Option(min=1, max=1_000_000, help="Default: 3, or one for each map of a range.")]
 Seconds = Annotated[float | None, Option(help="The limit on each episode, in game time.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Episode i, from 0, uses this seed plus i.")]

@@ -36,7 +36,9 @@ class Output:
         self._as_json = as_json
 
     def table(self, title: str, head: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        table = Table(*head, title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, min_width=len(title))
+        table = Table(
+            *head, title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, min_width=len(title)
+        )
         for column in table.columns[1:]:
             column.justify, column.overflow = "right", "fold"
         for row in rows:

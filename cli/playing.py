@@ -120,7 +120,10 @@ def replay(
     show_run(output, results, report)
     output.data(report | {"simulated": True, "identical": same and not again.departure})
     if again.departure:
-        say(f"From {again.departure} this bot would have chosen otherwise (another release, or a missing --plugin).", "yellow")
+        say(
+            f"From {again.departure} this bot would have chosen otherwise (another release, or a missing --plugin).",
+            "yellow",
+        )
     output.line("The game played out as recorded." if same else "The game did NOT play out as recorded.")
     raise typer.Exit(130 if interruption.happened else int(not same))
 
@@ -148,7 +151,10 @@ def _watch(
         pilot = Hurried(speed) if realtime else window or Pilot()
         if window:
             window.pilot = pilot
-        with watching(len(settings.schedule()), video, *keepers, window) as watchers, Interruption(pilot) as interruption:
+        with (
+            watching(len(settings.schedule()), video, *keepers, window) as watchers,
+            Interruption(pilot) as interruption,
+        ):
             results = list(runner.run(settings, source, brain, pilot, watchers))
     report = summary(results, rules_hash)
     show_run(output, results, report)

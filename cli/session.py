@@ -45,7 +45,9 @@ class Commentary(Watcher):
             news = (decision.rule, decision.reason)
             if decision.event in ("loaded", "removed"):
                 self._told.clear()
-            elif decision.event not in ("error", "set aside", "log") or (decision.event != "log" and news in self._told):
+            elif decision.event not in ("error", "set aside", "log") or (
+                decision.event != "log" and news in self._told
+            ):
                 continue
             if decision.event == "error" and len(self._told) < 1000:
                 self._told.add(news)
@@ -102,8 +104,7 @@ def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any])
         "Episodes",
         ("episode", "map", "ending", "seconds", "x shortest", "knew level", "score", "kills"),
         [
-            (n, r.map, r.ending, r.seconds, r.seconds / r.shortest_seconds if r.success and r.shortest_seconds else None,
-             r.recognised, f"{r.score:g}", r.kills)
+            (n, r.map, r.ending, r.seconds, r.detour, r.recognised, f"{r.score:g}", r.kills)
             for n, r in enumerate(results, 1)
         ],
     )  # fmt: skip

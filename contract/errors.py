@@ -21,7 +21,9 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 def blame(error: Exception) -> str:
     """The file, line and cause of an error in a user's Python, caught in the function that called it."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__)[1:] if not frame.filename.startswith("<frozen")]
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__)[1:] if not frame.filename.startswith("<frozen")
+    ]
     own = [f"{frame.filename}:{frame.lineno}: " for frame in frames if frame.filename == frames[0].filename]
     return f"{own[-1] if own else ''}{type(error).__name__}: {error}"
 

@@ -77,7 +77,9 @@ class FrameSaver(Watcher):
         Image.fromarray(frame.color).save(self._folder / color, compress_level=1)
         np.save(self._folder / depth, frame.depth)
         labels = Labels.of(self._game.truth())
-        self._append(_Line(color=color, depth=depth, time=frame.time, controls=self._sent, labels=labels).model_dump_json())
+        self._append(
+            _Line(color=color, depth=depth, time=frame.time, controls=self._sent, labels=labels).model_dump_json()
+        )
         self._count, self._sent = self._count + 1, control_values(move.controls)
 
     def _append(self, line: str) -> None:
@@ -90,7 +92,9 @@ class Capture:
         self._folder, self._lines, number = folder, [], 1
         try:
             text = (folder / INDEX).read_text(encoding="utf-8-sig")
-            (number, first), *rest = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()] or [(1, "{}")]
+            (number, first), *rest = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()] or [
+                (1, "{}")
+            ]
             check_format(header := json.loads(first), "frames", FORMAT)
             self.profile = str(header.get("profile", "arena"))
             for number, line in rest:
@@ -112,7 +116,9 @@ class Capture:
                 name = line.depth
                 depth = np.load(self._folder / name, allow_pickle=False)
                 if depth.dtype.kind != "f" or depth.shape != color.shape[:2]:
-                    raise ValueError(f"depth must be floats in metres of shape {color.shape[:2]}, not {depth.dtype} {depth.shape}")
+                    raise ValueError(
+                        f"depth must be floats in metres of shape {color.shape[:2]}, not {depth.dtype} {depth.shape}"
+                    )
             except (OSError, ValueError, EOFError, AttributeError) as error:
                 raise InputError(f"{self._folder / INDEX}:{number}: {name}: {cause(error)}") from error
             controls = Controls(*line.controls) if line.controls else None

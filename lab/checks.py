@@ -52,7 +52,9 @@ def _rule_file(path: Path) -> list[str]:
         name, files = f"plans/{path.name}", {}
     faults = check_rules(files | {name: sources.read_text(path)}, Profile.load("arena"))
     own = [f"{path}:{fault.line or 1}: {fault.cause}" for fault in faults if fault.path == name]
-    return own + [str(fault) for fault in faults if fault.path != name and (name in fault.cause or fault.path.startswith("lib/"))]
+    return own + [
+        str(fault) for fault in faults if fault.path != name and (name in fault.cause or fault.path.startswith("lib/"))
+    ]
 
 
 def _map(target: str, mode: str | None) -> list[str]:
@@ -60,7 +62,8 @@ def _map(target: str, mode: str | None) -> list[str]:
     if not (goals := level.find("G")) or mode == "survive":
         return []
     return [
-        f"{target}: no way leads to a goal from the spawn in row {len(level.rows) - int(y / maps.CELL)}, column {int(x / maps.CELL) + 1}"
+        f"{target}: no way leads to a goal from the spawn in row {len(level.rows) - int(y / maps.CELL)},"
+        f" column {int(x / maps.CELL) + 1}"
         for x, y in level.find("S")[:16]
         if shortest_walk(level, (x, y), goals[:16]) is None
     ]

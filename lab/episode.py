@@ -66,6 +66,11 @@ class Result:
     digest: str
     plans: dict[str, dict[str, int]]
 
+    @property
+    def detour(self) -> float | None:
+        """The time to the goal over that of the shortest walk."""
+        return self.seconds / self.shortest_seconds if self.success and self.shortest_seconds else None
+
 
 class Watcher:
     """Sees a run go by, and changes nothing."""
@@ -85,10 +90,21 @@ class Watcher:
 
 def control_values(controls: Controls) -> list[Any]:
     c = controls
-    return [float(c.forward), float(c.strafe), float(c.turn), float(c.look), bool(c.fire), bool(c.use), bool(c.jump), c.weapon]
+    return [
+        float(c.forward),
+        float(c.strafe),
+        float(c.turn),
+        float(c.look),
+        bool(c.fire),
+        bool(c.use),
+        bool(c.jump),
+        c.weapon,
+    ]
 
 
-def play(game: Game, bot: Bot, name: str, seed: int, pilot: Pilot | None = None, watchers: Sequence[Watcher] = ()) -> Result:
+def play(
+    game: Game, bot: Bot, name: str, seed: int, pilot: Pilot | None = None, watchers: Sequence[Watcher] = ()
+) -> Result:
     pilot, digest, ticks, missed = pilot or Pilot(), hashlib.sha256(), 0, 0
     frame = game.reset(seed)
     while not (game.finished or pilot.stopping):
@@ -100,10 +116,13 @@ def play(game: Game, bot: Bot, name: str, seed: int, pilot: Pilot | None = None,
         frame = game.step(move.controls)
     bot.end_episode(frame)
     truth = game.truth()
-    plans = {rule.name: new_tally() for rule in bot.book.rules.values()} | {k: dict(v) for k, v in bot.journal.tallies.items()}
+    plans = {rule.name: new_tally() for rule in bot.book.rules.values()} | {
+        k: dict(v) for k, v in bot.journal.tallies.items()
+    }
     result = Result(
         name, seed, ticks, frame.time, truth.success, truth.score, None, truth.kills, truth.deaths, truth.health,
-        truth.shortest_seconds, truth.ending or "stopped", bot.percepts.recognised, missed, digest.hexdigest()[:32], plans,
+        truth.shortest_seconds, truth.ending or "stopped", bot.percepts.recognised, missed, digest.hexdigest()[:32],
+        plans,
     )  # fmt: skip
     for watcher in watchers:
         watcher.end(frame, result)

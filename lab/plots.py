@@ -47,7 +47,9 @@ def sheet(title: str, stills: list[Still]) -> Figure:
         axes.set_title(still.caption, fontsize=9)
         for colour, boxes in still.boxes.items():
             for x, y, width, height in boxes:
-                axes.add_patch(Rectangle((x - 2, y - 2), width + 3, height + 3, fill=False, color=colour, linewidth=1.5))
+                axes.add_patch(
+                    Rectangle((x - 2, y - 2), width + 3, height + 3, fill=False, color=colour, linewidth=1.5)
+                )
     return made
 
 
@@ -63,7 +65,13 @@ def matrix_picture(matrix: WeightMatrix, most_rows: int = 60) -> Figure:
     made, [axes] = figure(width=4.5 + 0.9 * len(plans), height=1.5 + 0.35 * len(table))
     weights = np.array([list(column.values()) for column in table.values()]).reshape(len(table), len(plans))
     if weights.size:
-        axes.imshow(np.log(np.maximum(weights, 1e-3)), cmap="RdYlGn", vmin=np.log(LEAST) - 0.6, vmax=np.log(MOST) + 0.6, aspect="auto")
+        axes.imshow(
+            np.log(np.maximum(weights, 1e-3)),
+            cmap="RdYlGn",
+            vmin=np.log(LEAST) - 0.6,
+            vmax=np.log(MOST) + 0.6,
+            aspect="auto",
+        )
     for (row, column), weight in np.ndenumerate(weights):
         axes.text(column, row, f"{weight:.2f}", ha="center", va="center")
     axes.set_xticks(range(len(plans)), plans, rotation=25, ha="right")

@@ -88,7 +88,8 @@ class Recorder(Watcher):
         self.close()
         self._results.append(result)
         header = summary(self._results, digest(self._first_files))
-        manifest = Manifest(**header | {"format": FORMAT}, game_version=self._game.version, settings=self._settings, maps=self._maps)
+        header |= {"format": FORMAT, "game_version": self._game.version, "settings": self._settings, "maps": self._maps}
+        manifest = Manifest(**header)
         write_atomically(self._folder / "run.json", manifest.model_dump_json(indent=1).encode())
 
     def close(self) -> None:

@@ -39,7 +39,10 @@ class Replay(Pilot, Watcher):
             return str(error)
         if version == recorded:
             return None
-        return f"it was recorded on version {recorded} of the game, and this is version {version}, where the same controls play out differently"
+        return (
+            f"it was recorded on version {recorded} of the game, and this is version {version},"
+            " where the same controls play out differently"
+        )
 
     def results(self, watchers: Sequence[Watcher] = ()) -> Iterator[Result]:
         brain = Brain.load(self.recording.folder / "brain.npz")

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .. import maps
-from ..agent.journal import OUTCOMES
+from ..agent.journal import OUTCOMES, Decision
 from ..maps.level import CELL, WALLS
 from . import plots
 from .recording import Recording
@@ -22,7 +22,8 @@ _MARKS = {"S": ("o", "tab:blue"), "G": ("*", "tab:orange"), "E": ("x", "tab:red"
 def write_report(recording: Recording) -> Path:
     weights: dict[str, dict[str, dict[float, float]]] = defaultdict(lambda: defaultdict(dict))
     uses: Counter[str] = Counter()
-    notes, paths, elapsed = [], [], 0.0
+    notes: list[tuple[int, Decision]] = []
+    paths, elapsed = [], 0.0
     episodes = recording.manifest.episodes
     grain = max(sum(result.seconds for result in episodes) / 1000, 0.01)
     for number, result in enumerate(episodes):
@@ -33,7 +34,9 @@ def write_report(recording: Recording) -> Path:
             for decision in tick.decisions:
                 if decision.situation is not None and decision.weight is not None:
                     uses[decision.situation] += 1
-                    weights[decision.situation][decision.rule][(elapsed + decision.time) // grain * grain] = decision.weight
+                    weights[decision.situation][decision.rule][(elapsed + decision.time) // grain * grain] = (
+                        decision.weight
+                    )
                 if decision.event in ("error", "set aside", "loaded", "removed", "log") and len(notes) < MAX_NOTES:
                     notes.append((number + 1, decision))
         paths.append(path)
@@ -58,7 +61,11 @@ def _scores(recording: Recording) -> Figure:
     numbers = range(1, len(episodes) + 1)
     made, (score, time) = plots.figure(2, height=3)
     score.bar(numbers, [result.score for result in episodes])
-    time.bar(numbers, [r.seconds for r in episodes], color=["tab:gray" if r.success is False else "tab:green" for r in episodes])
+    time.bar(
+        numbers,
+        [r.seconds for r in episodes],
+        color=["tab:gray" if r.success is False else "tab:green" for r in episodes],
+    )
     time.plot(numbers, [r.shortest_seconds or math.nan for r in episodes], "k_", markersize=18)
     for axes, title in ((score, "Score"), (time, "Seconds (grey: failed; dash: shortest walk)")):
         axes.set(title=title, xlabel="episode")
@@ -71,7 +78,12 @@ def _weights(situations: dict[str, dict[str, dict[float, float]]], seconds: floa
     plans = sorted({plan for column in situations.values() for plan in column})
     for axes, (situation, column) in zip(panels, situations.items(), strict=False):
         lines = [
-            axes.step([*series, seconds], [*series.values(), list(series.values())[-1]], where="post", color=f"C{plans.index(plan)}")[0]
+            axes.step(
+                [*series, seconds],
+                [*series.values(), list(series.values())[-1]],
+                where="post",
+                color=f"C{plans.index(plan)}",
+            )[0]
             for plan, series in column.items()
         ]
         axes.set(title=situation, xlabel="game seconds", xlim=(0, seconds or 1))
@@ -103,9 +115,13 @@ def _paths(recording: Recording, paths: list[list[tuple[float, float]]]) -> Figu
             level = maps.parse(recording.manifest.maps[result.map])
             rows, columns = level.cells.shape
             shade = level.mask(WALLS) + 0.4 * level.mask("C")
-            axes.imshow(shade, origin="lower", extent=(0, columns * CELL, 0, rows * CELL), cmap="Greys", vmin=-0.1, vmax=1.4)
+            axes.imshow(
+                shade, origin="lower", extent=(0, columns * CELL, 0, rows * CELL), cmap="Greys", vmin=-0.1, vmax=1.4
+            )
             for cell, (marker, colour) in _MARKS.items():
-                axes.plot(*np.reshape(level.find(cell), (-1, 2)).T, marker, color=colour, markersize=12 if cell == "G" else 6)
+                axes.plot(
+                    *np.reshape(level.find(cell), (-1, 2)).T, marker, color=colour, markersize=12 if cell == "G" else 6
+                )
         axes.plot(*np.transpose(path), linewidth=1.5)
         axes.set(title=f"{number}: {result.ending} at {result.seconds:.1f} s", aspect="equal")
     return made

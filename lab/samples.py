@@ -34,7 +34,13 @@ def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
             ahead = frame.depth[frame.depth.shape[0] * 2 // 5, frame.depth.shape[1] // 2]
             if enemies and number % 3:
                 bearing = min(enemies, key=lambda seen: seen.distance).bearing
-                controls = Controls(rng.uniform(-0.5, 1), rng.uniform(-1, 1), bearing / 35, fire=abs(bearing) < 10, weapon=rng.choice((1, 2)))
+                controls = Controls(
+                    rng.uniform(-0.5, 1),
+                    rng.uniform(-1, 1),
+                    bearing / 35,
+                    fire=abs(bearing) < 10,
+                    weapon=rng.choice((1, 2)),
+                )
             else:
                 turn = math.copysign(0.8, turn) if ahead < 2.5 else rng.gauss(0, 0.3)
                 controls = Controls(1.0, rng.uniform(-0.5, 0.5), turn, fire=rng.random() < 0.05, use=True)
@@ -65,7 +71,11 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
         chosen = []
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
-            near = [seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < 0.1 + grain]
+            near = [
+                seen
+                for seen in truth.objects
+                if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < 0.1 + grain
+            ]
             overlap, seen = max(((box.overlap(seen.box), seen) for seen in near), default=(0.0, None))
             if seen and overlap >= 0.4:
                 chosen.append(k)
@@ -73,5 +83,7 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
             elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 else BACKGROUND_SHARE):
                 chosen.append(k)
                 names.append(NOTHING)
-        tables.append(all_features(frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64)))
+        tables.append(
+            all_features(frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64))
+        )
     return np.concatenate(tables), names

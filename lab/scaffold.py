@@ -21,7 +21,7 @@ def new_rule_set(folder: Path, origin: str) -> None:
     files |= {p.relative_to(source): p.read_bytes() for p in source.rglob("*") if p.suffix in (".lua", ".toml", ".txt")}
     files[Path("framebot.d.lua")] = definitions().encode()
     files[Path(".luarc.json")] = json.dumps(_EDITOR, indent=2).encode()
-    for name in ("plans", "reflexes", "lib", "tests", *(path.parent for path in files)):
+    for name in ("plans", "reflexes", "lib", "tests", *(str(path.parent) for path in files)):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for path, content in files.items():
         (folder / path).write_bytes(content)

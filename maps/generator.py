@@ -94,7 +94,7 @@ def _gaps(rng: random.Random, side: int) -> list[tuple[Cell, Cell, Cell]]:
 
 def _join(rng: random.Random, side: int, rooms: list[list[Cell]]) -> set[Cell]:
     """Kruskal's spanning tree over the rooms and all other odd cells."""
-    parent = {cell: cell for cell in itertools.product(range(1, side - 1, 2), repeat=2)}
+    parent: dict[Cell, Cell] = {(x, y): (x, y) for x, y in itertools.product(range(1, side - 1, 2), repeat=2)}
     parent |= {cell: room[0] for room in rooms for cell in room}
 
     def root(cell: Cell) -> Cell:

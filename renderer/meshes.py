@@ -52,4 +52,6 @@ def _sides(
 def _tops(stage: Stage, y: np.ndarray, x: np.ndarray) -> np.ndarray:
     east, north = _CORNERS.T
     place = ((x[:, None] + east) * CELL, (y[:, None] + north) * CELL, CRATE_HEIGHT)
-    return np.stack(np.broadcast_arrays(*place, east * WIDTH, north * WIDTH, CRATE_TOP, stage.light[y, x, None]), axis=-1)
+    return np.stack(
+        np.broadcast_arrays(*place, east * WIDTH, north * WIDTH, CRATE_TOP, stage.light[y, x, None]), axis=-1
+    )

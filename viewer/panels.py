@@ -12,7 +12,21 @@ from ..agent.matrix import MOST
 from ..agent.rule import PLAN, REFLEX, TEAM
 from ..contract import Frame
 from ..vision.grid import CELL
-from .canvas import ACCENT, BACKGROUND, BAD, DIM, GOOD, INK, KIND_COLOURS, PANEL, WARM, paragraph, picture, pygame, write
+from .canvas import (
+    ACCENT,
+    BACKGROUND,
+    BAD,
+    DIM,
+    GOOD,
+    INK,
+    KIND_COLOURS,
+    PANEL,
+    WARM,
+    paragraph,
+    picture,
+    pygame,
+    write,
+)
 
 MAX_MAP_SPAN = 60.0
 _EVENT_COLOURS = {"success": GOOD, "failure": BAD, "error": BAD, "set aside": BAD, "log": WARM, "loaded": ACCENT}
@@ -29,7 +43,9 @@ def draw_frame(surface: pygame.Surface, frame: Frame, bot: Bot, size: int) -> No
         surface.fill(BACKGROUND, write(surface, *label, bottomleft=box.topleft))
         write(surface, *label, bottomleft=box.topleft)
     readings = {"health": percepts.health, "armour": percepts.armor, "ammo": percepts.ammo}
-    text = "  reads " + "   ".join(f"{name} {'?' if value is None else value}" for name, value in readings.items()) + "  "
+    text = (
+        "  reads " + "   ".join(f"{name} {'?' if value is None else value}" for name, value in readings.items()) + "  "
+    )
     surface.fill(BACKGROUND, write(surface, text, size, INK, topleft=place.topleft))
     write(surface, text, size, INK, topleft=place.topleft)
 
@@ -89,7 +105,9 @@ def draw_mind(surface: pygame.Surface, bot: Bot, history: Sequence[Decision], si
 def draw_matrix(surface: pygame.Surface, bot: Bot, latest: Decision | None, size: int) -> None:
     """Situations run down and plans across; the cell last drawn from is outlined."""
     matrix, height = bot.brain.matrix, int(size * 1.6)
-    plans = [rule.name for rule in bot.book.rules.values() if rule.role in (PLAN, TEAM) and rule.name in matrix.priorities]
+    plans = [
+        rule.name for rule in bot.book.rules.values() if rule.role in (PLAN, TEAM) and rule.name in matrix.priorities
+    ]
     situations = sorted(matrix.columns.keys() | ({latest.situation} if latest and latest.situation else set()))
     room = max(surface.get_height() // height - 1, 1)
     first = max(situations.index(latest.situation) - room + 1, 0) if latest and latest.situation else 0
@@ -97,7 +115,9 @@ def draw_matrix(surface: pygame.Surface, bot: Bot, latest: Decision | None, size
     width = (surface.get_width() - left - 6) // max(len(plans), 1)
     write(surface, "weights", size, DIM, topleft=(8, 4))
     for column, plan in enumerate(plans):
-        write(surface, plan[: max(int(width / size * 1.9), 1)], size - 2, INK, midtop=(left + (column + 0.5) * width, 5))
+        write(
+            surface, plan[: max(int(width / size * 1.9), 1)], size - 2, INK, midtop=(left + (column + 0.5) * width, 5)
+        )
     for row, situation in enumerate(situations[first : first + room], start=1):
         current = latest is not None and latest.situation == situation
         write(surface, situation, size - 2, INK if current else DIM, midright=(left - 8, (row + 0.5) * height))

@@ -26,8 +26,12 @@ class Video(Dashboard):
         if number == 0:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # An absolute path, so that FFmpeg never takes the name for a protocol.
-            self._file = self._open.enter_context(av.open(str(self._path.resolve()), "w", "mp4", {"movflags": "faststart"}))
-            self._stream = self._file.add_stream("libx264", round(game.profile.motion.tick_rate), {"preset": "veryfast"})
+            self._file = self._open.enter_context(
+                av.open(str(self._path.resolve()), "w", "mp4", {"movflags": "faststart"})
+            )
+            self._stream = self._file.add_stream(
+                "libx264", round(game.profile.motion.tick_rate), {"preset": "veryfast"}
+            )
             self._stream.width, self._stream.height, self._stream.pix_fmt = *SIZE, "yuv420p"
             self._open.callback(lambda: self._file.mux(self._stream.encode(None)))
 

@@ -101,7 +101,9 @@ class Window(Dashboard, Pilot):
     def _show(self, frame: Frame) -> None:
         self._drawn, surface = time.monotonic(), pygame.display.get_surface()
         assert surface
-        state = (f"paused at {frame.time:.2f} s" if self._paused else f"speed {self._speed:g}x") + ", you play" * bool(self._hands)
+        state = (f"paused at {frame.time:.2f} s" if self._paused else f"speed {self._speed:g}x") + ", you play" * bool(
+            self._hands
+        )
         keys = PLAYING_KEYS if self._hands else WATCHING_KEYS
         if self._panels:
             self.draw(surface, frame, state.partition(" at ")[0], keys)

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from .camera import Camera
+from .kernels import helper
 
 LEFT, TOP, RIGHT, BOTTOM, AREA = range(5)
 MAX_CANDIDATES = 1000
@@ -130,7 +131,7 @@ def _join_parts(boxes: np.ndarray, depths: np.ndarray, camera: Camera, tolerance
     return parent
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _root(parent: np.ndarray, k: int) -> int:
     while parent[k] != k:
         parent[k] = parent[parent[k]]
@@ -138,7 +139,7 @@ def _root(parent: np.ndarray, k: int) -> int:
     return k
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _grow(boxes: np.ndarray, k: int, left: int, top: int, right: int, bottom: int, area: int) -> None:
     boxes[k, LEFT], boxes[k, TOP] = min(boxes[k, LEFT], left), min(boxes[k, TOP], top)
     boxes[k, RIGHT], boxes[k, BOTTOM] = max(boxes[k, RIGHT], right), max(boxes[k, BOTTOM], bottom)

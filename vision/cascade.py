@@ -51,7 +51,9 @@ class Cascade:
         forests.append(fit_forest(table, labels, outputs=len(classes), rounds=rounds, leaves=40))
         return cls(classes, tuple(forests), tuple(thresholds))
 
-    def judge(self, color: np.ndarray, depth: np.ndarray, found: Candidates, camera: Camera, watch: Stopwatch) -> Verdict:
+    def judge(
+        self, color: np.ndarray, depth: np.ndarray, found: Candidates, camera: Camera, watch: Stopwatch
+    ) -> Verdict:
         outline = outline_features(depth, found, camera)
         chosen = np.flatnonzero(score(self.forests[0], outline) >= self.thresholds[0])
         watch.lap("outline")

@@ -29,7 +29,7 @@ def fit_forest(table: np.ndarray, labels: np.ndarray, outputs: int, rounds: int,
         "deterministic": True, "force_col_wise": True, "seed": 0, "verbosity": -1,
     }  # fmt: skip
     booster = lightgbm.train(settings, lightgbm.Dataset(table, labels), rounds)
-    nodes: list[list[float]] = []
+    nodes: list[list[Any]] = []
 
     def add(node: dict[str, Any]) -> int:
         at = len(nodes)

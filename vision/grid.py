@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from .kernels import helper
+
 CELL = 0.25
 SURE = 12
 """Evidence runs from -SURE (floor) to SURE (obstacle); 0 is unknown."""
@@ -38,7 +40,8 @@ class Grid:
 
     def __init__(self) -> None:
         cells = (np.zeros((1, 1), kind) for kind in (np.int8, np.uint8, np.int32, np.int32))
-        self.layers = Layers(-CELL / 2, -CELL / 2, *cells, np.zeros(0, np.int32), np.zeros((0, PATCH_COLUMNS)), np.zeros(1, np.int64))
+        patches = (np.zeros(0, np.int32), np.zeros((0, PATCH_COLUMNS)), np.zeros(1, np.int64))
+        self.layers = Layers._make((-CELL / 2, -CELL / 2, *cells, *patches))
 
     @property
     def patches(self) -> np.ndarray:
@@ -54,7 +57,7 @@ class Grid:
         if max(lacking) > 0:
             below, above, left, right = (math.ceil((lack + spare) / CELL) if lack > 0 else 0 for lack in lacking)
             grown = (np.pad(grid, ((below, above), (left, right))) for grid in layers[2:6])
-            self.layers = Layers(layers.west - left * CELL, layers.south - below * CELL, *grown, *layers[6:])
+            self.layers = Layers._make((layers.west - left * CELL, layers.south - below * CELL, *grown, *layers[6:]))
 
     def reserve(self, patches: int) -> None:
         """Make room for this many more."""
@@ -76,7 +79,7 @@ class Grid:
         return int(self.layers.evidence[cell]) if cell else 0
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def locate(layers: Layers, x: float, y: float) -> tuple[int, int]:
     """Row and column, or (-1, -1) within three cells of the edge, so that neighbours need no check."""
     row, column = (y - layers.south) / CELL, (x - layers.west) / CELL
@@ -85,7 +88,13 @@ def locate(layers: Layers, x: float, y: float) -> tuple[int, int]:
     return -1, -1
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
+def in_open_floor(layers: Layers, x: float, y: float) -> bool:
+    row, column = locate(layers, x, y)
+    return row >= 0 and layers.evidence[row, column] < 0 and layers.crowding[row, column] == 0
+
+
+@helper
 def set_evidence(evidence: np.ndarray, crowding: np.ndarray, row: int, column: int, value: int) -> None:
     change = (1 if value > 0 else 0) - (1 if evidence[row, column] > 0 else 0)
     evidence[row, column] = value
@@ -96,7 +105,7 @@ def set_evidence(evidence: np.ndarray, crowding: np.ndarray, row: int, column: i
                 crowding[row + dy, column + dx] += change * (TOO_CLOSE if span <= 2 else 1 if span <= 5 else 0)
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def nearest_patch(layers: Layers, x: float, y: float, normal_x: float, normal_y: float) -> int:
     """The row of the nearest patch in the cells around that faces the same way, or -1. A zero normal takes any."""
     row, column = locate(layers, x, y)
@@ -120,9 +129,19 @@ def add_patches(layers: Layers, samples: np.ndarray) -> None:
     """Blend each sample into the patch that stands for its piece of wall, or start one. Reserve room first."""
     patches = layers.patches
     for n in range(len(samples)):
-        x, y, normal_x, normal_y, weight = samples[n, X], samples[n, Y], samples[n, NORMAL_X], samples[n, NORMAL_Y], samples[n, WEIGHT]
+        x, y, normal_x, normal_y, weight = (
+            samples[n, X],
+            samples[n, Y],
+            samples[n, NORMAL_X],
+            samples[n, NORMAL_Y],
+            samples[n, WEIGHT],
+        )
         k = nearest_patch(layers, x, y, normal_x, normal_y)
-        along = (x - patches[k, X]) * patches[k, NORMAL_Y] - (y - patches[k, Y]) * patches[k, NORMAL_X] if k >= 0 else np.inf
+        along = (
+            (x - patches[k, X]) * patches[k, NORMAL_Y] - (y - patches[k, Y]) * patches[k, NORMAL_X]
+            if k >= 0
+            else np.inf
+        )
         if abs(along) <= 0.8 * CELL:
             patches[k, WEIGHT] += weight
             share = weight / patches[k, WEIGHT]
@@ -132,7 +151,9 @@ def add_patches(layers: Layers, samples: np.ndarray) -> None:
             patches[k, COLOUR_WEIGHT] += samples[n, COLOUR_WEIGHT]
             colour_share = samples[n, COLOUR_WEIGHT] / max(patches[k, COLOUR_WEIGHT], 1e-9)
             for column in range(NORMAL_X, WEIGHT):
-                patches[k, column] += (share if column < RED else colour_share) * (samples[n, column] - patches[k, column])
+                patches[k, column] += (share if column < RED else colour_share) * (
+                    samples[n, column] - patches[k, column]
+                )
             continue
         row, column = locate(layers, x, y)
         k = layers.patch_count[0]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -30,7 +31,9 @@ class DigitModel:
     def fit(cls, counts: np.ndarray, digits: np.ndarray) -> "DigitModel":
         if missing := sorted(set(range(10)) - set(digits.tolist())):
             raise ValueError(f"the samples never show the digits {missing}")
-        ranges = np.array([np.quantile(counts[digits == d], (0.002, 0.998), axis=0, method="nearest") for d in range(10)])
+        ranges = np.array(
+            [np.quantile(counts[digits == d], (0.002, 0.998), axis=0, method="nearest") for d in range(10)]
+        )
         return cls(ranges[:, 0].astype(np.int16), ranges[:, 1].astype(np.int16))
 
     @classmethod
@@ -97,7 +100,7 @@ def _count(color: np.ndarray, corners: np.ndarray, scale: float, width: int, hei
 
 @njit(cache=True)
 def _darkest(cell: np.ndarray) -> int:
-    darkest = 765
+    darkest: Any = 765
     for v in range(cell.shape[0]):
         for u in range(cell.shape[1]):
             darkest = min(darkest, np.int64(cell[v, u, 0]) + np.int64(cell[v, u, 1]) + np.int64(cell[v, u, 2]))

@@ -7,12 +7,31 @@ from numba import njit
 
 from . import scan as s
 from .camera import Camera, Placement
-from .grid import CELL, NORMAL_X, NORMAL_Y, PATCH_COLUMNS, SURE, WEIGHT, Grid, Layers, X, Y, add_patches, locate, nearest_patch, set_evidence
+from .grid import (
+    CELL,
+    NORMAL_X,
+    NORMAL_Y,
+    PATCH_COLUMNS,
+    SURE,
+    WEIGHT,
+    Grid,
+    Layers,
+    X,
+    Y,
+    add_patches,
+    locate,
+    nearest_patch,
+    set_evidence,
+)
+from .kernels import helper
 
 RANGE = 20.0
 COLUMNS = 128
 MAX_SAMPLES = 1500
 HIT, MISS = 4, 2
+UNDERFOOT = 0.4
+MAX_SKEW = 0.04
+"""A wall whose direction is less sure than this blocks the way, but is no landmark."""
 
 
 def map_frame(
@@ -27,7 +46,7 @@ def map_frame(
     _sweep(grid.layers, depth, owner, passable, scan, camera, pose, step_height, grain, number)
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _hit(layers: Layers, x: float, y: float, number: int) -> None:
     row, column = locate(layers, x, y)
     if row >= 0 and layers.seen[row, column] != number:
@@ -54,10 +73,10 @@ def _mark_walls(layers: Layers, scan: np.ndarray, pose: Placement, flashing: boo
             if ahead < 1.4 * RANGE:
                 _hit(layers, x, y, number)
                 travelled += length / steps
-                if travelled >= 0.85 * CELL and count < MAX_SAMPLES:
+                if travelled >= 0.85 * CELL and count < MAX_SAMPLES and scan[k, s.SKEW] < MAX_SKEW:
                     normal_x, normal_y = scan[k, s.NORMAL_X], scan[k, s.NORMAL_Y]
                     red, green, blue = _colour_around(scan, k, int(min(CELL / length, 24)))
-                    weight = 1 / (1 + ahead / 4) ** 2
+                    weight = 1 / (1 + ahead / 4) ** 2 / (1 + (scan[k, s.ERROR] / 0.015) ** 2)
                     samples[count] = (
                         x, y, normal_x * cos - normal_y * sin, normal_x * sin + normal_y * cos,
                         red, green, blue, weight, 0.0 if flashing else weight,
@@ -66,7 +85,7 @@ def _mark_walls(layers: Layers, scan: np.ndarray, pose: Placement, flashing: boo
     return samples[:count]
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _colour_around(scan: np.ndarray, ray: int, reach: int) -> tuple[float, float, float]:
     """A mean along the wall, so that a joint between bricks does not colour a whole patch."""
     red = green = blue = rays = 0.0
@@ -87,6 +106,8 @@ def _sweep(
     stretches = []
     for k in range(COLUMNS):
         ray = int((k + 0.5) * len(scan) / COLUMNS)
+        if scan[ray, s.AHEAD] == s.SCREENED:
+            continue
         u = int((ray + 0.5) * width / len(scan))
         slope = (camera.middle - u) / camera.focal
         dx, dy = cos - slope * sin, sin + slope * cos
@@ -106,8 +127,8 @@ def _sweep(
             elif camera.eye - z * down < step_height:
                 start, end, on_floor = start if on_floor else z + CELL, z, True
             else:
-                if on_floor:
-                    stretches.append((dx, dy, start, z, blind))
+                if on_floor:  # with no floor in sight before it, the obstacle may reach back to the feet
+                    stretches.append((dx, dy, start, z if end else min(z, UNDERFOOT), blind))
                 on_floor = False
                 _hit(layers, pose[0] + dx * z, pose[1] + dy * z, number)
         if on_floor:

@@ -8,9 +8,23 @@ import numpy as np
 from numba import njit
 
 from .camera import Placement
-from .grid import BLUE, COLOUR_WEIGHT, GREEN, NORMAL_X, NORMAL_Y, RED, Layers, X, Y, locate, nearest_patch
+from .grid import (
+    BLUE,
+    COLOUR_WEIGHT,
+    GREEN,
+    NORMAL_X,
+    NORMAL_Y,
+    RED,
+    Layers,
+    X,
+    Y,
+    in_open_floor,
+    locate,
+    nearest_patch,
+)
+from .kernels import helper
 from .levels import KnownLevel, moved_patches
-from .odometry import accumulate, solve
+from .squares import accumulate, solve
 
 VOTERS = 48
 PAIRS_A_FRAME = 150_000
@@ -53,7 +67,15 @@ def propose(query: np.ndarray, level: KnownLevel, live: Layers) -> Generator[Non
             if pairs > PAIRS_A_FRAME:
                 pairs = len(voters) * min(chunk, len(known) - first)
                 yield
-            _vote(votes, level.west, level.south, turned, voter_tints, known[first : first + chunk], known_tints[first : first + chunk])
+            _vote(
+                votes,
+                level.west,
+                level.south,
+                turned,
+                voter_tints,
+                known[first : first + chunk],
+                known_tints[first : first + chunk],
+            )
         for _ in range(PEAKS):
             strength, row, column = _take_peak(votes)
             strongest = max(strongest, strength)
@@ -78,7 +100,7 @@ def _turns(query: np.ndarray, known: np.ndarray) -> list[float]:
     return turns
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _alike(red: float, blue: float, light: float) -> bool:
     """Given the differences of two tints."""
     return abs(red) < 0.022 and abs(blue) < 0.022 and abs(light) < 0.2
@@ -92,7 +114,9 @@ def _vote(
     for k in range(len(known)):
         for n in range(len(voters)):
             if known[k, NORMAL_X] * voters[n, NORMAL_X] + known[k, NORMAL_Y] * voters[n, NORMAL_Y] > 0.95 and _alike(
-                known_tints[k, 0] - voter_tints[n, 0], known_tints[k, 1] - voter_tints[n, 1], known_tints[k, 2] - voter_tints[n, 2]
+                known_tints[k, 0] - voter_tints[n, 0],
+                known_tints[k, 1] - voter_tints[n, 1],
+                known_tints[k, 2] - voter_tints[n, 2],
             ):
                 row, column = (known[k, Y] - voters[n, Y] - south) / BIN, (known[k, X] - voters[n, X] - west) / BIN
                 if 0 <= row < votes.shape[0] and 0 <= column < votes.shape[1]:
@@ -141,7 +165,7 @@ def fit(query: np.ndarray, known: Layers, live: Layers, start: Placement, centre
         at_x, at_y = x + query[n, X] * cos - query[n, Y] * sin, y + query[n, X] * sin + query[n, Y] * cos
         k = _nearest_to(known, query, n, at_x, at_y, cos, sin)
         if k < 0:
-            disagree += _in_open_floor(known, at_x, at_y)
+            disagree += in_open_floor(known, at_x, at_y)
             continue
         here = query[n, RED] + query[n, GREEN] + query[n, BLUE] + 1
         there = patches[k, RED] + patches[k, GREEN] + patches[k, BLUE] + 1
@@ -157,17 +181,11 @@ def fit(query: np.ndarray, known: Layers, live: Layers, start: Placement, centre
             k = known.first_patch[r, c] - 1
             if k >= 0:
                 dx, dy = patches[k, X] - x, patches[k, Y] - y
-                disagree += _in_open_floor(live, dx * cos + dy * sin, dy * cos - dx * sin)
+                disagree += in_open_floor(live, dx * cos + dy * sin, dy * cos - dx * sin)
     return Fit((x, y, angle), agree, disagree, (xx + yy) / 2 - math.hypot((xx - yy) / 2, xy))
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _nearest_to(known: Layers, query: np.ndarray, n: int, x: float, y: float, cos: float, sin: float) -> int:
     normal_x, normal_y = query[n, NORMAL_X], query[n, NORMAL_Y]
     return nearest_patch(known, x, y, normal_x * cos - normal_y * sin, normal_x * sin + normal_y * cos)
-
-
-@njit(forceinline=True, _nrt=False)
-def _in_open_floor(layers: Layers, x: float, y: float) -> bool:
-    row, column = locate(layers, x, y)
-    return row >= 0 and layers.evidence[row, column] < 0 and layers.crowding[row, column] == 0

@@ -20,7 +20,7 @@ from .levels import KnownLevel
 from .mapping import map_frame
 from .odometry import Odometer
 from .recognition import Recogniser
-from .scan import take_scan
+from .scan import drop_screens, take_scan
 from .stopwatch import Stopwatch
 from .things import ThingMemory
 from .tiles import TileMap
@@ -91,6 +91,7 @@ class Perception:
         verdict = self._cascade.judge(color, depth, found, camera, watch)
 
         scan = take_scan(color, depth, far, found.owner, camera, grain)
+        drop_screens(scan, self.grid.layers, self._odometer.pose)
         self._odometer.update(scan, self.grid.layers, camera, grain, controls, elapsed)
         x, y, yaw = pose = self._odometer.pose
         watch.lap("pose")
@@ -131,4 +132,4 @@ class Perception:
         if shape != self._shape:
             self._shape, self._hud = shape, HudLayout(self.profile.hud, *shape)
             self.camera = camera_for(self.profile, *shape)
-        return np.require(frame.color, requirements="CW"), np.require(frame.depth, np.float32, "CW")
+        return np.require(frame.color, requirements=["C", "W"]), np.require(frame.depth, np.float32, ["C", "W"])

@@ -39,7 +39,9 @@ class Recogniser:
         if self.level is None and len(self._grid.patches) < MIN_AGREE:
             return others
         # A pickup that was taken will be back next time. A goal that has gone will not.
-        things = [(t.kind, t.x, t.y) for t in self._memory.things if t.kind in LASTING and not (t.gone and t.kind == "goal")]
+        things = [
+            (t.kind, t.x, t.y) for t in self._memory.things if t.kind in LASTING and not (t.gone and t.kind == "goal")
+        ]
         self._job.close()
         forget_unseen(self._grid.layers)
         visit = KnownLevel.of(self._grid, [(tile.x, tile.y) for tile in self._tiles.tiles], things)
@@ -66,7 +68,9 @@ class Recogniser:
             if count % 8 == 7:
                 yield
         found = []
-        for share, level in sorted(zip(shares, self._levels, strict=True), key=lambda pair: -pair[0])[:MAX_LEVELS_TRIED]:
+        for share, level in sorted(zip(shares, self._levels, strict=True), key=lambda pair: -pair[0])[
+            :MAX_LEVELS_TRIED
+        ]:
             if share > 0.4 and (best := _beyond_doubt((yield from propose(query, level, self._grid.layers)), query)):
                 found.append((level, best.placement))
         return max(found, key=lambda pair: len(pair[0].patches), default=None)

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from .grid import CELL, TOO_CLOSE, Grid, Layers, locate
+from .kernels import helper
 
 TO_PLACE, TO_FRONTIER, TO_STALE, EVERYWHERE = range(4)
 WORK = 2500
@@ -43,9 +44,8 @@ class Search:
         """Settle some more cells. Returns whether the search is over."""
         if self._end == _SEARCHING:
             if (room := self._size + 8 * work) > len(self._keys):
-                self._keys, self._cells = (
-                    np.concatenate([heap[: self._size], np.empty(2 * room, heap.dtype)]) for heap in (self._keys, self._cells)
-                )
+                self._keys = np.concatenate([self._keys, np.empty(room, np.float32)])
+                self._cells = np.concatenate([self._cells, np.empty(room, np.int32)])
             self._size, self._end = _advance(
                 self._layers, self._task, self._avoid, self._cost, self._came, self._keys, self._cells, self._size, work
             )
@@ -61,13 +61,18 @@ class Search:
         return length if length >= 0 else None
 
 
-@njit(forceinline=True, _nrt=False)
+@helper
 def _is_frontier(layers: Layers, row: int, column: int) -> bool:
     """Roomy floor at the edge of an unknown area that is more than a chink."""
     evidence = layers.evidence
     if evidence[row, column] >= 0 or layers.crowding[row, column] >= TOO_CLOSE:
         return False
-    if evidence[row - 1, column] and evidence[row + 1, column] and evidence[row, column - 1] and evidence[row, column + 1]:
+    if (
+        evidence[row - 1, column]
+        and evidence[row + 1, column]
+        and evidence[row, column - 1]
+        and evidence[row, column + 1]
+    ):
         return False
     unknown = 0
     for r in range(row - 3, row + 4):
@@ -129,7 +134,9 @@ def _advance(
             if step >= 4 and (evidence[row, c] > 0 or evidence[r, column] > 0):
                 continue
             price = CRAMPED_COST if crowding[r, c] >= TOO_CLOSE else NEAR_COST if crowding[r, c] else 1.0
-            total = cost[row, column] + price * (1.0 if step < 4 else 1.4142) * (1.0 if evidence[r, c] else UNKNOWN_COST)
+            total = cost[row, column] + price * (1.0 if step < 4 else 1.4142) * (
+                1.0 if evidence[r, c] else UNKNOWN_COST
+            )
             if cost[r, c] == 0 or total < cost[r, c]:
                 cost[r, c], came[r, c] = total, step + 1
                 if kind == TO_PLACE:

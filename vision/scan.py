@@ -5,21 +5,46 @@ import math
 import numpy as np
 from numba import njit
 
-from .camera import Camera
+from .camera import Camera, Placement
+from .grid import Layers, in_open_floor
+from .kernels import helper
 
-AHEAD, LEFT, NORMAL_X, NORMAL_Y, RED, GREEN, BLUE, SEGMENT = range(8)
-"""Columns of a scan, in the body's frame. SEGMENT numbers the straight walls from 1; 0 is no wall."""
+AHEAD, LEFT, NORMAL_X, NORMAL_Y, RED, GREEN, BLUE, SEGMENT, SIBLINGS, ERROR, SKEW = range(11)
+"""Columns of a scan, in the body's frame. SEGMENT numbers the straight walls from 1; 0 is no wall.
+SIBLINGS counts the wall's rays. ERROR (metres off the wall) and SKEW (radians of its normal) are standard errors."""
 RAYS = 320
 RANGE = 40.0
 MIN_RAYS = 4
+SCREENED = -1.0
+"""In AHEAD: something right before the eye hides all of this column."""
+SCREEN_RANGE, TOUCHING = 1.3, 0.25
+
+
+@njit(cache=True)
+def drop_screens(scan: np.ndarray, layers: Layers, pose: Placement) -> None:
+    """A body or a blast that fills the view looks like a wall, but stands where the map has open floor."""
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    votes = np.zeros(len(scan) + 1, np.int64)
+    for k in range(len(scan)):
+        ahead, left = scan[k, AHEAD], scan[k, LEFT]
+        open_floor = in_open_floor(layers, pose[0] + ahead * cos - left * sin, pose[1] + ahead * sin + left * cos)
+        facing = scan[k, NORMAL_X] < -0.99
+        votes[int(scan[k, SEGMENT])] += (
+            4 if ahead < SCREEN_RANGE and facing and (open_floor or ahead < TOUCHING) else -1
+        )
+    for k in range(len(scan)):
+        if scan[k, SEGMENT] and votes[int(scan[k, SEGMENT])] > 0:
+            scan[k, AHEAD], scan[k, SEGMENT] = SCREENED, 0
 
 
 @njit(cache=True, error_model="numpy")
-def take_scan(color: np.ndarray, depth: np.ndarray, far: np.ndarray, owner: np.ndarray, camera: Camera, grain: float) -> np.ndarray:
+def take_scan(
+    color: np.ndarray, depth: np.ndarray, far: np.ndarray, owner: np.ndarray, camera: Camera, grain: float
+) -> np.ndarray:
     """A row for each of up to `RAYS` evenly spaced columns."""
     height, width = depth.shape
     rays, eye_row = min(width, RAYS), int(camera.horizon + 0.5)
-    scan, slopes, depths = np.zeros((rays, 8)), np.empty(rays), np.zeros(rays)
+    scan, slopes, depths = np.zeros((rays, SKEW + 1)), np.empty(rays), np.zeros(rays)
     for k in range(rays):
         u = int((k + 0.5) * width / rays)
         z = depth[eye_row, u]
@@ -43,10 +68,9 @@ def take_scan(color: np.ndarray, depth: np.ndarray, far: np.ndarray, owner: np.n
                 first, last = pending.pop()
                 if last - first + 1 < MIN_RAYS:
                     continue
-                bend = _bend(slopes, depths, first, last, grain)
-                if bend < 0:
+                bend, miss = _bend(slopes, depths, first, last)
+                if miss <= 1.05 * grain and _fit(scan, slopes, depths, first, last, segments + 1, grain):
                     segments += 1
-                    _fit(scan, slopes, depths, first, last, segments, grain)
                 else:
                     pending += [(first, bend - 1), (bend + 1, last)]
             start = stop + 1
@@ -54,33 +78,56 @@ def take_scan(color: np.ndarray, depth: np.ndarray, far: np.ndarray, owner: np.n
 
 
 @njit(cache=True, error_model="numpy")
-def _bend(slopes: np.ndarray, depths: np.ndarray, first: int, last: int, grain: float) -> int:
-    """The ray farthest off the straight wall between two rays, or -1 if all lie on it."""
+def _bend(slopes: np.ndarray, depths: np.ndarray, first: int, last: int) -> tuple[int, float]:
+    """The ray farthest off the straight wall between two rays, and by how much more than rounding explains."""
     start, rate = 1 / depths[first], (1 / depths[last] - 1 / depths[first]) / (slopes[last] - slopes[first])
-    worst, bend = 0.0, -1
+    worst, bend = -np.inf, first
     for k in range(first + 1, last):
         miss = abs(depths[k] - 1 / (start + rate * (slopes[k] - slopes[first])))
-        if miss > 0.01 + 0.002 * depths[k] + 1.05 * grain and miss > worst:
+        if miss > worst:
             worst, bend = miss, k
-    return bend
+    return bend, worst - 0.01 - 0.002 * depths[bend]
+
+
+@helper
+def _weigh(sums: np.ndarray, slope: float, z: float, error: float) -> None:
+    weight = (z * z / error) ** 2
+    for column, term in enumerate((1.0, slope, 1 / z, slope * slope, slope / z)):
+        sums[column] += weight * term
 
 
 @njit(cache=True, error_model="numpy")
-def _fit(scan: np.ndarray, slopes: np.ndarray, depths: np.ndarray, first: int, last: int, number: int, grain: float) -> None:
-    """Inverse depth is linear along a straight wall; fitting it also smooths away coarse depth's steps."""
-    total = sum_s = sum_i = sum_ss = sum_si = 0.0
+def _fit(
+    scan: np.ndarray, slopes: np.ndarray, depths: np.ndarray, first: int, last: int, number: int, grain: float
+) -> bool:
+    """Fit one straight wall, along which inverse depth is linear, unless the rays refute it.
+
+    Coarse depth is exact where it steps from one level to the next; a whole level is one rough measure.
+    """
+    sums, start, before = np.zeros(5), first, 0
     for k in range(first, last + 1):
-        weight, s, inverse = depths[k] ** 2, slopes[k], 1 / depths[k]
-        total, sum_s, sum_i = total + weight, sum_s + weight * s, sum_i + weight * inverse
-        sum_ss, sum_si = sum_ss + weight * s * s, sum_si + weight * s * inverse
-    rate = (total * sum_si - sum_s * sum_i) / (total * sum_ss - sum_s * sum_s)
+        if k == last or depths[k + 1] != depths[k]:
+            run = k + 1 - start
+            for ray in range(start, k + 1):
+                _weigh(sums, slopes[ray], depths[ray], (0.001 + 0.0005 * depths[ray] + 0.4 * grain) * math.sqrt(run))
+            if grain and before and abs(depths[start] - depths[start - 1]) < 1.5 * grain:
+                z = (depths[start] + depths[start - 1]) / 2
+                _weigh(sums, (slopes[start] + slopes[start - 1]) / 2, z, 0.004 + 0.4 * grain / max(run, before))
+            start, before = k + 1, run
+    total, sum_s, sum_i, sum_ss, sum_si = sums
+    spread = total * sum_ss - sum_s * sum_s
+    rate = (total * sum_si - sum_s * sum_i) / spread
     base = (sum_i - rate * sum_s) / total
-    length = math.hypot(depths[last] - depths[first], depths[last] * slopes[last] - depths[first] * slopes[first])
-    if length < 3 * grain:  # too short to tell which way it faces
-        return
+    for k in range(first, last + 1):
+        if not abs(1 / (base + rate * slopes[k]) - depths[k]) <= 0.015 + 0.003 * depths[k] + 0.55 * grain:
+            return False
     norm = math.hypot(base, rate)
     for k in range(first, last + 1):
-        z = 1 / (base + rate * slopes[k])
-        if 0 < z < RANGE:
-            scan[k, AHEAD], scan[k, LEFT], scan[k, SEGMENT] = z, z * slopes[k], number
-            scan[k, NORMAL_X], scan[k, NORMAL_Y] = -base / norm, -rate / norm
+        s, z = slopes[k], 1 / (base + rate * slopes[k])
+        scan[k, AHEAD], scan[k, LEFT], scan[k, SEGMENT], scan[k, SIBLINGS] = z, z * s, number, last + 1 - first
+        scan[k, NORMAL_X], scan[k, NORMAL_Y] = -base / norm, -rate / norm
+        scan[k, ERROR] = z / norm * math.sqrt(max(sum_ss - 2 * s * sum_s + s * s * total, 0.0) / spread)
+        scan[k, SKEW] = (
+            math.sqrt(max(base**2 * total + 2 * base * rate * sum_s + rate**2 * sum_ss, 0.0) / spread) / norm**2
+        )
+    return True

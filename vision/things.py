@@ -72,10 +72,7 @@ class ThingMemory:
             if thing.seen_at != time and _plainly_empty(depth, camera, ahead, left):
                 thing.misses += 1
             thing.gone = thing.misses > MISSES or (thing.kind in PICKUPS and math.hypot(ahead, left) < TOUCH)
-        self.things = [
-            thing for thing in self.things
-            if not thing.refuted and (thing.kind in LASTING or (not thing.gone and time - (thing.seen_at or 0) < ENEMY_MEMORY))
-        ]  # fmt: skip
+        self.things = [thing for thing in self.things if _worth_keeping(thing, time)]
         next(self._survey)
 
     def _note(self, seen: Object, track: Track, time: float) -> None:
@@ -116,6 +113,11 @@ class ThingMemory:
                     waiting = [thing for thing, length in lengths if length is None]
                 if over or not waiting:
                     break
+
+
+def _worth_keeping(thing: Thing, time: float) -> bool:
+    fresh = not thing.gone and time - (thing.seen_at or 0) < ENEMY_MEMORY
+    return not thing.refuted and (thing.kind in LASTING or fresh)
 
 
 def _plainly_empty(depth: np.ndarray, camera: Camera, ahead: float, left: float) -> bool:

@@ -47,7 +47,9 @@ class TileMap:
     def around(self, tile: Tile) -> list[str]:
         """Each neighbour, which is unknown until it has been stood on, or seen to be solid or walled off."""
         barred = _barred(self._grid.layers, tile.x, tile.y)
-        return ["floor" if link else "wall" if barred >> side & 1 else "unknown" for side, link in enumerate(tile.links)]
+        return [
+            "floor" if link else "wall" if barred >> side & 1 else "unknown" for side, link in enumerate(tile.links)
+        ]
 
 
 @njit(cache=True)
@@ -75,4 +77,9 @@ def _label(layers: Layers, x: float, y: float) -> int:
         if (x - patch[X]) * patch[NORMAL_X] + (y - patch[Y]) * patch[NORMAL_Y] < 0:
             return 2
         return 1 if evidence else 0
-    return 1 if evidence < 0 else 2 if evidence > 0 else 0
+    if evidence <= 0:
+        return 1 if evidence else 0
+    for dx, dy in NEIGHBOURS:
+        if layers.evidence[row + dy, column + dx] < 0:  # a low obstacle's edge, which may or may not cover the centre
+            return 0
+    return 2

@@ -18,8 +18,10 @@ LIFETIME = 0.7
 """Seconds that a track outlives its last detection."""
 CARRY = 0.75
 """The share of a track's evidence for each class that it takes into the next frame."""
-MAX_EVIDENCE = 8.0
-"""One frame counts at most this much against a class, so that a monster's death is seen at once."""
+MAX_EVIDENCE = 12.0
+"""One frame counts at most this much against a class."""
+MORTALITY = 3.0
+"""The past counts at most this much against a corpse, so that a death is seen at once."""
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class Tracker:
     def __init__(self, classes: tuple[str, ...]) -> None:
         self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
         self._same_kind = np.array([[a == b for a, _ in self._classes] for b, _ in self._classes], float)
+        self._floor = np.array([-MORTALITY if kind == "corpse" else -np.inf for kind, _ in self._classes])
         self._ids = itertools.count(1)
         self._tracks: list[Track] = []
 
@@ -59,7 +62,7 @@ class Tracker:
         for k, (x, y) in enumerate(places):
             if track := matches.get(k):
                 _advance(track, x, y, time)
-                track.evidence = CARRY * track.evidence + evidence[k]
+                track.evidence = np.maximum(CARRY * (track.evidence - track.evidence.max()), self._floor) + evidence[k]
             else:
                 track = Track(next(self._ids), x, y, time, evidence[k])
                 self._tracks.append(track)
@@ -74,7 +77,9 @@ class Tracker:
             if track.kind != NOTHING:
                 box, bearing = Box(x0, y0, x1 - x0, y1 - y0), math.degrees(math.atan2(left, z))
                 velocity = (track.vx, track.vy)
-                objects.append((Object(track.kind, box, math.hypot(z, left), bearing, species, track.id, velocity), track))
+                objects.append(
+                    (Object(track.kind, box, math.hypot(z, left), bearing, species, track.id, velocity), track)
+                )
         return sorted(objects, key=lambda pair: pair[0].distance)
 
     def _associate(self, places: list[tuple[float, float]], kinds: list[str], time: float) -> dict[int, Track]:

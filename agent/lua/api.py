@@ -139,7 +139,10 @@ def _neighbour_info(caller: Caller, tile: Any) -> dict[int, int] | None:
     tiles = caller.knowledge.mental.tiles.tiles
     if not isinstance(tile, int | float) or tile not in range(len(tiles)):
         return None
-    return {side: int(label != "unknown") for side, label in enumerate(caller.knowledge.mental.tiles.around(tiles[int(tile)]))}
+    return {
+        side: int(label != "unknown")
+        for side, label in enumerate(caller.knowledge.mental.tiles.around(tiles[int(tile)]))
+    }
 
 
 def _do_action(caller: Caller, name: Any, *arguments: Any) -> None:

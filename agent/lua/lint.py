@@ -45,7 +45,11 @@ def _tokens(text: str) -> Iterator[Token]:
 def _names(tokens: list[Token], subgoals: Collection[str]) -> Iterator[tuple[int, str]]:
     known = {"QueryName": ("query", query_names()), "Action": ("action", [*SKILLS, *subgoals]), "Kind": ("kind", KINDS)}
     # A name that is ever used other than by calling it is taken to be the author's own.
-    own = {t.text for before, t, after in zip(tokens[-1:] + tokens, tokens, tokens[1:], strict=False) if after.text != "(" or before.text == "function"}
+    own = {
+        t.text
+        for before, t, after in zip(tokens[-1:] + tokens, tokens, tokens[1:], strict=False)
+        if after.text != "(" or before.text == "function"
+    }
     for k, token in enumerate(tokens[:-4]):
         if token.kind != "word" or tokens[k - 1].text in (".", ":", "function"):
             continue
@@ -56,7 +60,11 @@ def _names(tokens: list[Token], subgoals: Collection[str]) -> Iterator[tuple[int
                 what, names = known[first]
                 if argument.text[0] != "[" and argument.text[1:-1] not in names:
                     yield token.line, unknown(what, argument.text[1:-1], names)
-        elif bracketed and token.text not in own and get_close_matches(token.text[:40].lower(), map(str.lower, FUNCTIONS), cutoff=0.8):
+        elif (
+            bracketed
+            and token.text not in own
+            and get_close_matches(token.text[:40].lower(), map(str.lower, FUNCTIONS), cutoff=0.8)
+        ):
             yield token.line, unknown("function", token.text, FUNCTIONS)
 
 
@@ -67,7 +75,9 @@ def _grades(tokens: list[Token]) -> Iterator[tuple[int, str]]:
         if token.kind != "word":
             continue
         if token.text in _OPENERS:
-            is_post = token.text == "function" and (tokens[k + 1].text == "Post" or (tokens[k - 2].text, tokens[k - 1].text) == ("Post", "="))
+            is_post = token.text == "function" and (
+                tokens[k + 1].text == "Post" or (tokens[k - 2].text, tokens[k - 1].text) == ("Post", "=")
+            )
             blocks.append("Post" if is_post else token.text)
         elif token.text in _CLOSERS:
             del blocks[-1:]

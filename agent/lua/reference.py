@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from collections.abc import Sequence
 
 from ...contract.things import KINDS
 from ..skills import SKILLS
@@ -19,15 +20,21 @@ def _lua(value: object) -> str:
     return "nil" if value is None else str(value).lower()
 
 
-def _table(head: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+def _table(head: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, ("---",) * len(head), *rows))
 
 
 def markdown() -> str:
-    functions = [(f"`{n}({', '.join(f.parameters)})`", f.returns and f"`{f.returns}`", f.doc) for n, f in FUNCTIONS.items()]
+    functions = [
+        (f"`{n}({', '.join(f.parameters)})`", f.returns and f"`{f.returns}`", f.doc) for n, f in FUNCTIONS.items()
+    ]
     queries = [(f"`{name}`", f"`{query.type}`", query.doc) for name, query in QUERIES.items()]
     actions = [
-        (f"`{_call(name)}`", f"{skill.timeout:g}" if math.isfinite(skill.timeout) else "none", inspect.getdoc(skill.run) or "")
+        (
+            f"`{_call(name)}`",
+            f"{skill.timeout:g}" if math.isfinite(skill.timeout) else "none",
+            inspect.getdoc(skill.run) or "",
+        )
         for name, skill in SKILLS.items()
     ]
     fields = [(f"`{name}`", f"`{kind}`", doc) for name, (kind, doc) in OBJECT_FIELDS.items()]
@@ -71,7 +78,11 @@ def definitions() -> str:
     for alias, choices in aliases.items():
         lines += [f"---@alias {alias}", *(f'---| "{name}"' + f" # {doc}" * bool(doc) for name, doc in choices.items())]
         lines += ["---| string # A sub-goal's rulename.", ""] if alias == "Action" else [""]
-    lines += ["---@class Object", *(f"---@field {name} {kind} {doc}" for name, (kind, doc) in OBJECT_FIELDS.items()), ""]
+    lines += [
+        "---@class Object",
+        *(f"---@field {name} {kind} {doc}" for name, (kind, doc) in OBJECT_FIELDS.items()),
+        "",
+    ]
     for name, function in FUNCTIONS.items():
         lines += [f"---{function.doc}", *(f"---@param {p} {kind}" for p, kind in function.parameters.items())]
         lines += [f"---@return {function.returns}"] * bool(function.returns)

@@ -114,7 +114,7 @@ class Script:
             path, line = rest
         if path is None or path.startswith("..."):  # Lua shortens long names
             path = self.path
-        raise Fault(path, line and int(line[:9] if isinstance(line, str) else line), cause)
+        raise Fault(path, int(str(line)[:9]) if line else None, cause)
 
     def _bridge(self, name: bytes, *arguments: Any) -> tuple[bool, Any]:
         """No Python exception may enter Lua: it would be an object in the rule's hands."""

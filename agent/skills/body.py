@@ -70,7 +70,14 @@ class Body:
         """Metres that the map leaves free in a direction."""
         return room_along(self.perception.grid.layers, *self.here, *self.along(heading, most))
 
-    def steer(self, heading: float = 0.0, speed: float = 0.0, face: float | None = None, fire: bool = False, weapon: int | None = None) -> Controls:
+    def steer(
+        self,
+        heading: float = 0.0,
+        speed: float = 0.0,
+        face: float | None = None,
+        fire: bool = False,
+        weapon: int | None = None,
+    ) -> Controls:
         """Controls that move along `heading` at `speed` while turning to `face`. Degrees, in the bot's frame."""
         motion, yaw = self.profile.motion, self.pose.yaw
         turn = 0.0 if face is None else clamp(wrap(face - yaw) / (motion.turn_rate * self.elapsed))

@@ -13,7 +13,7 @@ LOST_SECONDS = 0.4
 
 @skill(timeout=10)
 def fight(body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool = True) -> Steps:
-    """Shoots an enemy (by default the nearest), circling at `keep` metres or more. Ends "killed", "lost" or "no ammo"."""
+    """Shoots an enemy (or the nearest), circling at `keep` metres or more. Ends "killed", "lost" or "no ammo"."""
     wanted = target.get("id") if isinstance(target, dict) else None
     speed = next((w.projectile_speed for w in body.profile.weapons if w.slot == weapon), 0.0)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)

@@ -2,14 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Generator
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...contract import Controls
 
 Result = tuple[bool, str]
 Steps = Generator[Controls, None, Result]
 """A skill at work: it yields controls each tick, and returns whether it succeeded and why."""
-Function = TypeVar("Function", bound=Callable[..., Generator])
+Function = TypeVar("Function", bound=Callable[..., Generator[Controls, None, Any]])
 
 
 class Skill(NamedTuple):

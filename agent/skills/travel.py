@@ -22,7 +22,7 @@ _GAUGES = {"health": "health", "armor": "armor", "ammo": "ammo"}
 
 @skill(timeout=120)
 def goto(body: Body, target: Any, *, within: float = 0.3, shoot: bool = False) -> Steps:
-    """Runs to a target by A*. With `shoot` it fires at enemies on the way. Fails with "no route", "blocked" or "gone"."""
+    """Runs to a target by A*; with `shoot`, firing on the way. Fails with "no route", "blocked" or "gone"."""
     if (place := body.locate(target)) is None:
         return False, "no target"
     thing = _thing_at(body, target, place)
@@ -42,7 +42,9 @@ def collect(body: Body, target: Any, *, shoot: bool = False) -> Steps:
     if (place := body.locate(target)) is None:
         return False, "no target"
     thing = _thing_at(body, target, place)
-    gauge = _GAUGES.get(target if isinstance(target, str) else target.get("kind", "") if isinstance(target, dict) else "")
+    gauge = _GAUGES.get(
+        target if isinstance(target, str) else target.get("kind", "") if isinstance(target, dict) else ""
+    )
     reading = None
 
     def over() -> Result | None:
@@ -95,12 +97,18 @@ def patrol(body: Body, *, shoot: bool = False) -> Steps:
     else:
         return False, "nowhere to go"
     place = (route[-1, 0], route[-1, 1])
-    return (yield from _go(body, place, lambda: (True, "arrived") if math.dist(body.here, place) < 1.5 else None, shoot, route))
+    return (
+        yield from _go(
+            body, place, lambda: (True, "arrived") if math.dist(body.here, place) < 1.5 else None, shoot, route
+        )
+    )
 
 
 def _thing_at(body: Body, target: Any, place: Point) -> Any:
     kind = target.get("kind") if isinstance(target, dict) else target
-    things = [t for t in body.perception.memory.things if t.kind == kind != "enemy" and math.dist((t.x, t.y), place) < 0.9]
+    things = [
+        t for t in body.perception.memory.things if t.kind == kind != "enemy" and math.dist((t.x, t.y), place) < 0.9
+    ]
     return things[0] if things else None
 
 
@@ -118,7 +126,9 @@ def _find(body: Body, search: Search) -> Generator[Controls, None, np.ndarray | 
     return search.route()
 
 
-def _go(body: Body, place: Point, over: Callable[[], Result | None], shoot: bool, route: np.ndarray | None = None) -> Steps:
+def _go(
+    body: Body, place: Point, over: Callable[[], Result | None], shoot: bool, route: np.ndarray | None = None
+) -> Steps:
     done, waited, nearest = 0, 0.0, math.inf
     while not (result := over()):
         if route is None:

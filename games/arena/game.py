@@ -127,7 +127,9 @@ class Arena(Game):
             armor=me.armor,
             ammo=me.ammo[me.slot],
             score=score,
-            find_objects=partial(visible_objects, self._renderer, *compose(world, me, self._renderer.stage.sheet.first)),
+            find_objects=partial(
+                visible_objects, self._renderer, *compose(world, me, self._renderer.stage.sheet.first)
+            ),
             kills=me.kills,
             deaths=int(me.health <= 0),
             success=success,

@@ -32,7 +32,9 @@ def run_player(world: World, player: Player, controls: Controls) -> None:
         fire(world, player, tuning.WEAPONS[player.slot])
 
     for item in world.items:
-        touching = abs(item.x - player.x) < tuning.REACH and math.hypot(item.x - player.x, item.y - player.y) < tuning.REACH
+        touching = (
+            abs(item.x - player.x) < tuning.REACH and math.hypot(item.x - player.x, item.y - player.y) < tuning.REACH
+        )
         if touching and item.taken_at is None and _take(player, item.kind):
             item.taken_at = player.picked_at = world.tick
 

@@ -75,7 +75,9 @@ def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene,
     for item in world.items:
         if item.taken_at is None:
             goal = item.kind == "goal"
-            rows.append((item.x, item.y, 0.0, first[item.kind] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal))
+            rows.append(
+                (item.x, item.y, 0.0, first[item.kind] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal)
+            )
             shown.append(Shown(item.kind, None, item.id))
     for shot in world.projectiles:
         stage = 0 if shot.burst_at is None else 1 + (world.tick - shot.burst_at) * sprites.BLAST_FRAMES // BLAST_TICKS
@@ -110,7 +112,10 @@ def _frame(world: World, fighter: Fighter) -> int:
 def _overlay(world: World, player: Player) -> Overlay:
     pace = min(math.hypot(player.vx, player.vy) / tuning.SPEED, 1.0)
     since_shot = world.tick - player.fired_at
-    sway = (7 * pace * math.sin(player.walked * 1.5), 5 * pace * math.sin(player.walked * 1.5) ** 2 + max(6 - since_shot, 0))
+    sway = (
+        7 * pace * math.sin(player.walked * 1.5),
+        5 * pace * math.sin(player.walked * 1.5) ** 2 + max(6 - since_shot, 0),
+    )
     pain, gain = 1 - (world.tick - player.hurt_at) / FLASH_TICKS, 1 - (world.tick - player.picked_at) / FLASH_TICKS
     flash, strength = ((220, 10, 0), 0.45 * pain) if pain > 0 else ((255, 225, 120), 0.18 * max(gain, 0.0))
     weapon = tuning.WEAPONS[player.slot].name

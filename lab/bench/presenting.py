@@ -27,7 +27,10 @@ def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] |
         yield Table(
             f"{size}: the cascade, per frame",
             ("stage", "candidates", "rejected", "mean ms"),
-            [(name, s["entering"], percent(s["rejected"]), f"{s['mean_ms']:.3f}") for name, s in entry["cascade"].items()],
+            [
+                (name, s["entering"], percent(s["rejected"]), f"{s['mean_ms']:.3f}")
+                for name, s in entry["cascade"].items()
+            ],
         )
         if earlier is not None:
             before = earlier.get(size, {})
@@ -50,7 +53,10 @@ def _accuracy_by_stage(accuracy: dict[str, dict[str, Any]]) -> dict[str, str]:
     }
     for stage, group in zip(("outline", "appearance", "identity"), GROUPS, strict=True):
         scores = accuracy[group]
-        notes[stage] = (scores, f"{group}: precision {percent(scores['precision'])}, recall {percent(scores['recall'])}")
+        notes[stage] = (
+            scores,
+            f"{group}: precision {percent(scores['precision'])}, recall {percent(scores['recall'])}",
+        )
     return {stage: f"{text} (n = {scores['count']:,})" for stage, (scores, text) in notes.items() if scores["count"]}
 
 
@@ -60,7 +66,8 @@ def machine_line(machine: dict[str, Any]) -> str:
 
 def speed_table(result: dict[str, Any]) -> Table:
     rows = [
-        (name, f"{row['per_second']:.0f}", row["rate_ratio"], f"{row['p50']:.3f}", f"{row['p99']:.3f}", row["p50_steps"], row["p99_steps"])
+        (name, f"{row['per_second']:.0f}", row["rate_ratio"], f"{row['p50']:.3f}", f"{row['p99']:.3f}",
+         row["p50_steps"], row["p99_steps"])
         for name, row in result["contenders"].items()
     ]  # fmt: skip
     head = ("", "a second", "x ViZDoom's rate", "p50 ms", "p99 ms", "p50 in ViZDoom steps", "p99")

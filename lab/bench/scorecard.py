@@ -81,7 +81,11 @@ class Scorecard:
         numbers = counts["right"] + counts["unread"] + counts["wrong"]
         drifts = [drift for drift in self.drifts if drift.path >= LONG_PATH] or [d for d in self.drifts if d.path > 1]
         accuracy: dict[str, dict[str, Any]] = {
-            "hud": {"count": numbers, "right": share(counts["right"], numbers), "wrong": share(counts["wrong"], numbers)},
+            "hud": {
+                "count": numbers,
+                "right": share(counts["right"], numbers),
+                "wrong": share(counts["wrong"], numbers),
+            },
             "pose": {
                 "count": len(drifts),
                 "drift": max((drift.largest_error / drift.path for drift in drifts), default=None),

@@ -108,7 +108,9 @@ def _in_new_process(program: str) -> tuple[float, float]:
     """Seconds from launch to the program's end, and its peak memory in megabytes."""
     program = f"import atexit, time; atexit.register(lambda: print(time.time())); {program}"
     started = time.time()
-    with subprocess.Popen([sys.executable, "-P", "-c", program], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", program], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as child:
         assert child.stdout
         ended, (_, status, usage) = float(child.stdout.read().split()[-1]), os.wait4(child.pid, 0)
     if status:

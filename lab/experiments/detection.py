@@ -35,16 +35,24 @@ def detection(conditions: Conditions) -> Findings:
     }  # fmt: skip
     rows = [
         ("frames drawn by lot in which every enemy was found", "3 of 8", "{shown_found} of {shown}".format(**data)),
-        ("enemies found in all frames", "-", f"{found} of {found + missed} ({percent(found / max(found + missed, 1))})"),
+        (
+            "enemies found in all frames",
+            "-",
+            f"{found} of {found + missed} ({percent(found / max(found + missed, 1))})",
+        ),
         ("false alarms", "-", f"{false} in {len(shots)} frames"),
         ("time a frame", "1 to 2 s", "{median_ms:.2f} ms".format(**data)),
     ]
     stills = [
-        plots.Still(s.color, f"{s.seconds * 1000:.2f} ms", dict(zip(("lime", "red", "yellow"), s.matching, strict=True)))
+        plots.Still(
+            s.color, f"{s.seconds * 1000:.2f} ms", dict(zip(("lime", "red", "yellow"), s.matching, strict=True))
+        )
         for s in shown
     ]
     figure = plots.sheet("Enemies in still frames (green: found; red: missed; yellow: false alarm)", stills)
-    return Findings([Table("Test 1: still frames, without tracking", ("", "Løland 2008", "framebot"), rows)], data, figure)
+    return Findings(
+        [Table("Test 1: still frames, without tracking", ("", "Løland 2008", "framebot"), rows)], data, figure
+    )
 
 
 def _stills(settings: Settings) -> list[_Shot]:

@@ -89,7 +89,9 @@ def learning(conditions: Conditions) -> Findings:
     made, (weights, pairs) = plots.figure(2)
     shown = next((r for r in runs if r["walled_in_at"]), runs[0])
     for name, series in shown["weights"].items():
-        weights.step([*series["seconds"], TEST_2_SECONDS], [*series["weight"], series["weight"][-1]], where="post", label=name)
+        weights.step(
+            [*series["seconds"], TEST_2_SECONDS], [*series["weight"], series["weight"][-1]], where="post", label=name
+        )
     if shown["walled_in_at"]:
         weights.axvline(shown["walled_in_at"], color="gray", linestyle=":", label="no unknown neighbour")
     plots.weight_axis(weights)
@@ -98,7 +100,9 @@ def learning(conditions: Conditions) -> Findings:
     pairs.plot([0, 300], [0, 300], color="gray", linewidth=0.8)
     pairs.plot(frozen, learner, "o")
     pairs.set(title="Seconds to the goal, with useless plans", xlabel="frozen", ylabel="learning")
-    return Findings(tables, {"test_2": runs, "useless": {"learning": learner, "frozen": frozen, "saved": saved._asdict()}}, made)
+    return Findings(
+        tables, {"test_2": runs, "useless": {"learning": learner, "frozen": frozen, "saved": saved._asdict()}}, made
+    )
 
 
 def _visits(settings: Settings) -> list[tuple[float, bool]]:
@@ -117,7 +121,9 @@ def goal(conditions: Conditions) -> Findings:
     made, [axes] = plots.figure(width=7)
     axes.plot(visits, seconds.T, color="silver", linewidth=0.8)
     axes.plot(visits, medians, "o-", label=f"median of {len(bots)} bots")
-    axes.set(title="Test 3: Explore1, Walker and GoToGoal", xlabel="visit", ylabel="seconds to the goal", ylim=(0, None))
+    axes.set(
+        title="Test 3: Explore1, Walker and GoToGoal", xlabel="visit", ylabel="seconds to the goal", ylim=(0, None)
+    )
     axes.legend()
     head = ("visit", "reached the goal", "median seconds", "range", "times faster than the first")
     table = Table("Test 3 (in the thesis, the second visit was about 6 times faster)", head, rows)

@@ -34,10 +34,6 @@ def _visit(settings: Settings, brain: Brain, level: maps.Level, *watchers: Watch
     return result
 
 
-def _ratio(result: Result) -> float | None:
-    return result.seconds / result.shortest_seconds if result.success and result.shortest_seconds else None
-
-
 def _median(ratios: list[float | None]) -> float | None:
     """A failure counts as endless."""
     median = float(np.median([math.inf if ratio is None else ratio for ratio in ratios]))
@@ -47,9 +43,17 @@ def _median(ratios: list[float | None]) -> float | None:
 def _two_visits(settings: Settings) -> dict[str, Any]:
     level, brain = load_level(settings.schedule()[0], "goal"), Brain()
     first, second = (_visit(settings, brain, level) for _ in range(2))
-    with settings.model_copy(update={"size": (16, 16), "renderer": "raycast"}).open_game(level) as game:  # it never looks
+    with settings.model_copy(update={"size": (16, 16), "renderer": "raycast"}).open_game(
+        level
+    ) as game:  # it never looks
         lucky = play_randomly(game, settings.seed).success
-    return {"map": level.name, "random": lucky, "seconds": first.seconds, "first": _ratio(first), "second": _ratio(second)}
+    return {
+        "map": level.name,
+        "random": lucky,
+        "seconds": first.seconds,
+        "first": first.detour,
+        "second": second.detour,
+    }
 
 
 def unseen_maps(conditions: Conditions) -> Findings:
@@ -89,7 +93,7 @@ def _elsewhere(settings: Settings) -> dict[str, Any]:
     _visit(settings, brain, level)
     again = _visit(settings, brain.copy(), _respawned(level, settings.seed), known := _Recognition())
     _visit(settings, brain, maps.generate(STRANGERS + settings.seed), mistaken := _Recognition())
-    return {"map": level.name, "recognised_at": known.seconds, "ratio": _ratio(again), "mistaken_at": mistaken.seconds}
+    return {"map": level.name, "recognised_at": known.seconds, "ratio": again.detour, "mistaken_at": mistaken.seconds}
 
 
 def recall(conditions: Conditions) -> Findings:

@@ -1,5 +1,6 @@
 """The shapes of monsters, players, props and held weapons."""
 
+import itertools
 import math
 
 import numpy as np
@@ -134,7 +135,7 @@ def brazier() -> list[Limb]:
 def portal(phase: float) -> list[Limb]:
     """The goal: an arch around a whirl."""
     arch = [(0.0, 0.55 * math.cos(a), 1.5 + 0.55 * math.sin(a)) for a in np.linspace(0, math.pi, 8)]
-    parts = [limb(a, b, 0.11, 0.11, TRIM) for a, b in zip(arch, arch[1:], strict=False)]
+    parts = [limb(a, b, 0.11, 0.11, TRIM) for a, b in itertools.pairwise(arch)]
     parts += [limb((0, 0.55 * side, 0), (0, 0.55 * side, 1.5), 0.15, 0.11, TRIM) for side in SIDES]
     parts += [limb((-0.8, 0, 0.2), (-0.8, 0, 1.5), 0.52, 0.52, CLOTH)]
     for k in range(40):

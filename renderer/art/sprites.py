@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -86,7 +87,7 @@ def _shapes() -> dict[str, tuple[np.ndarray, np.ndarray]]:
 
 @cache
 def _bounds() -> np.ndarray:
-    opaque = np.concatenate([material for material, _ in _shapes().values()]) > 0
+    opaque: Any = np.concatenate([material for material, _ in _shapes().values()]) > 0
     columns, rows = opaque.any(axis=1), opaque.any(axis=2)
     ends = [CANVAS - used[:, ::-1].argmax(axis=1) for used in (columns, rows)]
     return np.column_stack([columns.argmax(axis=1), rows.argmax(axis=1), *ends])
