@@ -2,10 +2,11 @@
 
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
+
+from .. import __version__
 
 
 def main() -> None:
@@ -40,7 +41,7 @@ def _application() -> typer.Typer:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(version("framebot"))
+        print(__version__)
         raise typer.Exit
 
 

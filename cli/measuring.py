@@ -1,6 +1,7 @@
 """`train`, `experiment` and `bench`."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 

@@ -6,6 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from ... import __version__
+
 
 def describe() -> dict[str, Any]:
     info = Path("/proc/cpuinfo")
@@ -16,5 +18,6 @@ def describe() -> dict[str, Any]:
         "threads": 1,  # no kernel is parallel
         "system": platform.system(),
         "python": platform.python_version(),
-        **{name: version(name) for name in ("framebot", "numba", "numpy")},
+        "framebot": __version__,
+        **{name: version(name) for name in ("numba", "numpy")},
     }

@@ -1,0 +1,16 @@
+-- Stand and fight, unless the goal is known and the bot is fit enough to run for it.
+rulename = "Fight"
+priority = 3
+ruletype = 1
+goals = "won=false"
+
+function When()
+  local distance = Query("EnemyDistance")
+  if not distance or Query("Ammo") == 0 then return false end
+  if Query("GoalDistance") then return distance < 8 and (Query("Health") or 100) < 50 end
+  return distance < 16
+end
+
+function Rule() won = Await("fight") end
+
+function Post() return won and 1 or 0 end

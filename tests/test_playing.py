@@ -1,0 +1,76 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import CORNER, arena, play
+
+import framebot
+from framebot import maps
+from framebot.lab.episode import control_values
+
+NO_GAME = """
+import sys, numpy as np, framebot
+frames = np.load(sys.argv[1])
+bot = framebot.Bot(framebot.Profile.load("arena"), seed=3)
+for tick, (color, depth) in enumerate(zip(frames["color"], frames["depth"])):
+    print(bot.act(framebot.Frame(color, depth, tick / 30)))
+assert not [name for name in sys.modules if name.startswith(("framebot.games", "framebot.maps", "framebot.renderer"))]
+"""
+
+
+def test_the_bot_finds_the_goal_and_then_knows_the_way(renderer):
+    with framebot.make_game(map="gen:8003", renderer=renderer) as game:
+        bot = framebot.Bot(game.profile)
+        assert play(game, bot).success
+        assert not bot.percepts.recognised
+        again = play(game, bot, seed=1)
+    assert again.success
+    assert bot.percepts.recognised
+    assert bot.percepts.time < 1.5 * again.shortest_seconds
+
+
+def test_a_level_is_recognised_from_elsewhere_and_not_taken_for_another():
+    level = maps.generate(8004)
+    elsewhere = level.text.replace("S", ".").replace("H", "S", 1)
+    bot = framebot.Bot(framebot.Profile.load("arena"))
+    play(arena(level.text, textures=5), bot)
+    assert play(arena(elsewhere, textures=5), bot).success
+    assert bot.percepts.recognised
+    play(arena(maps.generate(8005).text, textures=5, seconds=20), bot)
+    assert [known.visits for known in bot.brain.levels] == [1, 2]
+
+
+def test_recorded_frames_give_the_same_controls_in_a_process_with_no_game(tmp_path):
+    with framebot.make_game(map="gen:8000", seconds=10) as game:
+        bot, frames, controls = framebot.Bot(game.profile, seed=3), [game.reset(0)], []
+        while not game.finished:
+            controls.append(bot.act(frames[-1]))
+            frames.append(game.step(controls[-1]))
+    np.savez(tmp_path / "f.npz", color=[f.color for f in frames[:-1]], depth=[f.depth for f in frames[:-1]])
+    printed = subprocess.check_output([sys.executable, "-c", NO_GAME, tmp_path / "f.npz"], text=True)
+    assert printed.splitlines() == list(map(str, controls))
+    assert len({tuple(control_values(move)) for move in controls}) > 100
+
+
+def test_blacked_out_frames_make_it_fail():
+    with arena(CORNER, seconds=30) as game:
+        assert play(game, framebot.Bot(game.profile)).success
+        bot, frame = framebot.Bot(game.profile), game.reset(0)
+        while not game.finished:
+            frame = game.step(bot.act(replace(frame, color=frame.color * 0, depth=frame.depth * np.nan)))
+        assert not game.truth().success
+
+
+@pytest.mark.parametrize("name", ["foundry", "crates", "catacombs", "gallery", "pit", "hall"])
+def test_the_bot_finishes_every_shipped_map(name):
+    with framebot.make_game(map=name) as game:
+        assert play(game, framebot.Bot(game.profile)).success
+
+
+def test_the_bot_survives_and_fights():
+    with framebot.make_game(map="pit", mode="survive", seconds=40) as game:
+        truth = play(game, framebot.Bot(game.profile, "survive"))
+    assert truth.success
+    assert truth.kills >= 3
