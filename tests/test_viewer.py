@@ -18,7 +18,7 @@ class Screen:
         command = [sys.executable, "-m", "framebot.main", *words, "--map", "hall", "--episodes", "1", "--json"]
         self.process = subprocess.Popen(command, env=self._env, cwd=self._folder, stdout=subprocess.PIPE)
         self.until("framebot: ")
-        self.window = self.xdo("search", "--name", "framebot: ").split()[0]
+        self.window = self.xdo("search", "--class", "framebot").split()[0]
         self.xdo("windowfocus", "--sync", self.window)
 
     def xdo(self, *words):
@@ -26,8 +26,8 @@ class Screen:
 
     def until(self, words):
         """Waits for the window's title, which gives its state."""
-        for _ in range(3000):
-            if words in (title := self.xdo("search", "--name", "framebot: ", "getwindowname")):
+        for _ in range(1200):
+            if words in (title := self.xdo("search", "--class", "framebot", "getwindowname")):
                 return title
             assert self.process.poll() is None
             time.sleep(0.05)

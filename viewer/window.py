@@ -21,6 +21,7 @@ def open_display() -> bool:
     """Whether there is a screen to put a window on."""
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return False
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "framebot")
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # SDL's own OpenGL context would displace the renderer's
     try:

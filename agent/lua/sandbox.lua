@@ -128,9 +128,13 @@ local function failure(thread, cause)
   return "error", cause:sub(1, 400)
 end
 
+-- Let go when a rule has filled the state to the brim, so that there is room to say where.
+local ballast = string.rep("-", 1 << 14)
+
 local function run(thread, ...)
   current, blown = thread, nil
   local ok, result = resume(thread, ...)
+  if collectgarbage("count") > limits.kilobytes then ballast = nil end
   if not memory_left() or (not ok and result == "not enough memory") then blown = TOO_BIG end
   if blown or not ok then return failure(thread, blown or result) end
   if status(thread) == "suspended" then return "waiting" end

@@ -3,12 +3,12 @@
 import re
 import zlib
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from lupa.lua54 import LuaRuntime, lua_type
+from lupa.lua54 import LuaMemoryError, LuaRuntime, lua_type
 
 INSTRUCTIONS = 2_000_000
 SECONDS = 0.25
@@ -67,7 +67,7 @@ class Script:
         lua.globals()[b"math"][b"randomseed"](seed % 2**63, zlib.crc32(path.encode()))
         limits = {"instructions": INSTRUCTIONS, "seconds": SECONDS, "kilobytes": MEGABYTES << 10}
         host = sandbox(self._bridge, self._to_lua(HOST_CALLS), self._to_lua(limits), library(patterns(), order()))
-        self._host = {name.decode(): function for name, function in host.items()}
+        self._host = {name.decode(): partial(_enter, path, function) for name, function in host.items()}
         for name, text in libraries.items():
             self._host["provide"](name[len("lib/") : -len(".lua")].lower().encode(), name.encode(), text.encode())
 
@@ -145,6 +145,13 @@ class Script:
         return self._lua.table_from(
             {self._to_lua(k if isinstance(k, int) else str(k)): self._to_lua(v, room, depth + 1) for k, v in items}
         )
+
+
+def _enter(path: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except LuaMemoryError as error:
+        raise Fault(path, None, f"out of memory: over its budget of {MEGABYTES} MB") from error
 
 
 def _from_lua(value: Any) -> Any:

@@ -37,7 +37,8 @@ def configure(scenario: str, size: tuple[int, int]) -> Any:
 
 def start(game: Any) -> Callable[[], Any]:
     """Returns what stops the engine, which also happens when Python exits."""
-    home = tempfile.TemporaryDirectory(prefix="framebot-doom-")
-    with contextlib.chdir(home.name):
-        game.init()
-    return weakref.finalize(home, game.close)
+    with contextlib.ExitStack() as stack:
+        with contextlib.chdir(stack.enter_context(tempfile.TemporaryDirectory(prefix="framebot-doom-"))):
+            stack.callback(game.close)
+            game.init()
+        return weakref.finalize(game, stack.pop_all().close)
