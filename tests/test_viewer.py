@@ -13,21 +13,24 @@ import pytest
 class Screen:
     def __init__(self, display, folder):
         self._env, self._folder, self.process = os.environ | {"DISPLAY": display}, folder, None
+        self.window = ""
 
     def start(self, *words):
         command = [sys.executable, "-m", "framebot.main", *words, "--map", "hall", "--episodes", "1", "--json"]
         self.process = subprocess.Popen(command, env=self._env, cwd=self._folder, stdout=subprocess.PIPE)
         self.until("framebot: ")
-        self.window = self.xdo("search", "--class", "framebot").split()[0]
         self.xdo("windowfocus", "--sync", self.window)
 
     def xdo(self, *words):
         return subprocess.run(["xdotool", *words], env=self._env, capture_output=True, text=True).stdout.strip()
 
     def until(self, words):
-        """Waits for the window's title, which gives its state."""
+        """Waits for the window's title, which gives its state. The pointer starts in the middle, as the window does."""
         for _ in range(1200):
-            if words in (title := self.xdo("search", "--class", "framebot", "getwindowname")):
+            if not self.window:
+                under = self.xdo("getmouselocation").rpartition(":")[2]
+                self.window = under if "framebot" in self.xdo("getwindowname", under) else ""
+            if words in (title := self.xdo("getwindowname", self.window)):
                 return title
             assert self.process.poll() is None
             time.sleep(0.05)
