@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from ..contract import Controls, Frame, InputError, Profile
+from ..vision.levels import KnownLevel
 from ..vision.perception import Perception, Percepts
 from .brain import Brain
 from .intention import ACTIONS_A_TICK, Context, Intention
@@ -41,8 +42,8 @@ class Bot:
         self.percepts = Percepts()
         self.decisions: list[Decision] = []
         """Those made during the latest `act` or `end_episode`."""
-        self.journal, self._episode_over = Journal(), False
-        self._open_eyes()
+        self.journal, self._episode_over, self._dead = Journal(), False, False
+        self._open_eyes(self.brain.levels)
         self.book = Rulebook(self.journal, self.body.knowledge, seed)
         self._take_rules()
         if not self.book.rules:
@@ -62,8 +63,9 @@ class Bot:
         if override:
             self._layers[0].suspend("a person")
         self._context.actions_left, self.body.route = ACTIONS_A_TICK, None
-        alive = self.percepts.health != 0
-        self.body.sent = override or (self._layers[0].activate() if alive else None) or Controls()
+        # A dead player taps the use key to come back.
+        own = Controls(use=not self.body.sent.use) if self._dead else None
+        self.body.sent = override or own or self._layers[0].activate() or Controls()
         self.decisions = self.journal.drain()
         return self.body.sent
 
@@ -96,19 +98,23 @@ class Bot:
         if gap > 0:  # expect the longer of recent gaps: steering too gently is safer than overshooting
             self.body.elapsed = min(max(gap, 0.8 * self.body.elapsed), 0.25)
         self.percepts = self.perception.see(frame, self.body.sent)
+        if self._dead and self.percepts.health:  # alive again, somewhere else: the map so far becomes a memory
+            self._begin_life(self.perception.recogniser.levels_after_visit())
+            self.percepts = self.perception.see(frame)
+        self._dead = self._dead or self.percepts.health == 0
         self.journal.time = frame.time
         for layer in self._layers:
             layer.revise(self.percepts)
-        if self.percepts.health == 0:
+        if self._dead:
             for layer in self._layers:
                 layer.conclude(died=True)
 
-    def _open_eyes(self) -> None:
-        self.perception = Perception(self.profile, self.brain.levels)
+    def _open_eyes(self, levels: list[KnownLevel]) -> None:
+        self.perception = Perception(self.profile, levels)
         self.body = Body(
             self.profile, self.perception, KnowledgeBase(self.perception), random.Random(f"bot {self._seed}")
         )
-        self._episode_over = False
+        self._episode_over = self._dead = False
 
     def _make_layers(self) -> None:
         self._context = Context(self.book, self.body, self.journal, self.brain.matrix, learning=not self._frozen)
@@ -117,7 +123,10 @@ class Bot:
     def _begin_next_episode(self) -> None:
         self._seed += 1
         self.journal.tallies.clear()
-        self._open_eyes()
+        self._begin_life(self.brain.levels)
+
+    def _begin_life(self, levels: list[KnownLevel]) -> None:
+        self._open_eyes(levels)
         self.book.restart(self.body.knowledge, self._seed)
         self._note_priorities()
         self._make_layers()

@@ -2,8 +2,10 @@
 
 import bisect
 import math
-from collections import deque
+from collections import defaultdict, deque
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..contract import Controls
 from ..contract.things import Object, Pose, wrap
@@ -28,6 +30,17 @@ class Moment(NamedTuple):
     kills: int
     to_goal: float | None
     mapped: float
+
+
+class Course(NamedTuple):
+    """A straight line through an object's sightings, carried on to now."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    seconds: float
+    """From the first sighting to the last."""
 
 
 def place_of(seen: Object, pose: Pose) -> tuple[float, float]:
@@ -109,6 +122,26 @@ class MentalModel:
             return None
         wanted = self._world.now.percepts.time - seconds + 1e-6
         return self._history[max(bisect.bisect(self._history, wanted, key=lambda then: then.percepts.time) - 1, 0)]
+
+    def courses(self, kind: str, seconds: float) -> dict[int | None, Course]:
+        """By id, for whatever was seen at least three times lately, in view or not."""
+        now, sightings = self._world.now.percepts.time, defaultdict(list)
+        for then in reversed(self._history):
+            if now - then.percepts.time > seconds:
+                break
+            for seen in then.percepts.objects:
+                if seen.kind == kind:
+                    sightings[seen.id].append((then.percepts.time - now, *place_of(seen, then.percepts.pose)))
+        courses = {}
+        for number, rows in sightings.items():
+            if len(rows) >= 3 and (span := rows[0][0] - rows[-1][0]) > 0:
+                table = np.array(rows)
+                mean = table.mean(axis=0)
+                moments = (table[:, 0] - mean[0]) @ (table - mean)
+                velocity = moments[1:] / moments[0]
+                x, y = (mean[1:] - velocity * mean[0]).tolist()
+                courses[number] = Course(x, y, float(velocity[0]), float(velocity[1]), span)
+        return courses
 
     def recall(self, kind: str | None) -> list[dict[str, Any]]:
         percepts = self._world.now.percepts

@@ -41,7 +41,7 @@ class Fixed:
 
 
 def shipped() -> dict[str, Path]:
-    return {path.name: path for path in sorted(SHIPPED.iterdir()) if (path / "plans").is_dir()}
+    return {path.parent.relative_to(SHIPPED).as_posix(): path.parent for path in sorted(SHIPPED.rglob("plans"))}
 
 
 def find(rules: str | Path) -> Path:

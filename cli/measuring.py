@@ -27,12 +27,13 @@ def train(
     as_json: o.Json = False,
 ) -> None:
     """Rebuild a shipped model from rendered frames, or make your own."""
+    from ..games import profile_of
     from ..lab import training
 
     trainers = {"digits": training.train_digits, "detector": training.train_detector}
     if model not in trainers:
         raise InputError(unknown("model", model, trainers))
-    chosen = Profile.load(profile or game)
+    chosen = Profile.load(profile) if profile else profile_of(game)
     out = out or getattr(chosen, model)
     assert out
     if out.is_dir() or not out.resolve().parent.is_dir():
@@ -76,7 +77,7 @@ def experiment(
 @bench.command()
 def perception(
     game: o.Game = "arena",
-    map: Annotated[str | None, Option(help="As for run. Default: gen:7000..7009.")] = None,
+    map: Annotated[str | None, Option(help="As for run. Default: some of the game's own.")] = None,
     mode: o.Mode = "goal",
     size: Annotated[list[str] | None, Option(help="Repeat for several. Default: 320x240, 640x480, 1280x720.")] = None,
     renderer: o.Renderer = "raycast",
@@ -94,13 +95,14 @@ def perception(
     as_json: o.Json = False,
 ) -> None:
     """Each perception's latency beside its accuracy against Truth."""
+    from ..games import adapter
     from ..lab.bench import perception as lab
     from ..lab.bench import presenting
     from ..lab.settings import Settings
 
     earlier, output = lab.read_result(against) if against else None, Output(as_json)
     settings = Settings(
-        game=game, map=map or (lab.DEFAULT_MAPS if game == "arena" else None), mode=mode, renderer=renderer,
+        game=game, map=map or adapter(game).bench_maps, mode=mode, renderer=renderer,
         episodes=episodes, seconds=seconds, seed=seed, profile=profile, plugins=o.load_plugins(plugins),
     )  # fmt: skip
     if out:

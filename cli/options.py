@@ -8,8 +8,10 @@ from typer import Option
 
 from ..contract import InputError
 
-Game = Annotated[str, Option(help="The game: arena.")]
-Map = Annotated[str | None, Option(help="A shipped map's name, a file, gen:SEED, or a range such as gen:100..129.")]
+Game = Annotated[str, Option(help="arena, doom, or a game that a package has registered.")]
+Map = Annotated[
+    str | None, Option(help="Arena: a name, a file, gen:SEED or gen:100..129. Doom: a scenario or a .cfg file.")
+]
 Mode = Annotated[str, Option(help="goal or survive.")]
 Rules = Annotated[str | None, Option(help="A shipped rule set's name, or a folder. Default: the one for the mode.")]
 Brain = Annotated[Path | None, Option(help="Loaded if it exists, and saved after every episode.")]

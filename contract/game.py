@@ -1,19 +1,19 @@
 """The protocol that a game's adapter fulfils."""
 
 from collections.abc import Mapping
-from typing import Protocol, Self
+from pathlib import Path
+from typing import ClassVar, Protocol, Self
 
+from .errors import InputError
 from .frame import Controls, Frame
 from .profile import Profile
 from .truth import Truth
 
 
 class Game(Protocol):
-    """A game that advances one tick at a time. Subclass it to inherit `step` and `with`."""
+    """A game that advances one tick at a time. Subclass it to inherit all but the first five members."""
 
     profile: Profile
-    version: str = "1"
-    """Changes whenever the same controls would play out differently; recordings carry it."""
 
     @property
     def finished(self) -> bool:
@@ -28,12 +28,45 @@ class Game(Protocol):
     def truth(self, player: int = 0) -> Truth:
         """The state behind that player's latest frame."""
 
-    def close(self) -> None:
-        """Release all that the game holds. Safe to call twice."""
+    version: str = "1"
+    """Changes whenever the same controls would play out differently; recordings carry it."""
+    profile_file: ClassVar[str | Path] = ""
+    """For the commands that need a profile and open no game."""
+    default_map: ClassVar[str] = ""
+    bench_maps: ClassVar[str | None] = None
+    """What `bench perception` plays unless told otherwise."""
+    lesson_counts: ClassVar[Mapping[str, int]] = {"digits": 40, "detector": 200}
+
+    @classmethod
+    def expand(cls, map: str) -> list[str]:
+        """The maps that one `--map` stands for."""
+        return [map]
+
+    @classmethod
+    def rules_for(cls, map: str, mode: str) -> str:
+        """The default rule set: a shipped one's name, or a folder."""
+        return mode
+
+    @classmethod
+    def lesson(cls, number: int) -> "Game":
+        """The `number`th of an endless series of short games to train on."""
+        raise InputError(f"{cls.__name__} has no lessons to train on; its adapter must define lesson()")
 
     def step(self, controls: Controls) -> Frame:
         """The one-player form of `step_all`."""
         return self.step_all({0: controls})[0]
+
+    def hold(self, controls: Controls, ticks: int) -> Frame:
+        """Up to so many steps, for the last frame alone."""
+        frame = self.step(controls)
+        for _ in range(ticks - 1):
+            if not self.finished:
+                frame = self.step(controls)
+        return frame
+
+    def close(self) -> None:
+        """Release all that the game holds. Safe to call twice."""
+        return
 
     def __enter__(self) -> Self:
         return self

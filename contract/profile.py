@@ -4,11 +4,13 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from .errors import InputError, cause, unknown
+from .frame import Controls, clamp
 
 FORMAT = 1
+_AXES = ("forward", "strafe", "turn")
 _GAMES = Path(__file__).parent.parent / "games"
 
 
@@ -18,17 +20,27 @@ class _Data(BaseModel):
 
 class View(_Data):
     fov: float = Field(gt=10, lt=170)
-    """Degrees across the frame's width; pixels are square."""
+    """Degrees across the frame's width."""
+    fov_shape: PositiveFloat | None = None
+    """If given, `fov` spans this many times the frame's height, and a wider frame shows more."""
+    stretch: PositiveFloat = 1.0
+    """How much taller than wide the picture draws a square."""
     eye_height: PositiveFloat
     """Metres above the floor."""
     headroom: PositiveFloat
-    """No object reaches higher above the floor than this, and no ceiling is lower."""
+    """No object is taller than this and, unless `stepped`, no ceiling is lower."""
+    stepped: bool = False
+    """Whether floors and ceilings lie at several heights."""
     fade: NonNegativeFloat = 0.0
     """Light falls roughly as 1 / (1 + fade * depth)."""
 
 
 class Motion(_Data):
     controls: tuple[Literal["forward", "strafe", "turn", "look", "fire", "use", "jump", "weapon"], ...]
+    keys: tuple[Literal["forward", "strafe", "turn"], ...] = ()
+    """The axes that are on or off, with nothing between."""
+    reverse: bool = True
+    """Whether `forward` may be negative."""
     tick_rate: PositiveFloat
     """Frames a second."""
     speed: PositiveFloat
@@ -39,6 +51,24 @@ class Motion(_Data):
     """Degrees a second at full turn."""
     step_height: PositiveFloat
     """Anything taller is in the way."""
+    slow_turn_ticks: NonNegativeInt = 0
+    """A turn key gives half the rate until it has been held for this many ticks."""
+    reach: PositiveFloat = 0.5
+    """Metres from which a pickup is taken."""
+    radius: PositiveFloat = 0.35
+    """Of the body, in metres."""
+
+    def obeyed(self, controls: Controls) -> tuple[float, float, float]:
+        """What the game makes of forward, strafe and turn."""
+        forward, strafe, turn = (
+            0.0 if name not in self.controls else float(round(value)) if name in self.keys else value
+            for name, value in zip(_AXES, map(clamp, (controls.forward, controls.strafe, controls.turn)), strict=True)
+        )
+        return forward if self.reverse else max(forward, 0.0), strafe, turn
+
+    def rate_after(self, held: int) -> float:
+        """Degrees a second at full turn, once a turn has been held for so many ticks."""
+        return self.turn_rate / 2 if "turn" in self.keys and held < self.slow_turn_ticks else self.turn_rate
 
 
 class Number(_Data):
@@ -58,6 +88,12 @@ class Hud(_Data):
     digit: tuple[PositiveInt, PositiveInt]
     """A digit's width and height."""
     numbers: dict[str, Number]
+    ink: tuple[int, int, int] = (1, 1, 1)
+    """Weights of red, green and blue under which digits stand out."""
+    padded: bool = True
+    """Whether short numbers have leading zeros, and not blanks."""
+    bar: NonNegativeInt = 0
+    """The height of a status bar below the view. Its rows have no depth, and the HUD's height scales with them."""
 
 
 class Weapon(_Data):
@@ -67,6 +103,12 @@ class Weapon(_Data):
     """Seconds between shots."""
     projectile_speed: NonNegativeFloat = 0.0
     """Metres a second; 0 for an instant hit."""
+    windup: NonNegativeFloat = 0.0
+    """Seconds from the trigger to the shot."""
+    scatter: NonNegativeFloat = 0.0
+    """Degrees that shots stray while the trigger is held."""
+    settle: NonNegativeFloat = 0.0
+    """Seconds between shots that do not stray."""
 
 
 class Profile(_Data):
@@ -77,7 +119,8 @@ class Profile(_Data):
     view: View
     motion: Motion
     hud: Hud
-    weapons: tuple[Weapon, ...]
+    weapons: tuple[Weapon, ...] = Field(min_length=1)
+    """The one that a player starts with comes first."""
     digits: Path
     detector: Path
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 PICKUPS = ("health", "armor", "ammo", "weapon")
-KINDS = ("enemy", *PICKUPS, "goal", "projectile", "corpse", "prop")
+KINDS = ("enemy", *PICKUPS, "goal", "projectile", "corpse", "prop", "key", "effect")
 
 
 class Pose(NamedTuple):

@@ -14,7 +14,8 @@ class Truth:
     pose: Pose
     health: int
     armor: int
-    ammo: int
+    ammo: int | None
+    """None if the HUD shows none."""
     score: float
     find_objects: Callable[[], list[Object]] = field(default=list, repr=False, compare=False)
     """Labelling a frame is dear, so it waits until `objects` is read."""

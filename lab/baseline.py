@@ -16,7 +16,5 @@ def play_randomly(game: Game, seed: int) -> Truth:
     while not game.finished:
         forward, strafe, turn = (rng.choice((-1.0, 0.0, 1.0)) for _ in range(3))
         controls = Controls(forward, strafe, turn, fire=rng.random() < 0.5, use=rng.random() < 0.5)
-        for _ in range(HOLD_TICKS):
-            if not game.finished:
-                game.step(controls)
+        game.hold(controls, HOLD_TICKS)
     return game.truth()

@@ -61,6 +61,8 @@ class Sample(NamedTuple):
 
 
 class FrameSaver(Watcher):
+    needs_labels = True
+
     def __init__(self, folder: Path) -> None:
         fresh_folder(folder)
         self._folder, self._count = folder, 0

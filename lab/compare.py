@@ -7,6 +7,7 @@ from typing import Any
 from ..agent.bot import Bot
 from ..agent.sources import Fixed, Folder
 from ..contract import InputError, Profile
+from ..games import profile_of
 from ..games.arena.tuning import MODES
 from .episode import Result
 from .runner import run_apart
@@ -24,7 +25,9 @@ def prepare(side: str, settings: Settings, workers: int) -> Iterator[Result]:
     change: dict[str, Any] = {"brain": Path(side), "frozen": True} if Path(side).is_file() else {"rules": side}
     settings = settings.model_copy(update={"independent": not settings.frozen, **change})
     files = Folder(settings.rule_set).files
-    if faults := Bot(Profile.load(settings.profile or settings.game), Fixed(files)).book.faults:
+    if faults := Bot(
+        Profile.load(settings.profile) if settings.profile else profile_of(settings.game), Fixed(files)
+    ).book.faults:
         raise InputError("\n".join(f"{settings.rule_set}/{fault}" for fault in faults.values()))
     return run_apart(settings, files, settings.starting_brain(), workers)
 

@@ -75,6 +75,8 @@ class Result:
 class Watcher:
     """Sees a run go by, and changes nothing."""
 
+    needs_labels = False
+
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         """An episode is about to start."""
 

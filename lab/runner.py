@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 
 import filelock
@@ -15,6 +17,9 @@ from ..maps import Level
 from .episode import Pilot, Result, Watcher, play
 from .parallel import in_parallel
 from .settings import Settings, load_plugin
+
+MAX_BATCH = 10
+"""Episodes that share one start of a game."""
 
 
 @contextmanager
@@ -42,31 +47,39 @@ def run(
 ) -> Iterator[Result]:
     """Play every episode, yielding each result once the brain is saved. `levels` stand in for maps by name."""
     pilot, bot = pilot or Pilot(), None
-    for number, name in enumerate(settings.schedule()):
-        with settings.open_game((levels or {}).get(name, name)) as game:
-            if bot is None:
-                own = brain if settings.keeps_learning else brain.copy()
-                bot = Bot(settings.profile_for(game), source, own, settings.seed, settings.frozen)
-            elif not settings.keeps_learning:
-                bot.forget(brain)
-            for watcher in watchers:
-                watcher.begin(number, name, game, bot)
-            result = play(game, bot, name, settings.seed + number, pilot, watchers)
-        if settings.brain and settings.keeps_learning:
-            brain.save(settings.brain)
-        yield result
-        if pilot.stopping:
-            return
+    labels = any(watcher.needs_labels for watcher in watchers)
+    for name, episodes in groupby(enumerate(settings.schedule()), key=itemgetter(1)):
+        with settings.open_game((levels or {}).get(name, name), labels) as game:
+            for number, _ in episodes:
+                if bot is None:
+                    own = brain if settings.keeps_learning else brain.copy()
+                    bot = Bot(settings.profile_for(game), source, own, settings.seed, settings.frozen)
+                elif not settings.keeps_learning:
+                    bot.forget(brain)
+                bot.profile = settings.profile_for(game)
+                for watcher in watchers:
+                    watcher.begin(number, name, game, bot)
+                result = play(game, bot, name, settings.seed + number, pilot, watchers)
+                if settings.brain and settings.keeps_learning:
+                    brain.save(settings.brain)
+                yield result
+                if pilot.stopping:
+                    return
 
 
 def run_apart(settings: Settings, files: Files, brain: Brain, workers: int) -> Iterator[Result]:
     """Episodes that do not learn from each other, in order, on any number of processes."""
-    return in_parallel(partial(_play_one, settings, files, brain), list(enumerate(settings.schedule())), workers)
+    schedule, batches = settings.schedule(), []
+    size = min(max(len(schedule) // (4 * workers), 1), MAX_BATCH)
+    for name, episodes in groupby(enumerate(schedule), key=itemgetter(1)):
+        seeds = [settings.seed + number for number, _ in episodes]
+        for at in range(0, len(seeds), size):
+            change = {"map": name, "episodes": len(seeds[at : at + size]), "seed": seeds[at]}
+            batches.append(settings.model_copy(update=change))
+    return chain.from_iterable(in_parallel(partial(_play_batch, files, brain), batches, workers))
 
 
-def _play_one(settings: Settings, files: Files, brain: Brain, episode: tuple[int, str]) -> Result:
+def _play_batch(files: Files, brain: Brain, settings: Settings) -> list[Result]:
     for plugin in settings.plugins:
         load_plugin(plugin)
-    alone = settings.model_copy(update={"map": episode[1], "episodes": 1, "seed": settings.seed + episode[0]})
-    [result] = run(alone, Fixed(files), brain)
-    return result
+    return list(run(settings, Fixed(files), brain))

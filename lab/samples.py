@@ -10,11 +10,10 @@ from .. import games
 from ..contract import Controls, Frame, Profile
 from ..contract.things import Box
 from ..contract.truth import Truth
-from ..vision.camera import camera_for, depth_grain
-from ..vision.candidates import backdrop, find_candidates
 from ..vision.cascade import NOTHING
 from ..vision.features import all_features, outline_features
-from ..vision.hud import HudLayout
+from ..vision.hud import BLANK
+from ..vision.sight import Eye
 from .degrade import coarse_depth
 
 TICKS_APART = 4
@@ -25,7 +24,7 @@ BACKGROUND_SHARE = 0.15
 def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
     """Roam one lesson, fighting now and then."""
     rng = random.Random(number)
-    with games.lesson(game_name, number) as game:
+    with games.adapter(game_name).lesson(number) as game:
         frame, turn = game.reset(number), 0.0
         while not game.finished:
             truth = game.truth()
@@ -44,18 +43,19 @@ def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
             else:
                 turn = math.copysign(0.8, turn) if ahead < 2.5 else rng.gauss(0, 0.3)
                 controls = Controls(1.0, rng.uniform(-0.5, 0.5), turn, fire=rng.random() < 0.05, use=True)
-            for _ in range(TICKS_APART):
-                if not game.finished:
-                    frame = game.step(controls)
+            frame = game.hold(controls, TICKS_APART)
 
 
 def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[int]]:
     """Zone counts of the HUD's digits in one lesson, and the digits they show."""
-    counts, digits = [], []
+    counts, digits, eye = [], [], Eye(profile)
     for frame, truth in tour(game_name, number):
-        counts.append(HudLayout(profile.hud, *frame.depth.shape).zone_counts(frame.color))
+        color = eye.accept(frame)
+        counts.append(eye.hud.zone_counts(color))
         for name, place in profile.hud.numbers.items():
-            digits += [int(digit) for digit in f"{getattr(truth, name):0{place.digits}}"]
+            value = getattr(truth, name)
+            text = ("" if value is None else str(value)).rjust(place.digits, "0" if profile.hud.padded else " ")
+            digits += [BLANK if digit == " " else int(digit) for digit in text[-place.digits :]]
     return np.concatenate(counts), digits
 
 
@@ -64,19 +64,19 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
     rng = random.Random(number)
     tables, names = [], []
     for frame, truth in tour(game_name, number):
-        depth = coarse_depth(frame).depth if number % 7 == 0 else frame.depth
-        camera = camera_for(profile, *depth.shape)
-        grain = grain if (grain := depth_grain(depth)) > 0.05 else 0.0
-        found = find_candidates(depth, backdrop(depth), camera, grain)
+        _, depth, camera, grain, _, found = Eye(profile).look(frame)
+        if number % 7 == 0 and not grain:
+            _, depth, camera, grain, _, found = Eye(profile).look(coarse_depth(frame))
         chosen = []
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
             near = [
                 seen
                 for seen in truth.objects
-                if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < 0.1 + grain
+                if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < 0.1 + 3 * grain
             ]
-            overlap, seen = max(((box.overlap(seen.box), seen) for seen in near), default=(0.0, None))
+            seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
+            overlap = box.overlap(seen.box) if seen else 0.0
             if seen and overlap >= 0.4:
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)

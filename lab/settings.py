@@ -8,13 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from .. import maps
+from .. import games, maps
 from ..agent.brain import Brain
 from ..contract import InputError, Profile
 from ..contract.errors import blame
 from ..contract.game import Game
-from ..games import make_game
-from ..games.arena.game import DEFAULT_MAP
 
 DEFAULT_EPISODES = 3
 
@@ -39,8 +37,12 @@ class Settings(BaseModel):
     plugins: tuple[Path, ...] = ()
 
     @property
+    def map_spec(self) -> str:
+        return self.map or games.adapter(self.game).default_map
+
+    @property
     def rule_set(self) -> str:
-        return self.rules or self.mode
+        return self.rules or games.adapter(self.game).rules_for(self.map_spec, self.mode)
 
     @property
     def keeps_learning(self) -> bool:
@@ -48,19 +50,24 @@ class Settings(BaseModel):
 
     def schedule(self) -> list[str]:
         """Each episode's map. A range is played once through unless told otherwise."""
-        try:
-            names = maps.expand(self.map or DEFAULT_MAP)
-        except maps.MapError as error:
-            raise InputError(str(error)) from error
+        names = games.adapter(self.game).expand(self.map_spec)
         count = self.episodes or (len(names) if len(names) > 1 else DEFAULT_EPISODES)
         return [names[number % len(names)] for number in range(count)]
 
-    def open_game(self, level: str | maps.Level, **more: Any) -> Game:
-        options = {"mode": self.mode, "renderer": self.renderer, "textures": self.textures, **more}
-        return make_game(self.game, map=level, size=self.size, seconds=self.seconds, **options)
+    def open_game(self, level: str | maps.Level, labels: bool = True) -> Game:
+        """A game need not know the settings that are left at their defaults."""
+        options: dict[str, Any] = self.model_dump(include={"mode", "renderer", "textures"}, exclude_defaults=True)
+        if games.takes(self.game, "labels"):
+            options["labels"] = labels
+        return games.make_game(self.game, map=level, size=self.size, seconds=self.seconds, **options)
 
     def profile_for(self, game: Game) -> Profile:
-        return Profile.load(self.profile) if self.profile else game.profile
+        """A user's profile brings its own eyes and weapons; which controls exist is still the game's to say."""
+        if not self.profile:
+            return game.profile
+        own, shipped = Profile.load(self.profile), games.profile_of(self.game).motion
+        narrowed = {name: value for name, value in game.profile.motion if value != getattr(shipped, name)}
+        return own.model_copy(update={"motion": own.motion.model_copy(update=narrowed)})
 
     def starting_brain(self) -> Brain:
         if self.brain and not self.brain.exists() and not self.keeps_learning:

@@ -11,17 +11,18 @@ import numpy as np
 
 from ..contract import InputError, Profile
 from ..contract.extras import require
+from ..games import adapter
 from ..vision.cascade import Cascade
 from ..vision.hud import DigitModel
 from .parallel import Progress, in_parallel
 from .samples import detector_samples, digit_samples
 
-DIGIT_LESSONS, DETECTOR_LESSONS = 120, 1500
-
 
 def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, progress: Progress) -> int:
     """Returns the number of samples."""
-    counts, digits = _gather(partial(digit_samples, game, profile), lessons or DIGIT_LESSONS, progress)
+    counts, digits = _gather(
+        partial(digit_samples, game, profile), lessons or adapter(game).lesson_counts["digits"], progress
+    )
     try:
         DigitModel.fit(counts, np.array(digits)).save(out)
     except ValueError as error:
@@ -32,7 +33,9 @@ def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pr
 def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, progress: Progress) -> int:
     """Returns the number of samples."""
     require("lightgbm", extra="train")
-    table, names = _gather(partial(detector_samples, game, profile), lessons or DETECTOR_LESSONS, progress)
+    table, names = _gather(
+        partial(detector_samples, game, profile), lessons or adapter(game).lesson_counts["detector"], progress
+    )
     Cascade.fit(table, names).save(out)
     return len(names)
 

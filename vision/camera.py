@@ -22,12 +22,22 @@ class Camera(NamedTuple):
     eye: float
     headroom: float
     fade: float
+    stepped: bool
 
 
-def camera_for(profile: Profile, height: int, width: int) -> Camera:
+def view_rows(profile: Profile, depth: np.ndarray) -> int:
+    """How many rows lie above the status bar."""
+    height = len(depth)
+    if not profile.hud.bar:
+        return height
+    return height - int(np.isfinite(depth[: height // 2 : -1]).any(axis=1).argmax())
+
+
+def camera_for(profile: Profile, height: int, width: int, rows: int) -> Camera:
     view = profile.view
-    focal = width / 2 / math.tan(math.radians(view.fov / 2))
-    return Camera(focal, focal, (width - 1) / 2, (height - 1) / 2, view.eye_height, view.headroom, view.fade)
+    focal = (height * view.fov_shape if view.fov_shape else width) / 2 / math.tan(math.radians(view.fov / 2))
+    centre = ((width - 1) / 2, (rows - 1) / 2)
+    return Camera(focal, focal * view.stretch, *centre, view.eye_height, view.headroom, view.fade, view.stepped)
 
 
 def placed(placement: Placement, x: float, y: float) -> tuple[float, float]:

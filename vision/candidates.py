@@ -7,6 +7,7 @@ from numba import njit
 
 from .camera import Camera
 from .kernels import helper
+from .surfaces import LOOSE, Surfaces
 
 LEFT, TOP, RIGHT, BOTTOM, AREA = range(5)
 MAX_CANDIDATES = 1000
@@ -23,21 +24,10 @@ class Candidates(NamedTuple):
     """For each pixel, 1 + the row of its candidate, or 0."""
 
 
-@njit(cache=True)
-def backdrop(depth: np.ndarray) -> np.ndarray:
-    """The greatest depth in each column: its wall, unless something hides all of that."""
-    far = np.zeros(depth.shape[1], np.float32)
-    for v in range(depth.shape[0]):
-        row = depth[v]
-        for u in range(len(far)):
-            far[u] = row[u] if row[u] > far[u] else far[u]
-    return far
-
-
 @njit(cache=True, error_model="numpy")
-def find_candidates(depth: np.ndarray, far: np.ndarray, camera: Camera, grain: float) -> Candidates:
+def find_candidates(depth: np.ndarray, surfaces: Surfaces, camera: Camera, grain: float) -> Candidates:
     tolerance = 0.0005 + grain / 2
-    runs, run_depths = _runs(depth, far - np.float32(0.03 + grain / 2), camera, grain, tolerance)
+    runs, run_depths = _runs(depth, surfaces, camera, grain, tolerance)
     parent = _link_runs(runs, run_depths, tolerance)
 
     part_of = np.empty(len(runs), np.int32)
@@ -52,7 +42,7 @@ def find_candidates(depth: np.ndarray, far: np.ndarray, camera: Camera, grain: f
         else:
             part_of[k] = part_of[root]
             _grow(boxes, part_of[k], start, v, stop, v + 1, stop - start)
-    whole_of = _join_parts(boxes[:parts], depths[:parts], camera, tolerance)
+    whole_of = _join_parts(boxes[:parts], depths[:parts], depth, camera, tolerance)
 
     kept = np.flatnonzero((whole_of == np.arange(parts)) & (boxes[:parts, BOTTOM] - boxes[:parts, TOP] >= MIN_HEIGHT))
     kept = kept[:MAX_CANDIDATES]
@@ -67,21 +57,26 @@ def find_candidates(depth: np.ndarray, far: np.ndarray, camera: Camera, grain: f
 
 @njit(cache=True, error_model="numpy")
 def _runs(
-    depth: np.ndarray, before_wall: np.ndarray, camera: Camera, grain: float, tolerance: float
+    depth: np.ndarray, surfaces: Surfaces, camera: Camera, grain: float, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rows of (v, start, stop) for stretches of foreground at one depth, and those depths."""
     height, width = depth.shape
     capacity = 64 * height + width
     runs, depths, count = np.empty((capacity, 3), np.int64), np.empty(capacity, np.float32), 0
-    inside = np.empty(width, np.uint8)
+    inside, before_wall = np.empty(width, np.uint8), surfaces.far - np.float32(0.03 + grain / 2)
     for v in range(height):
         slope = (v - camera.horizon) / camera.focal_down
         room = camera.eye - 0.005 if slope > 0 else camera.headroom - camera.eye
         before_flat = np.float32(room / max(abs(slope), 1e-6) - 0.6 * grain)
         row, found = depth[v], 0
-        for u in range(width):
-            inside[u] = (row[u] < before_wall[u]) & (row[u] < before_flat) & (row[u] > 0)
-            found |= inside[u]
+        if camera.stepped:
+            for u in range(width):
+                inside[u] = surfaces.kinds[v, u] == LOOSE
+                found |= inside[u]
+        else:
+            for u in range(width):
+                inside[u] = (row[u] < before_wall[u]) & (row[u] < before_flat) & (row[u] > 0)
+                found |= inside[u]
         u = 0 if found and count + width <= capacity else width
         while u < width:
             start = u
@@ -113,7 +108,9 @@ def _link_runs(runs: np.ndarray, depths: np.ndarray, tolerance: float) -> np.nda
 
 
 @njit(cache=True, error_model="numpy")
-def _join_parts(boxes: np.ndarray, depths: np.ndarray, camera: Camera, tolerance: float) -> np.ndarray:
+def _join_parts(
+    boxes: np.ndarray, depths: np.ndarray, depth: np.ndarray, camera: Camera, tolerance: float
+) -> np.ndarray:
     """Reunite what thin limbs or something in front has cut apart. Grows the boxes of the roots."""
     parent = np.arange(len(boxes))
     order = np.argsort(depths, kind="mergesort")
@@ -125,10 +122,19 @@ def _join_parts(boxes: np.ndarray, depths: np.ndarray, camera: Camera, tolerance
             a, b = _root(parent, order[k]), _root(parent, other)
             apart_across = max(boxes[a, LEFT] - boxes[b, RIGHT], boxes[b, LEFT] - boxes[a, RIGHT])
             apart_down = max(boxes[a, TOP] - boxes[b, BOTTOM], boxes[b, TOP] - boxes[a, BOTTOM])
-            if a != b and apart_across < gap and apart_down < 2 * gap:
+            neighbours = tolerance > 0.01 and apart_across > 0 and _stand_apart(boxes, a, b, depth, depths[other])
+            if a != b and apart_across < gap and apart_down < 2 * gap and not neighbours:
                 parent[b] = a
                 _grow(boxes, a, boxes[b, LEFT], boxes[b, TOP], boxes[b, RIGHT], boxes[b, BOTTOM], boxes[b, AREA])
     return parent
+
+
+@helper
+def _stand_apart(boxes: np.ndarray, a: int, b: int, depth: np.ndarray, z: float) -> bool:
+    """On coarse depth two objects often share a level: they are of a size, and one sees between them."""
+    u = (min(boxes[a, RIGHT], boxes[b, RIGHT]) + max(boxes[a, LEFT], boxes[b, LEFT])) // 2
+    v = (min(boxes[a, BOTTOM], boxes[b, BOTTOM]) + max(boxes[a, TOP], boxes[b, TOP])) // 2
+    return depth[v, u] >= z and 5 * min(boxes[a, AREA], boxes[b, AREA]) > max(boxes[a, AREA], boxes[b, AREA])
 
 
 @helper

@@ -58,10 +58,10 @@ def all_features(
         # Sums of: samples, samples inside, brightness, redness, blueness, edges of the silhouette.
         cells, bands = np.zeros((_GRID * _GRID, 6)), np.zeros((_BANDS, 6))
         total, squares, brightest, busy = np.zeros(6), np.zeros(3), 0.0, np.zeros(2)
-        previous_row = np.zeros(across)
+        previous_row, floor = np.zeros(across), outline[k, 3] if camera.stepped else 0.0
         for j in range(down):
             v = top + int((j + 0.5) * height / down)
-            level = camera.eye - (v - camera.horizon) * z / camera.focal_down
+            level = camera.eye - (v - camera.horizon) * z / camera.focal_down - floor
             band, previous = min(max(int(level / _BAND_HEIGHT), 0), _BANDS - 1), 0.0
             for i in range(across):
                 u, cell = left + int((i + 0.5) * width / across), j * _GRID // down * _GRID + i * _GRID // across

@@ -33,15 +33,17 @@ class Layers(NamedTuple):
     next_patch: np.ndarray
     patches: np.ndarray
     patch_count: np.ndarray
+    cramped: int
+    """The crowding from which the body does not fit."""
 
 
 class Grid:
     """Grows as it is asked to cover more. Cell centres lie on multiples of `CELL`."""
 
-    def __init__(self) -> None:
+    def __init__(self, body_radius: float = 0.0) -> None:
         cells = (np.zeros((1, 1), kind) for kind in (np.int8, np.uint8, np.int32, np.int32))
         patches = (np.zeros(0, np.int32), np.zeros((0, PATCH_COLUMNS)), np.zeros(1, np.int64))
-        self.layers = Layers._make((-CELL / 2, -CELL / 2, *cells, *patches))
+        self.layers = Layers._make((-CELL / 2, -CELL / 2, *cells, *patches, TOO_CLOSE if body_radius < 0.45 else 1))
 
     @property
     def patches(self) -> np.ndarray:

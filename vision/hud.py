@@ -1,5 +1,6 @@
 """Digit OCR: threshold each digit's cell, count ink in zones, and compare with trained ranges."""
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ FORMAT = 1
 ZONE = 2
 """A zone's side, in reference pixels."""
 MIN_CONTRAST = 30
+BLANK = 10
 MAX_MISFIT = 3
 """Pixels of ink, over all zones, outside the best digit's ranges."""
 MIN_LEAD = 3
@@ -22,7 +24,7 @@ MIN_LEAD = 3
 
 @dataclass(frozen=True)
 class DigitModel:
-    """For each digit, the least and most ink that each zone holds. Zones that show the scene allow anything."""
+    """For each digit and `BLANK`, the least and most ink in each zone. Zones that show the scene allow any."""
 
     least: np.ndarray
     most: np.ndarray
@@ -32,7 +34,7 @@ class DigitModel:
         if missing := sorted(set(range(10)) - set(digits.tolist())):
             raise ValueError(f"the samples never show the digits {missing}")
         ranges = np.array(
-            [np.quantile(counts[digits == d], (0.002, 0.998), axis=0, method="nearest") for d in range(10)]
+            [np.quantile(counts[digits == d], (0.002, 0.998), axis=0, method="nearest") for d in np.unique(digits)]
         )
         return cls(ranges[:, 0].astype(np.int16), ranges[:, 1].astype(np.int16))
 
@@ -49,11 +51,13 @@ class DigitModel:
 class HudLayout:
     """Where every digit's cell lies in frames of one size."""
 
-    def __init__(self, hud: Hud, height: int, width: int) -> None:
+    def __init__(self, hud: Hud, height: int, width: int, view_rows: int) -> None:
         self.hud = hud
-        self._scale = min(width / hud.reference[0], height / hud.reference[1])
+        across = min(width / hud.reference[0], height / hud.reference[1])
+        down = (height - view_rows) / hud.bar if hud.bar else across
+        self._scale = (across, down)
         corners = [
-            (n.anchor * width + (n.x + place * hud.digit[0]) * self._scale, height + n.y * self._scale)
+            (n.anchor * width + (n.x + place * hud.digit[0]) * across, height + n.y * down)
             for n in hud.numbers.values()
             for place in range(n.digits)
         ]
@@ -61,12 +65,15 @@ class HudLayout:
 
     def zone_counts(self, color: np.ndarray) -> np.ndarray:
         """A row for each digit, in the profile's order."""
-        return _count(color, self._corners, self._scale, *self.hud.digit)
+        return _count(color, self._corners, self._scale, self.hud.ink, *self.hud.digit)
 
     def black_level(self, color: np.ndarray) -> int:
-        """The darkest pixel of the first digit, which a flash over the whole screen lifts."""
-        (left, top), (width, height) = self._corners[0].tolist(), self.hud.digit
-        cell = color[int(top) : int(top + height * self._scale), int(left) : int(left + width * self._scale)]
+        """The darkest pixel of a digit that is never blank, which a flash over the whole screen lifts."""
+        if not self.hud.numbers:
+            return 0
+        units = next(iter(self.hud.numbers.values())).digits - 1
+        (left, top), (width, height) = self._corners[units].tolist(), self.hud.digit
+        cell = color[int(top) : int(top + height * self._scale[1]), int(left) : int(left + width * self._scale[0])]
         return _darkest(cell)
 
     def read(self, color: np.ndarray, model: DigitModel) -> dict[str, int | None]:
@@ -75,21 +82,29 @@ class HudLayout:
         numbers: dict[str, int | None] = {}
         for name, number in self.hud.numbers.items():
             own = [next(digits) for _ in range(number.digits)]
-            numbers[name] = None if -1 in own else int("".join(map(str, own)))
+            own = list(itertools.dropwhile(BLANK.__eq__, own))
+            numbers[name] = None if not own or -1 in own or BLANK in own else int("".join(map(str, own)))
         return numbers
 
 
 @njit(cache=True)
-def _count(color: np.ndarray, corners: np.ndarray, scale: float, width: int, height: int) -> np.ndarray:
+def _count(
+    color: np.ndarray,
+    corners: np.ndarray,
+    scale: tuple[float, float],
+    ink: tuple[int, int, int],
+    width: int,
+    height: int,
+) -> np.ndarray:
     across = (width + ZONE - 1) // ZONE
     counts = np.zeros((len(corners), across * ((height + ZONE - 1) // ZONE)), np.int16)
     grey = np.empty((height, width), np.int32)
     for cell, (left, top) in enumerate(corners):
         for y in range(height):
-            row = color[min(max(int(top + (y + 0.5) * scale), 0), color.shape[0] - 1)]
+            row = color[min(max(int(top + (y + 0.5) * scale[1]), 0), color.shape[0] - 1)]
             for x in range(width):
-                u = min(max(int(left + (x + 0.5) * scale), 0), color.shape[1] - 1)
-                grey[y, x] = (np.int32(row[u, 0]) + row[u, 1] + row[u, 2]) // 3
+                u = min(max(int(left + (x + 0.5) * scale[0]), 0), color.shape[1] - 1)
+                grey[y, x] = (ink[0] * row[u, 0] + ink[1] * row[u, 1] + ink[2] * row[u, 2]) // 3
         darkest, brightest = grey.min(), grey.max()
         if brightest - darkest >= MIN_CONTRAST:
             for y in range(height):

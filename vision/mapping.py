@@ -24,6 +24,8 @@ from .grid import (
     set_evidence,
 )
 from .kernels import helper
+from .sight import Sight
+from .surfaces import FLAT
 
 RANGE = 20.0
 COLUMNS = 128
@@ -35,15 +37,16 @@ MAX_SKEW = 0.04
 
 
 def map_frame(
-    grid: Grid, depth: np.ndarray, owner: np.ndarray, passable: np.ndarray, scan: np.ndarray,
-    camera: Camera, pose: Placement, step_height: float, grain: float, flashing: bool, number: int,
+    grid: Grid, sight: Sight, passable: np.ndarray, scan: np.ndarray, pose: Placement, step_height: float,
+    flashing: bool, number: int,
 ) -> None:  # fmt: skip
     """`passable[owner]` marks the pixels of objects, which are no part of the map."""
     reach = 1.5 * RANGE
     grid.cover(pose[0] - reach, pose[1] - reach, pose[0] + reach, pose[1] + reach)
     grid.reserve(MAX_SAMPLES)
     add_patches(grid.layers, _mark_walls(grid.layers, scan, pose, flashing, number))
-    _sweep(grid.layers, depth, owner, passable, scan, camera, pose, step_height, grain, number)
+    _, depth, camera, grain, surfaces, found = sight
+    _sweep(grid.layers, depth, surfaces.kinds, found.owner, passable, scan, camera, pose, step_height, grain, number)
 
 
 @helper
@@ -97,7 +100,7 @@ def _colour_around(scan: np.ndarray, ray: int, reach: int) -> tuple[float, float
 
 @njit(cache=True, error_model="numpy")
 def _sweep(
-    layers: Layers, depth: np.ndarray, owner: np.ndarray, passable: np.ndarray, scan: np.ndarray,
+    layers: Layers, depth: np.ndarray, kinds: np.ndarray, owner: np.ndarray, passable: np.ndarray, scan: np.ndarray,
     camera: Camera, pose: Placement, step_height: float, grain: float, number: int,
 ) -> None:  # fmt: skip
     """Walk up each column from the bottom, parting it into stretches of floor and the obstacles between."""
@@ -112,19 +115,25 @@ def _sweep(
         slope = (camera.middle - u) / camera.focal
         dx, dy = cos - slope * sin, sin + slope * cos
         wall = scan[ray, s.AHEAD] if scan[ray, s.SEGMENT] else np.inf
-        start, end, blind, on_floor = 0.0, 0.0, -1.0, True
+        start, end, blind, on_floor, floor = 0.0, 0.0, -1.0, True, 0.0
         for v in range(height - 1, int(camera.horizon) - 1, -max(height // 120, 1)):
             z, down = depth[v, u], (v - camera.horizon) / camera.focal_down
             if not 0 < z < np.inf:
                 continue
-            if blind < 0:  # a low obstacle nearer than this would be under the frame's edge
+            rise, first = camera.eye - z * down, blind < 0
+            if first:  # a low obstacle nearer than this would be under the frame's edge
                 blind = (camera.eye - step_height) / max(down, 1e-3)
             if z >= RANGE or z >= wall - 0.02 - grain:
                 end = min(z, wall, RANGE) if on_floor else end
                 break
             if passable[owner[v, u]]:
                 end = max(end, z) if on_floor else end
-            elif camera.eye - z * down < step_height:
+                continue
+            if camera.stepped and first and rise > step_height / 2:  # stairs or a ledge: their foot is out of sight
+                start, floor = z + CELL, rise
+            elif camera.stepped and kinds[v, u] == FLAT:
+                floor = rise
+            if rise - floor < step_height:
                 start, end, on_floor = start if on_floor else z + CELL, z, True
             else:
                 if on_floor:  # with no floor in sight before it, the obstacle may reach back to the feet

@@ -21,6 +21,7 @@ class Odometer:
         self._motion = profile.motion
         self.pose: Placement = (0.0, 0.0, 0.0)
         self.velocity = (0.0, 0.0)
+        self.turn_held = 0
         self._spin = self._yaw_variance = 0.0
         self._directions = np.zeros((DIRECTIONS, 2))
         self._view: np.ndarray | None = None
@@ -53,5 +54,7 @@ class Odometer:
         if controls is None:
             guess = (x + vx * elapsed, y + vy * elapsed, yaw + self._spin * elapsed)
             return guess, self.velocity, Doubt(0.045 * ticks, 0.05 * ticks)
-        guess, velocity = predict(self._motion, self.pose, self.velocity, controls, elapsed)
+        guess, velocity, self.turn_held = predict(
+            self._motion, self.pose, self.velocity, self.turn_held, controls, elapsed
+        )
         return guess, velocity, Doubt(0.03 * ticks, 0.002 + TURN_SLIP * abs(guess[2] - yaw))

@@ -11,16 +11,16 @@ import numpy as np
 from ..contract import Controls, Frame, InputError, Profile
 from ..contract.errors import blame
 from ..contract.things import Object, Pose, wrap
-from .camera import camera_for, depth_grain
-from .candidates import backdrop, find_candidates
+from .camera import Camera
 from .cascade import Cascade
 from .grid import Grid
-from .hud import DigitModel, HudLayout
+from .hud import DigitModel
 from .levels import KnownLevel
 from .mapping import map_frame
 from .odometry import Odometer
 from .recognition import Recogniser
 from .scan import drop_screens, take_scan
+from .sight import Eye
 from .stopwatch import Stopwatch
 from .things import ThingMemory
 from .tiles import TileMap
@@ -60,48 +60,51 @@ class Perception:
     def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = ()) -> None:
         self.profile = profile
         self._digits, self._cascade = DigitModel.load(profile.digits), Cascade.load(profile.detector)
-        self._odometer, self._tracker = Odometer(profile), Tracker(self._cascade.classes)
+        self.odometer, self._tracker = Odometer(profile), Tracker(self._cascade.classes)
         self._custom = dict(CUSTOM)
-        self.grid = Grid()
-        self.tiles, self.memory = TileMap(self.grid), ThingMemory(self.grid)
+        self.grid = Grid(profile.motion.radius)
+        self.tiles, self.memory = TileMap(self.grid), ThingMemory(self.grid, profile.motion.reach)
         self.recogniser = Recogniser(list(levels), self.grid, self.tiles, self.memory)
         self.tile = self.tiles.visit(0, 0)
         self.frames = 0
         self._blacks: deque[int] = deque(maxlen=90)
-        self._shape: tuple[int, ...] = ()
-        self._time = self._grain = 0.0
+        self._eye, self._time, self._ahead = Eye(profile), 0.0, 0.0
+
+    @property
+    def camera(self) -> Camera:
+        return self._eye.camera
+
+    def clear_ahead(self) -> float:
+        """Metres to what stands straight before the eye; endless if it is too far to tell."""
+        return self._ahead if self._ahead > 0 else math.inf
 
     def see(self, frame: Frame, controls: Controls | None = None) -> Percepts:
         """`controls` are those sent since the last frame seen, if they are known."""
         watch = Stopwatch()
-        color, depth = self._accept(frame)
-        camera, elapsed = self.camera, frame.time - self._time
+        color, elapsed = self._eye.accept(frame), frame.time - self._time
         self.frames, self._time = self.frames + 1, frame.time
-        numbers = self._hud.read(color, self._digits)
-        black = self._hud.black_level(color)
+        numbers = self._eye.hud.read(color, self._digits)
+        black = self._eye.hud.black_level(color)
         self._blacks.append(black)
         flashing = black > min(self._blacks) + 6
         watch.lap("hud")
 
-        if not math.isnan(grain := depth_grain(depth)):
-            self._grain = grain if grain > 0.05 else 0.0
-        far, grain = backdrop(depth), self._grain
-        found = find_candidates(depth, far, camera, grain)
+        _, depth, camera, grain, surfaces, found = sight = self._eye.look(frame)
+        self._ahead = float(depth[len(depth) // 2, depth.shape[1] // 2])
         watch.lap("candidates")
         verdict = self._cascade.judge(color, depth, found, camera, watch)
 
-        scan = take_scan(color, depth, far, found.owner, camera, grain)
-        drop_screens(scan, self.grid.layers, self._odometer.pose)
-        self._odometer.update(scan, self.grid.layers, camera, grain, controls, elapsed)
-        x, y, yaw = pose = self._odometer.pose
+        passable = np.zeros(len(found.boxes) + 1, np.bool_)
+        passable[verdict.survivors + 1] = verdict.logits.argmax(axis=1) > 0
+        scan = take_scan(color, depth, surfaces, found.owner, passable, camera, grain)
+        drop_screens(scan, self.grid.layers, self.odometer.pose)
+        self.odometer.update(scan, self.grid.layers, camera, grain, controls, elapsed)
+        x, y, yaw = pose = self.odometer.pose
         watch.lap("pose")
         tracked = self._tracker.update(found, verdict, camera, pose, frame.time)
         watch.lap("tracking")
 
-        passable = np.zeros(len(found.boxes) + 1, np.bool_)
-        passable[verdict.survivors + 1] = verdict.logits.argmax(axis=1) > 0
-        step = self.profile.motion.step_height
-        map_frame(self.grid, depth, found.owner, passable, scan, camera, pose, step, grain, flashing, self.frames)
+        map_frame(self.grid, sight, passable, scan, pose, self.profile.motion.step_height, flashing, self.frames)
         self.tile = self.tiles.visit(x, y)
         watch.lap("map")
         self.memory.update(tracked, depth, camera, pose, frame.time)
@@ -110,7 +113,7 @@ class Perception:
         watch.lap("recognition")
 
         percepts = Percepts(
-            frame.time, Pose(x, y, wrap(math.degrees(yaw))), self._odometer.velocity,
+            frame.time, Pose(x, y, wrap(math.degrees(yaw))), self.odometer.velocity,
             numbers.get("health"), numbers.get("armor"), numbers.get("ammo"), [seen for seen, _ in tracked],
             self.recogniser.level is not None, {}, watch.seconds, verdict.counts,
         )  # fmt: skip
@@ -121,15 +124,3 @@ class Perception:
                 raise InputError(f"perception {name}: {blame(error)}") from error
             watch.lap(name)
         return percepts
-
-    def _accept(self, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
-        shape = frame.depth.shape
-        if len(shape) != 2 or frame.color.shape != (*shape, 3) or frame.color.dtype != np.uint8 or min(shape) < 16:
-            raise InputError(
-                "a frame needs uint8 colour of height x width x 3 and depth of height x width, at least 16 x 16; "
-                f"got {frame.color.dtype} {frame.color.shape} and {shape}"
-            )
-        if shape != self._shape:
-            self._shape, self._hud = shape, HudLayout(self.profile.hud, *shape)
-            self.camera = camera_for(self.profile, *shape)
-        return np.require(frame.color, requirements=["C", "W"]), np.require(frame.depth, np.float32, ["C", "W"])

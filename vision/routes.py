@@ -96,6 +96,7 @@ def _advance(
     kind, goal_x, goal_y, before = task
     evidence, crowding = layers.evidence, layers.crowding
     rows, columns = evidence.shape
+    near_cost = NEAR_COST if layers.cramped == TOO_CLOSE else CRAMPED_COST / 3
     goal_row, goal_column = (goal_y - layers.south) / CELL - 0.5, (goal_x - layers.west) / CELL - 0.5
     while size and work:
         cell = cells[0]
@@ -133,7 +134,7 @@ def _advance(
                 continue
             if step >= 4 and (evidence[row, c] > 0 or evidence[r, column] > 0):
                 continue
-            price = CRAMPED_COST if crowding[r, c] >= TOO_CLOSE else NEAR_COST if crowding[r, c] else 1.0
+            price = CRAMPED_COST if crowding[r, c] >= TOO_CLOSE else near_cost if crowding[r, c] else 1.0
             total = cost[row, column] + price * (1.0 if step < 4 else 1.4142) * (
                 1.0 if evidence[r, c] else UNKNOWN_COST
             )
@@ -184,7 +185,7 @@ def room_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) -> 
     steps = int(length / 0.1) + 1
     for step in range(1, steps + 1):
         row, column = locate(layers, x + (to_x - x) * step / steps, y + (to_y - y) * step / steps)
-        cramped = layers.crowding[row, column] >= TOO_CLOSE and length * step / steps > 0.35
+        cramped = layers.crowding[row, column] >= layers.cramped and length * step / steps > 0.35
         if row < 0 or cramped or layers.evidence[row, column] > 0:
             return length * (step - 1) / steps
     return length

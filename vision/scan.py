@@ -8,6 +8,7 @@ from numba import njit
 from .camera import Camera, Placement
 from .grid import Layers, in_open_floor
 from .kernels import helper
+from .surfaces import LOOSE, WALL, Surfaces
 
 AHEAD, LEFT, NORMAL_X, NORMAL_Y, RED, GREEN, BLUE, SEGMENT, SIBLINGS, ERROR, SKEW = range(11)
 """Columns of a scan, in the body's frame. SEGMENT numbers the straight walls from 1; 0 is no wall.
@@ -39,9 +40,10 @@ def drop_screens(scan: np.ndarray, layers: Layers, pose: Placement) -> None:
 
 @njit(cache=True, error_model="numpy")
 def take_scan(
-    color: np.ndarray, depth: np.ndarray, far: np.ndarray, owner: np.ndarray, camera: Camera, grain: float
-) -> np.ndarray:
-    """A row for each of up to `RAYS` evenly spaced columns."""
+    color: np.ndarray, depth: np.ndarray, surfaces: Surfaces, owner: np.ndarray, passable: np.ndarray,
+    camera: Camera, grain: float,
+) -> np.ndarray:  # fmt: skip
+    """A row for each of up to `RAYS` evenly spaced columns. `passable[owner]` marks the pixels of objects."""
     height, width = depth.shape
     rays, eye_row = min(width, RAYS), int(camera.horizon + 0.5)
     scan, slopes, depths = np.zeros((rays, SKEW + 1)), np.empty(rays), np.zeros(rays)
@@ -49,7 +51,12 @@ def take_scan(
         u = int((k + 0.5) * width / rays)
         z = depth[eye_row, u]
         slopes[k] = (camera.middle - u) / camera.focal
-        if 0 < z < RANGE and z >= far[u] - 0.05 - grain and not owner[eye_row, u]:
+        if camera.stepped:
+            kind = surfaces.kinds[eye_row, u]
+            wall = kind == WALL or (kind == LOOSE and not passable[owner[eye_row, u]])
+        else:
+            wall = z >= surfaces.far[u] - 0.05 - grain and not owner[eye_row, u]
+        if wall and 0 < z < RANGE:
             depths[k], samples = z, 0
             for above in (0.3, 0.21, 0.1, 0.02, -0.08, -0.19, -0.27):  # heights that no brick course repeats
                 v = min(max(int(camera.horizon + 0.5 - above * camera.focal_down / z), 0), height - 1)

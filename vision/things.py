@@ -13,11 +13,10 @@ from .grid import Grid
 from .routes import EVERYWHERE, Search
 from .tracking import Track
 
-LASTING = (*PICKUPS, "goal")
+LASTING = (*PICKUPS, "key", "goal")
 """Kinds that stay where they are."""
 CONFIRMATIONS = 4
 SAME_PLACE = 0.9
-TOUCH = 0.5
 MISSES = 12
 """Frames in which a place is plainly empty before its thing counts as gone."""
 ENEMY_MEMORY = 10.0
@@ -42,8 +41,8 @@ class Thing:
 
 
 class ThingMemory:
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
+    def __init__(self, grid: Grid, reach: float) -> None:
+        self._grid, self._reach = grid, reach
         self._ids = itertools.count(-1, -1)
         self._here = (0.0, 0.0)
         self._survey = self._measure_routes()
@@ -71,7 +70,9 @@ class ThingMemory:
             ahead, left = placed(to_body, thing.x, thing.y)
             if thing.seen_at != time and _plainly_empty(depth, camera, ahead, left):
                 thing.misses += 1
-            thing.gone = thing.misses > MISSES or (thing.kind in PICKUPS and math.hypot(ahead, left) < TOUCH)
+            thing.gone = thing.misses > MISSES or (
+                thing.kind in (*PICKUPS, "key") and math.hypot(ahead, left) < self._reach
+            )
         self.things = [thing for thing in self.things if _worth_keeping(thing, time)]
         next(self._survey)
 

@@ -97,7 +97,7 @@ QUERIES = {
 OBJECT_FIELDS = {
     "id": ("integer", "Stays the same while the object is tracked."),
     "kind": ("Kind", "One of " + ", ".join(f'"{kind}"' for kind in KINDS) + "."),
-    "species": ("string?", "Which enemy it is."),
+    "species": ("string?", "Which enemy, or which sort of pickup, it is."),
     "x": ("number", "Metres east of the start."),
     "y": ("number", "Metres north of the start."),
     "distance": ("number", "Metres in a straight line."),

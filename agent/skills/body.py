@@ -2,26 +2,19 @@
 
 import math
 import random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...contract import Controls, Profile
-from ...contract.frame import clamp
-from ...contract.things import Object, Pose, wrap
+from ...contract.things import Pose
 from ...vision.camera import placed
 from ...vision.perception import Perception, Percepts
 from ...vision.routes import room_along
-from ..knowledge import KnowledgeBase, place_of
+from ..knowledge import KnowledgeBase
+from .steering import against_drift, push, turn_towards
 
 Point = tuple[float, float]
-TARGET_RADIUS = 0.33
-"""A shot is worth firing if it would pass this near the middle of an enemy."""
-
-
-class Aim(NamedTuple):
-    heading: float
-    on_target: bool
 
 
 class Body:
@@ -34,6 +27,12 @@ class Body:
         """The route being followed, for the viewer."""
         self.dead_ends: list[Point] = []
         """Frontiers that could not be cleared."""
+        self.looked_round = 0.0
+        """Degrees turned on the spot at a frontier, kept across timeouts."""
+        self.fired_at = -math.inf
+        """When the trigger was pulled for the latest aimed shot."""
+        self.pushed: list[tuple[Point, bool]] = []
+        """The walls tried as doors, and whether each gave way."""
 
     @property
     def percepts(self) -> Percepts:
@@ -79,25 +78,18 @@ class Body:
         weapon: int | None = None,
     ) -> Controls:
         """Controls that move along `heading` at `speed` while turning to `face`. Degrees, in the bot's frame."""
-        motion, yaw = self.profile.motion, self.pose.yaw
-        turn = 0.0 if face is None else clamp(wrap(face - yaw) / (motion.turn_rate * self.elapsed))
-        wanted = placed((0.0, 0.0, math.radians(heading)), min(speed, motion.speed), 0.0)
-        # Push against the error in velocity, as hard as the time between frames allows.
-        gain = max(0.7 * motion.lag / self.elapsed - 0.5, 0.0)
-        push = [want + gain * (want - have) for want, have in zip(wanted, self.percepts.velocity, strict=True)]
-        forward, left = placed((0.0, 0.0, -math.radians(yaw + turn * motion.turn_rate * self.elapsed)), *push)
-        scale = max(motion.speed, math.hypot(forward, left))
-        return Controls(forward / scale, left / scale, turn, fire=fire, weapon=weapon)
+        motion, yaw, velocity = self.profile.motion, self.pose.yaw, self.percepts.velocity
+        speed, held = min(speed, motion.speed), self.perception.odometer.turn_held
+        if speed and "forward" in motion.controls and "strafe" not in motion.controls and face in (None, heading):
+            face = against_drift(heading, speed, velocity)
+        turn = 0.0 if face is None else turn_towards(motion, face - yaw, held, self.elapsed)
+        wanted = placed((0.0, 0.0, math.radians(heading)), speed, 0.0)
+        forward, left = push(
+            motion, wanted, velocity, yaw + turn * motion.rate_after(held) * self.elapsed, self.elapsed
+        )
+        return Controls(forward, left, turn, fire=fire, weapon=weapon)
 
     def approach(self, place: Point, face: float | None = None) -> Controls:
         """Controls that come to rest on a place."""
-        return self.steer(self.heading_to(place), math.dist(self.here, place) * 0.27 / self.elapsed, face)
-
-    def aim(self, enemy: Object, projectile_speed: float = 0.0) -> Aim:
-        """Where to face, allowing for both bodies' motion, and whether the next tick's turn gets there."""
-        (x, y), (vx, vy), own = place_of(enemy, self.pose), enemy.velocity or (0.0, 0.0), self.percepts.velocity
-        flight = enemy.distance / projectile_speed if projectile_speed else 0.0
-        tick = 1 / self.profile.motion.tick_rate
-        heading = self.heading_to((x + vx * flight - own[0] * tick, y + vy * flight - own[1] * tick))
-        slack = math.degrees(math.atan2(TARGET_RADIUS, enemy.distance))
-        return Aim(heading, abs(wrap(heading - self.pose.yaw)) < slack + 0.9 * self.profile.motion.turn_rate * tick)
+        rate = min(0.27 / self.elapsed, 1.1 / self.profile.motion.lag)
+        return self.steer(self.heading_to(place), math.dist(self.here, place) * rate, face)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...contract.things import Object, wrap
 from ..knowledge import place_of
+from .aiming import aim, line_up, weapon_in
 from .body import Body
 from .registry import Steps, skill
 
@@ -12,12 +13,17 @@ LOST_SECONDS = 0.4
 
 
 @skill(timeout=10)
-def fight(body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool = True) -> Steps:
-    """Shoots an enemy (or the nearest), circling at `keep` metres or more. Ends "killed", "lost" or "no ammo"."""
-    wanted = target.get("id") if isinstance(target, dict) else None
-    speed = next((w.projectile_speed for w in body.profile.weapons if w.slot == weapon), 0.0)
+def fight(
+    body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool = True,
+    range: float = math.inf, shots: float = math.inf,
+) -> Steps:  # fmt: skip
+    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
+    wanted, gun = target.get("id") if isinstance(target, dict) else None, weapon_in(body, weapon)
+    controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
     while unseen < LOST_SECONDS:
+        if shots <= 0 and body.percepts.time >= body.fired_at + gun.windup:
+            return True, "fired"
         if body.percepts.ammo == 0:
             return False, "no ammo"
         if any(seen.id == wanted and seen.kind == "corpse" for seen in body.percepts.objects):
@@ -30,15 +36,23 @@ def fight(body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | No
             if place is None:
                 return False, "no target"
             facing = body.heading_to(place)
-            unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40)
+            unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40 or "turn" not in controls)
             yield body.steer(face=facing)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
-        aim = body.aim(enemy, speed)
-        if body.room(aim.heading + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
-            side = -side
-        heading, pace = _footwork(body, enemy, aim.heading, side, keep) if move else (0.0, 0.0)
-        yield body.steer(heading, pace, aim.heading, aim.on_target, weapon and int(weapon) % 256)
+        last_shot = body.fired_at
+        if enemy.distance > range:
+            action = body.steer(face=body.heading_to(place))
+        elif "turn" not in controls:
+            action = line_up(body, enemy, gun)
+        else:
+            _, towards, fire = aim(body, enemy, gun)
+            if body.room(towards + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
+                side = -side
+            heading, pace = _footwork(body, enemy, towards, side, keep) if move and "strafe" in controls else (0.0, 0.0)
+            action = body.steer(heading, pace, towards, fire, weapon and int(weapon) % 256)
+        shots -= body.fired_at != last_shot
+        yield action
     return False, "lost"
 
 
@@ -47,6 +61,14 @@ def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float)
     choices = [(towards + 1.6 * side, top), (towards + 180, top)] if enemy.distance < keep else []
     choices.append((towards + side, 0.6 * top))
     return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))
+
+
+@skill(timeout=6)
+def search(body: Body, kind: str = "enemy", *, side: float = 1, within: float = math.inf) -> Steps:
+    """Turns left, or right for a negative `side`, until a thing of this kind shows `within` so many metres."""
+    while not any(seen.kind == kind and seen.distance <= within for seen in body.percepts.objects):
+        yield body.steer(face=body.pose.yaw + math.copysign(90, side))
+    return True, "found"
 
 
 @skill(timeout=6)

@@ -51,7 +51,9 @@ for _name, _sign in TURNS.items():
 def turn(body: Body, degrees: float) -> Steps:
     """Turns by an angle; positive is left."""
     nearest, waited = math.inf, 0.0
-    while abs(degrees) > 0.3 and waited < PATIENCE:
+    motion = body.profile.motion
+    finest = 0.51 * motion.rate_after(0) * body.elapsed if "turn" in motion.keys else 0.3
+    while abs(degrees) > finest and waited < PATIENCE:
         before = body.pose.yaw
         yield body.steer(face=before + max(-90, min(90, degrees)))
         degrees -= wrap(body.pose.yaw - before)

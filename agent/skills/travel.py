@@ -10,6 +10,7 @@ import numpy as np
 from ...contract import Controls
 from ...contract.things import wrap
 from ...vision.routes import TO_FRONTIER, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
+from .aiming import aim, weapon_in
 from .body import Body, Point
 from .registry import Result, Steps, skill
 
@@ -37,37 +38,37 @@ def goto(body: Body, target: Any, *, within: float = 0.3, shoot: bool = False) -
 
 
 @skill(timeout=40)
-def collect(body: Body, target: Any, *, shoot: bool = False) -> Steps:
-    """Fetches a pickup. Succeeds when the HUD shows the gain; fails with "gone" if the place is empty."""
+def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None = None) -> Steps:
+    """Fetches a pickup, keeping off the species to `avoid`. Succeeds on the HUD's gain; "gone" if there is none."""
     if (place := body.locate(target)) is None:
         return False, "no target"
     thing = _thing_at(body, target, place)
     gauge = _GAUGES.get(
         target if isinstance(target, str) else target.get("kind", "") if isinstance(target, dict) else ""
     )
-    reading = None
+    reading, reach = None, body.profile.motion.reach
 
     def over() -> Result | None:
         nonlocal reading
         before, reading = reading, getattr(body.percepts, gauge) if gauge else None
         distance = math.dist(body.here, place)
-        if distance < 1.5 and before is not None and reading is not None and reading > before:
+        if distance < 3 * reach and before is not None and reading is not None and reading > before:
             return True, "collected"
-        if distance < 0.3:
+        if distance < 0.6 * reach:
             return (False, "gone") if gauge else (True, "collected")
-        return (False, "gone") if thing and thing.gone and distance > 1 else None
+        return (False, "gone") if thing and thing.gone and distance > 2 * reach else None
 
-    ok, reason = yield from _go(body, place, over, shoot)
+    ok, reason = yield from _go(body, place, over, shoot, avoid=avoid)
     if thing and reason in ("collected", "gone", "no route"):
         thing.gone = True
     return ok, reason
 
 
 @skill(timeout=15)
-def explore(body: Body, *, shoot: bool = False) -> Steps:
+def explore(body: Body, *, shoot: bool = False, avoid: str | None = None) -> Steps:
     """Heads for the nearest edge of the known floor until it has seen past it. Fails with "nothing left"."""
     grid = body.perception.grid
-    route = yield from _find(body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends))
+    route = yield from find_route(body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends))
     if route is None:
         return False, "nothing left"
     edge = (route[-1, 0], route[-1, 1])
@@ -77,13 +78,14 @@ def explore(body: Body, *, shoot: bool = False) -> Steps:
             return True, "seen"
         return (False, "dead end") if math.dist(body.here, edge) < 0.4 else None
 
-    ok, reason = yield from _go(body, edge, over, shoot, route)
+    ok, reason = yield from _go(body, edge, over, shoot, route, avoid)
+    while reason == "dead end" and body.looked_round < 300:
+        body.looked_round += body.profile.motion.turn_rate * body.elapsed
+        yield body.steer(face=body.pose.yaw + 90)
+        ok, reason = (ok, reason) if is_frontier(grid.layers, *edge) else (True, "seen")
+    body.looked_round = 0.0
     if not ok:
         body.dead_ends.append(edge)
-        for _ in range(round(300 / body.profile.motion.turn_rate / body.elapsed) if reason == "dead end" else 0):
-            if not is_frontier(grid.layers, *edge):
-                return True, "seen"
-            yield body.steer(face=body.pose.yaw + 90)
     return ok, reason
 
 
@@ -92,9 +94,12 @@ def patrol(body: Body, *, shoot: bool = False) -> Steps:
     """Goes to look at the nearest floor that it has not seen for a while, or at any if all is fresh."""
     grid, now = body.perception.grid, body.perception.frames
     for before in (max(now - round(STALE_SECONDS / body.elapsed), 1), now - 1, now + 1):
-        if (route := (yield from _find(body, Search(grid, _just_ahead(body), TO_STALE, before=before)))) is not None:
+        if (
+            route := (yield from find_route(body, Search(grid, _just_ahead(body), TO_STALE, before=before)))
+        ) is not None:
             break
     else:
+        body.dead_ends.clear()
         return False, "nowhere to go"
     place = (route[-1, 0], route[-1, 1])
     return (
@@ -117,7 +122,7 @@ def _just_ahead(body: Body) -> Point:
     return body.along(body.pose.yaw, max(body.room(body.pose.yaw, 1.5) - 0.3, 0.0))
 
 
-def _find(body: Body, search: Search) -> Generator[Controls, None, np.ndarray | None]:
+def find_route(body: Body, search: Search) -> Generator[Controls, None, np.ndarray | None]:
     """Spread a search over as many ticks as it needs, keeping up speed for the first few."""
     for tick in range(1 << 30):
         if search.advance():
@@ -127,12 +132,17 @@ def _find(body: Body, search: Search) -> Generator[Controls, None, np.ndarray | 
 
 
 def _go(
-    body: Body, place: Point, over: Callable[[], Result | None], shoot: bool, route: np.ndarray | None = None
+    body: Body,
+    place: Point,
+    over: Callable[[], Result | None],
+    shoot: bool,
+    route: np.ndarray | None = None,
+    avoid: str | None = None,
 ) -> Steps:
     done, waited, nearest = 0, 0.0, math.inf
     while not (result := over()):
         if route is None:
-            route, done = (yield from _find(body, Search(body.perception.grid, body.here, TO_PLACE, place))), 0
+            route, done = (yield from find_route(body, Search(body.perception.grid, body.here, TO_PLACE, place))), 0
             if route is None:
                 return False, "no route"
         done, ahead, cut = look_ahead(body.perception.grid.layers, route, done, *body.here)
@@ -144,26 +154,42 @@ def _go(
         if ahead == len(route) - 1 and math.dist(body.here, place) < 0.7:
             yield body.approach(place)
         else:
-            yield _run(body, place if ahead == len(route) - 1 else (route[ahead, 0], route[ahead, 1]), shoot)
+            yield _run(body, place if ahead == len(route) - 1 else (route[ahead, 0], route[ahead, 1]), shoot, avoid)
         if cut or math.dist(body.here, route[done]) > 2.0:
             route = None
     return result
 
 
-def _run(body: Body, towards: Point, shoot: bool) -> Controls:
-    """Run at a point, bending round bodies, which are not on the map."""
-    face = heading = body.heading_to(towards)
-    for seen in body.percepts.objects:
-        if seen.kind in ("enemy", "prop") and seen.distance < min(2.5, math.dist(body.here, towards) + 0.5):
-            direction = body.pose.yaw + seen.bearing
-            clearance, off = math.degrees(math.asin(min(0.8 / seen.distance, 1.0))), wrap(heading - direction)
-            if abs(off) < clearance:
-                sides = (direction + math.copysign(clearance, off), direction - math.copysign(clearance, off))
-                heading = max(sides, key=lambda side: min(body.room(side, seen.distance), 0.7 * seen.distance))
-                break
+def _run(body: Body, towards: Point, shoot: bool, avoid: str | None) -> Controls:
+    """Run at a point, no faster than the body can turn off at it."""
+    motion, distance = body.profile.motion, math.dist(body.here, towards)
+    face, heading = body.heading_to(towards), _round_things(body, towards, avoid)
+    speed = (distance + 0.7) / (1.5 * motion.lag)
+    if "strafe" not in motion.controls:
+        turning = abs(wrap(heading - body.pose.yaw)) / motion.turn_rate
+        face, speed = heading, min(speed, distance / (1.5 * turning + 0.01))
     enemies = body.knowledge.world.now.enemies
     if shoot and enemies and body.percepts.ammo != 0 and enemies[0].distance < SHOOTING_RANGE:
-        aim = body.aim(enemies[0])
-        if abs(wrap(aim.heading - face)) < 70:
-            return body.steer(heading, math.inf, aim.heading, aim.on_target)
-    return body.steer(heading, math.inf, face)
+        _, at, fire = aim(body, enemies[0], weapon_in(body, None))
+        if abs(wrap(at - face)) < 70:
+            return body.steer(heading, speed, at, fire)
+    return body.steer(heading, speed, face)
+
+
+def _round_things(body: Body, towards: Point, avoid: str | None) -> float:
+    """The heading to a point, bent round bodies and pickups to avoid, which are not on the map."""
+    motion, heading = body.profile.motion, body.heading_to(towards)
+    things = [
+        (seen.distance, body.pose.yaw + seen.bearing, 2.3 * motion.radius)
+        for seen in body.percepts.objects
+        if seen.kind in ("enemy", "prop")
+    ]
+    shunned = [(t.x, t.y) for t in body.perception.memory.present() if t.species == avoid] if avoid else []
+    things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]
+    for distance, direction, berth in sorted(things):
+        if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):
+            clearance, off = math.degrees(math.asin(min(berth / distance, 1.0))), wrap(heading - direction)
+            if abs(off) < clearance:
+                sides = (direction + math.copysign(clearance, off), direction - math.copysign(clearance, off))
+                return max(sides, key=lambda side: min(body.room(side, distance), 0.7 * distance))
+    return heading

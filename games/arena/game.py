@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 from ... import maps
 from ...contract import Controls, Frame, InputError, Profile
@@ -13,7 +14,7 @@ from ...contract.things import Pose, wrap
 from ...contract.truth import Truth
 from ...maps.shortest import shortest_walk
 from ...renderer import make_renderer
-from . import tuning
+from . import lessons, tuning
 from .combat import fly_projectiles
 from .monsters import run_monsters
 from .players import restock, run_player
@@ -42,6 +43,19 @@ def load_level(spec: str | Path | maps.Level, mode: str) -> maps.Level:
 
 class Arena(Game):
     version = "1"
+    profile_file, default_map, bench_maps = "arena", DEFAULT_MAP, "gen:7000..7009"
+    lesson_counts: ClassVar = {"digits": 120, "detector": 1500}
+
+    @classmethod
+    def expand(cls, map: str) -> list[str]:
+        try:
+            return list(maps.expand(map))
+        except maps.MapError as error:
+            raise InputError(str(error)) from error
+
+    @classmethod
+    def lesson(cls, number: int) -> Game:
+        return cls(lessons.level(number), size=lessons.SIZES[number % len(lessons.SIZES)], seconds=12)
 
     def __init__(
         self,

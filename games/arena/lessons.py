@@ -3,13 +3,12 @@
 import random
 
 from ... import maps
-from .game import Arena
 
 FIRST_SEED = 1_000_000
 SIZES = ((320, 240),) * 6 + ((640, 480), (427, 320), (683, 384), (160, 120))
 
 
-def lesson(number: int) -> Arena:
+def level(number: int) -> maps.Level:
     """A generated level with a look of its own, strewn with more of everything and with many spawns."""
     rng = random.Random(number)
     extras = "SSSEEEPPPPHAMWGC"
@@ -17,4 +16,4 @@ def lesson(number: int) -> Arena:
         "".join(rng.choice(extras) if cell == "." and rng.random() < 0.16 else cell for cell in row)
         for row in maps.generate(FIRST_SEED + number).rows
     )
-    return Arena(maps.Level(f"lesson {number}", rows), size=SIZES[number % len(SIZES)], seconds=12)
+    return maps.Level(f"lesson {number}", rows)

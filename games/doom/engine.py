@@ -1,44 +1,60 @@
-"""Starts and stops the ViZDoom engine, and keeps its droppings out of the user's folder."""
+"""Starts and stops the engine's host, in a folder of its own, and turns its death into an error."""
 
 import contextlib
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
 import tempfile
 import weakref
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ...contract import InputError
-from ...contract.errors import unknown
-from ...contract.extras import require
+from . import host
 
 
-def scenarios() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(require("vizdoom", extra="doom").scenarios_path).glob("*.cfg"))}
+class EngineError(OSError):
+    """The engine refused a call, or died."""
 
 
-def configure(scenario: str, size: tuple[int, int]) -> Any:
-    """A `DoomGame` with a scenario's own settings, except for how frames are drawn."""
-    vizdoom, stock = require("vizdoom", extra="doom"), scenarios()
-    path = stock.get(scenario, Path(scenario))
-    if not path.is_file():
-        raise InputError(f"{unknown('scenario', scenario, stock)} (or give a .cfg file)")
-    sizes = {name.removeprefix("RES_").lower(): value for name, value in vizdoom.ScreenResolution.__members__.items()}
-    if (wanted := f"{size[0]}x{size[1]}") not in sizes:
-        raise InputError(f"Doom cannot draw {wanted}; choose from {', '.join(sizes)}")
-    game = vizdoom.DoomGame()
-    game.load_config(str(path.resolve()))
-    game.set_screen_resolution(sizes[wanted])
-    game.set_screen_format(vizdoom.ScreenFormat.RGB24)
-    game.set_window_visible(False)
-    game.set_render_hud(True)
-    game.set_depth_buffer_enabled(True)
-    return game
+class Engine:
+    def __init__(self) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="framebot-doom-"))
+        with (self._folder / "log").open("wb") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", host.__file__, self._folder], cwd=self._folder, stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE, stderr=log, start_new_session=True, pipesize=1 << 20,
+                env=os.environ | {"HOME": str(self._folder), "OPENBLAS_NUM_THREADS": "1",
+                                  "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path[1:]))},
+            )  # fmt: skip
+        self.close = weakref.finalize(self, _stop, self.process, self._folder, os.getpid())
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        """Run a method of `host.Host`. Any failure stops the engine."""
+        if not self.close.alive:
+            raise EngineError("Doom's engine has been stopped")
+        assert self.process.stdin and self.process.stdout
+        try:
+            pickle.dump((name, arguments), self.process.stdin)
+            self.process.stdin.flush()
+            ok, answer = pickle.load(self.process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            ok, answer = False, "it died"
+        if ok:
+            return answer
+        said = (self._folder / "log").read_text(errors="replace").strip().splitlines()[-3:]
+        self.close()
+        raise EngineError(" ".join(["Doom's engine stopped:", answer.rstrip(".") + ".", *said]))
 
 
-def start(game: Any) -> Callable[[], Any]:
-    """Returns what stops the engine, which also happens when Python exits."""
-    with contextlib.ExitStack() as stack:
-        with contextlib.chdir(stack.enter_context(tempfile.TemporaryDirectory(prefix="framebot-doom-"))):
-            stack.callback(game.close)
-            game.init()
-        return weakref.finalize(game, stack.pop_all().close)
+def _stop(process: subprocess.Popen, folder: Path, owner: int) -> None:
+    if os.getpid() != owner:
+        return
+    with contextlib.suppress(OSError, ValueError, subprocess.TimeoutExpired):
+        process.communicate(timeout=5)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    shutil.rmtree(folder, ignore_errors=True)

@@ -22,7 +22,6 @@ from .scorecard import ACT, Scorecard
 from .scoring import tile_score
 
 FORMAT, KIND = 1, "perception benchmark"
-DEFAULT_MAPS = "gen:7000..7009"
 DEFAULT_SIZES = [(320, 240), (640, 480), (1280, 720)]
 WARM_UP_FRAMES = 60
 
@@ -32,12 +31,19 @@ def on_game(settings: Settings, degrade: bool, progress: Progress) -> Scorecard:
     schedule = settings.schedule()
     with settings.open_game(schedule[0]) as game:
         started = perf_counter()
-        _play(game, settings, settings.seed, degrade, Scorecard(0.0), WARM_UP_FRAMES)
+        _play(
+            game,
+            settings.model_copy(update={"map": schedule[0]}),
+            settings.seed,
+            degrade,
+            Scorecard(0.0),
+            WARM_UP_FRAMES,
+        )
     card = Scorecard(perf_counter() - started)
     for number, name in progress(enumerate(schedule), len(schedule)):
         card.begin(name)
         with settings.open_game(name) as game:
-            bot = _play(game, settings, settings.seed + number, degrade, card)
+            bot = _play(game, settings.model_copy(update={"map": name}), settings.seed + number, degrade, card)
             if level := getattr(game, "level", None):
                 right, labelled = tile_score(bot.perception, level, card.drifts[-1].start)
                 card.counts.update({"tiles right": right, "tiles": labelled})

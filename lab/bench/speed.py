@@ -3,9 +3,11 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager
 from time import perf_counter
 from typing import Any
 
@@ -15,7 +17,7 @@ from ...agent.bot import Bot
 from ...contract import Controls, InputError
 from ...games import make_game
 from ...games.arena.tuning import TICK_RATE
-from ...games.doom import engine
+from ...games.doom import host, scenarios
 from ..parallel import Progress
 from . import machine
 from .scorecard import ACT, spread
@@ -38,8 +40,7 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
     with ExitStack() as stack:
         doom = None
         try:
-            doom = engine.configure("deadly_corridor", size)
-            stack.callback(engine.start(doom))
+            doom = stack.enter_context(_bare_doom(size))
         except InputError as error:
             skipped[DOOM] = str(error)
         for number in progress(range(-1, rounds), rounds + 1):
@@ -61,6 +62,17 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
         "contenders": contenders, "skipped": skipped, "times_real_time": contenders[LOOP]["per_second"] / TICK_RATE,
         "start_seconds": start, "peak_mb": peak,
     }  # fmt: skip
+
+
+@contextmanager
+def _bare_doom(size: tuple[int, int]) -> Iterator[Any]:
+    """In this process and without labels, so that none of our adapter's cost is in the yardstick."""
+    scenarios.check_size(size)
+    doom = host.configure(*scenarios.find("deadly_corridor")[:2], size)
+    with tempfile.TemporaryDirectory(prefix="framebot-doom-") as folder, closing(doom):
+        with chdir(folder):
+            doom.init()
+        yield doom
 
 
 def _figures(seconds: list[float], doom_step: float | None) -> dict[str, Any]:

@@ -1,0 +1,84 @@
+"""Where to point a weapon, and when to pull its trigger."""
+
+import math
+from typing import NamedTuple
+
+from ...contract import Controls
+from ...contract.profile import Weapon
+from ...contract.things import Object, wrap
+from ...vision.camera import inverse, placed
+from ..knowledge import place_of
+from .body import Body, Point
+from .steering import glide
+
+LONG_FLIGHT, WATCH_SECONDS = 0.8, 0.7
+"""A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
+
+
+class Aim(NamedTuple):
+    place: Point
+    heading: float
+    fire: bool
+
+
+def weapon_in(body: Body, slot: int | None) -> Weapon:
+    return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
+
+
+def aim(body: Body, enemy: Object, weapon: Weapon) -> Aim:
+    """Allows for both bodies' motion, and fires if the turn can get there before the shot leaves."""
+    motion, own = body.profile.motion, body.percepts.velocity
+    tick, wait = 1 / motion.tick_rate, _until_shot(body, weapon)
+    (x, y), sure = _meeting(body, enemy, weapon, wait)
+    heading = body.heading_to((x - own[0] * tick, y - own[1] * tick))
+    slack = math.degrees(math.atan2(_radius(body, enemy), enemy.distance))
+    turnable = 0.9 * motion.rate_after(0) * max(wait, tick) * ("turn" in motion.controls)
+    on_target = sure and abs(wrap(heading - body.pose.yaw)) < slack + turnable
+    return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
+
+
+def line_up(body: Body, enemy: Object, weapon: Weapon) -> Controls:
+    """Aim by strafing, for a body that cannot turn."""
+    motion, wait = body.profile.motion, max(_until_shot(body, weapon), body.elapsed)
+    yaw = math.radians(body.pose.yaw)
+    offset = placed(inverse((*body.here, yaw)), *_meeting(body, enemy, weapon, wait)[0])[1]
+    speed, radius = placed((0.0, 0.0, -yaw), *body.percepts.velocity)[1], _radius(body, enemy)
+    miss, key = min((abs(offset - glide(motion, speed, key, wait)), key) for key in (0.0, 1.0, -1.0))
+    slack = math.degrees(math.atan2(radius, enemy.distance))
+    return Controls(strafe=key, fire=_pull(body, weapon, miss < radius, slack))
+
+
+def _radius(body: Body, enemy: Object) -> float:
+    """A shot is worth firing if it would pass this near the middle."""
+    metres = enemy.box.width * enemy.distance * math.cos(math.radians(enemy.bearing)) / body.perception.camera.focal
+    return max(0.95 * body.profile.motion.radius, min(0.35 * metres, 0.8))
+
+
+def _until_shot(body: Body, weapon: Weapon) -> float:
+    left = body.fired_at + weapon.windup - body.percepts.time
+    return left if left > 0 else weapon.windup
+
+
+def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Point, bool]:
+    """Where the shot would meet the enemy, and whether enough has been seen to say."""
+    (x, y), (vx, vy), sure = place_of(enemy, body.pose), enemy.velocity or (0.0, 0.0), True
+    if not weapon.projectile_speed:
+        return (x, y), True
+    if enemy.distance / weapon.projectile_speed > LONG_FLIGHT:
+        course = body.knowledge.mental.courses("enemy", WATCH_SECONDS).get(enemy.id)
+        sure = course is not None and course.seconds > 0.8 * WATCH_SECONDS
+        x, y, vx, vy, _ = course or (x, y, vx, vy, 0)
+    place = (x, y)
+    for _ in range(2):
+        seconds = wait + math.dist(body.here, place) / weapon.projectile_speed
+        place = (x + vx * seconds, y + vy * seconds)
+    return place, sure
+
+
+def _pull(body: Body, weapon: Weapon, on_target: bool, slack: float) -> bool:
+    """Hold the trigger on a target wider than the scatter; on a smaller one, let the weapon settle between shots."""
+    since = body.percepts.time - body.fired_at + 1e-6
+    if on_target and since >= (weapon.settle if weapon.scatter > slack else weapon.delay):
+        body.fired_at = body.percepts.time
+        return True
+    return on_target and (since < weapon.windup or weapon.scatter <= slack)

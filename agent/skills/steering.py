@@ -1,0 +1,53 @@
+"""From a wanted velocity and facing to the controls that a game has: sticks, or some of the keys."""
+
+import itertools
+import math
+
+from ...contract.frame import clamp
+from ...contract.profile import Motion
+from ...contract.things import wrap
+from ...vision.camera import placed
+
+Vector = tuple[float, float]
+ALIGNED = 50
+"""A body that cannot strafe pushes on only while it faces within this many degrees of its way."""
+
+
+def turn_towards(motion: Motion, error: float, held: int, elapsed: float) -> float:
+    """The turn that best closes `error` degrees."""
+    turn = clamp(wrap(error) / (motion.rate_after(held) * elapsed)) * ("turn" in motion.controls)
+    return float(round(turn)) if "turn" in motion.keys else turn
+
+
+def against_drift(heading: float, speed: float, velocity: Vector) -> float:
+    """Where a body that cannot strafe must face, to move along a heading."""
+    sideways = placed((0.0, 0.0, -math.radians(heading)), *velocity)[1]
+    return heading - math.degrees(math.atan2(0.7 * sideways, max(speed, 3.0)))
+
+
+def push(motion: Motion, wanted: Vector, velocity: Vector, yaw: float, elapsed: float) -> Vector:
+    """Forward and strafe, for a body that will face `yaw` degrees."""
+    to_body = (0.0, 0.0, -math.radians(yaw))
+    if not {"forward", "strafe"} & set(motion.keys):
+        # Push against the error in velocity, as hard as the time between frames allows.
+        gain = max(0.7 * motion.lag / elapsed - 0.5, 0.0)
+        forward, left = placed(to_body, *(w + gain * (w - v) for w, v in zip(wanted, velocity, strict=True)))
+        scale = max(motion.speed, math.hypot(forward, left))
+        return forward / scale, left / scale
+    grip, want, have = 1 - math.exp(-elapsed / motion.lag), placed(to_body, *wanted), placed(to_body, *velocity)
+    forwards = (0.0, 1.0, -1.0)[: 1 if "forward" not in motion.controls else 3 if motion.reverse else 2]
+    strafes = (0.0, 1.0, -1.0) if "strafe" in motion.controls else (0.0,)
+    if len(strafes) == 1 and ALIGNED < abs(math.degrees(math.atan2(want[1], want[0]))) < 180 - ALIGNED:
+        return 0.0, 0.0
+    return min(
+        itertools.product(forwards, strafes),
+        key=lambda keys: math.dist(want, [v + grip * (k * motion.speed - v) for k, v in zip(keys, have, strict=True)]),
+    )
+
+
+def glide(motion: Motion, speed: float, key: float, seconds: float) -> float:
+    """Metres covered along one axis, from `speed`, with its key held at -1, 0 or 1."""
+    tick = 1 / motion.tick_rate
+    decay = math.exp(-tick / motion.lag)
+    fading = tick * decay * (1 - decay ** (seconds / tick)) / (1 - decay)
+    return key * motion.speed * seconds + (speed - key * motion.speed) * fading

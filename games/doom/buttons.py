@@ -1,0 +1,34 @@
+"""`Controls` as a scenario's own buttons."""
+
+from ...contract import Controls
+from ...contract.profile import Motion
+
+_PAIRS = {
+    "forward": ("MOVE_FORWARD", "MOVE_BACKWARD"),
+    "strafe": ("MOVE_LEFT", "MOVE_RIGHT"),
+    "turn": ("TURN_LEFT", "TURN_RIGHT"),
+}
+_SINGLES = {"fire": "ATTACK", "use": "USE", "jump": "JUMP", "weapon": "SELECT_WEAPON2"}
+_MOUSE = "TURN_LEFT_RIGHT_DELTA"
+
+
+def motion_with(motion: Motion, buttons: list[str]) -> Motion:
+    """The profile's motion, with only the controls that exist. A mouse turns as fast as the keys do at a run."""
+    keys = [axis for axis, pair in _PAIRS.items() if set(pair) & set(buttons)]
+    controls = [*keys, *(name for name, button in _SINGLES.items() if button in buttons)]
+    change = {"controls": tuple(controls), "keys": tuple(keys), "reverse": "MOVE_BACKWARD" in buttons}
+    if _MOUSE in buttons:
+        change |= {"controls": tuple(dict.fromkeys([*controls, "turn"])), "turn_rate": 2 * motion.turn_rate}
+        change["keys"] = tuple(axis for axis in keys if axis != "turn")
+    return motion.model_copy(update=change)
+
+
+def press(controls: Controls, motion: Motion, buttons: list[str]) -> list[float]:
+    down: dict[str, float] = {"ATTACK": controls.fire, "USE": controls.use, "JUMP": controls.jump}
+    down[f"SELECT_WEAPON{controls.weapon}"] = True
+    for (axis, (positive, negative)), value in zip(_PAIRS.items(), motion.obeyed(controls), strict=True):
+        if axis in motion.keys:
+            down[positive], down[negative] = value > 0, value < 0
+        elif axis == "turn":
+            down[_MOUSE] = -value * motion.turn_rate / motion.tick_rate
+    return [float(down.get(button, 0)) for button in buttons]

@@ -1,0 +1,139 @@
+"""Doom as a `Game`."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...contract import Controls, Frame, InputError, Profile
+from ...contract.game import Game
+from ...contract.things import Pose, wrap
+from ...contract.truth import Truth
+from . import buttons, scenarios
+from .engine import Engine, EngineError
+from .labels import UNITS, objects
+
+TIC_RATE, DEFAULT_TICS = 35, 2100
+OWN_RULES = (
+    "basic", "defend_the_center", "defend_the_line", "health_gathering", "health_gathering_supreme", "my_way_home",
+    "take_cover", "predict_position", "deadly_corridor",
+)  # fmt: skip
+CIG_BOTS = 7
+_FIST = 1
+
+
+def metres_by_level(height: int) -> np.ndarray:
+    """Fitted to walls of known distance. The weapon and status bar read 0, and all that is too far reads the most."""
+    metres = ((7.15 * np.arange(256) + 2 + 0.028 * height) / UNITS).astype(np.float32)
+    metres[[0, min(round(0.531 * height), 255), 255]] = np.nan
+    return metres
+
+
+class Doom(Game):
+    profile_file, default_map = "doom", "defend_the_center"
+    bench_maps = "defend_the_center,defend_the_line,deadly_corridor,my_way_home,health_gathering_supreme,deathmatch"
+    lesson_counts: ClassVar = {"digits": 40, "detector": 400}
+    arguments = ""
+    """For the engine's command line."""
+
+    @classmethod
+    def expand(cls, map: str) -> list[str]:
+        return [map] if Path(map).is_file() else [name.strip() for name in map.split(",")]
+
+    @classmethod
+    def rules_for(cls, map: str, mode: str) -> str:
+        return f"doom/{map.lower() if map.lower() in OWN_RULES else 'general'}"
+
+    @classmethod
+    def lesson(cls, number: int) -> Game:
+        from .lessons import Lesson
+
+        return Lesson(number)
+
+    def __init__(
+        self,
+        map: str | Path = default_map,
+        size: tuple[int, int] = (320, 240),
+        seconds: float | None = None,
+        labels: bool = True,
+    ) -> None:
+        """Without `labels`, `Truth` lists no objects and the engine runs faster."""
+        self._scenario = scenarios.find(map)
+        scenarios.check_size(size)
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise InputError(f"seconds must be a number above 0, not {seconds}")
+        self._size, self._labels, self._metres = size, labels, metres_by_level(size[1])
+        self._match = self._scenario.stock == "cig"
+        try:
+            self._buttons, limit = self._open(0)
+        except EngineError as error:
+            raise InputError(f"{map}: {error}") from error
+        self._last_tic = max(round(seconds * TIC_RATE), 1) if seconds else math.inf if limit else DEFAULT_TICS
+        profile = Profile.load(self.profile_file)
+        self.profile = profile.model_copy(update={"motion": buttons.motion_with(profile.motion, self._buttons)})
+        self._tic = 0
+        self._take(self.engine.call("look"))
+
+    def _open(self, seed: int) -> tuple[list[str], int]:
+        self.engine, (path, text, level, _) = Engine(), self._scenario
+        arguments = self.arguments + " -host 1 -deathmatch" * self._match
+        return self.engine.call("open", path, text, self._size, level, arguments, self._labels, seed)
+
+    def reset(self, seed: int = 0) -> Frame:
+        self._tic, seed = 0, seed % 2**32
+        if not self._match:
+            return self._take(self.engine.call("begin", seed))
+        self.engine.close()  # only a new engine repeats a match
+        self._open(seed)
+        for _ in range(CIG_BOTS):
+            self.engine.call("command", "addbot")
+        return self._take(self.engine.call("look"))
+
+    def step_all(self, controls: Mapping[int, Controls]) -> dict[int, Frame]:
+        if strangers := [player for player in controls if player != 0]:
+            raise InputError(f"no player {strangers[0]}: Doom has player 0 alone")
+        return dict.fromkeys(controls, self._advance(controls.get(0, Controls()), 1))
+
+    def hold(self, controls: Controls, ticks: int) -> Frame:
+        return self._advance(controls, int(min(ticks, self._last_tic - self._tic)))
+
+    def _advance(self, controls: Controls, tics: int) -> Frame:
+        if self.finished:
+            raise RuntimeError("the episode is over; call reset()")
+        self._tic += tics
+        return self._take(self.engine.call("act", buttons.press(controls, self.profile.motion, self._buttons), tics))
+
+    def _take(self, news: dict[str, Any]) -> Frame:
+        """After the last tic there is no picture, so the one before stands."""
+        if "color" in news:
+            self._picture, self._shown = (news["color"], self._metres.take(news["depth"])), news
+        self._news = news
+        return Frame(*self._picture, self._tic / TIC_RATE)
+
+    @property
+    def finished(self) -> bool:
+        return self._news["over"] or self._tic >= self._last_tic
+
+    def truth(self, player: int = 0) -> Truth:
+        news, shown = self._news, self._shown
+        pose = Pose(shown["position_x"] / UNITS, shown["position_y"] / UNITS, wrap(shown["angle"]))
+        ending = "died" if news["dead"] and not self._match else "time"
+        if news["over"] and not (news["dead"] or news["late"]):
+            ending = "finished"
+        return Truth(
+            pose=pose,
+            health=max(int(news["health"]), 0),
+            armor=int(news["armor"]),
+            ammo=int(news["selected_weapon_ammo"]) if news["selected_weapon"] > _FIST else None,
+            score=news["reward"],
+            find_objects=partial(objects, shown, pose),
+            kills=int(news["fragcount" if self._match else "killcount"]),
+            deaths=int(news["deathcount"] if self._match else news["dead"]),
+            ending=ending if self.finished else None,
+        )
+
+    def close(self) -> None:
+        self.engine.close()

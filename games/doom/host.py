@@ -1,0 +1,126 @@
+"""The program that holds ViZDoom, apart from framebot: its binding crashes when the engine fails to start.
+
+It answers pickled calls from its parent on standard input and output, and stops the engine when they end.
+"""
+
+import os
+import pickle
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+VARIABLES = (
+    "POSITION_X", "POSITION_Y", "ANGLE", "HEALTH", "ARMOR", "SELECTED_WEAPON", "SELECTED_WEAPON_AMMO", "KILLCOUNT",
+    "FRAGCOUNT", "DEATHCOUNT",
+)  # fmt: skip
+ON_THE_BAR = ("health", "armor", "selected_weapon", "selected_weapon_ammo")
+
+
+def configure(path: Path, text: str, size: tuple[int, int]) -> Any:
+    """A `DoomGame` with a scenario's own settings, except for how frames are drawn."""
+    import vizdoom
+
+    game = vizdoom.DoomGame()
+    if not game.set_config(text):
+        raise ValueError("ViZDoom does not understand all of it")
+    if re.search(r"-join\b|-host\s+(?!1\b)", game.get_game_args(), re.IGNORECASE):
+        raise ValueError("framebot plays offline games only; remove -join or -host")
+    for kind in ("scenario", "game"):
+        wad = getattr(game, f"get_doom_{kind}_path")()
+        if wad and (path.parent / wad).is_file():
+            getattr(game, f"set_doom_{kind}_path")(str(path.parent / wad))
+    game.set_screen_resolution(getattr(vizdoom.ScreenResolution, "RES_{}X{}".format(*size)))
+    game.set_screen_format(vizdoom.ScreenFormat.RGB24)
+    game.set_mode(vizdoom.Mode.PLAYER)
+    game.set_render_hud(True)
+    game.set_render_minimal_hud(False)
+    game.set_render_messages(False)  # their letters spoil the depth under them
+    game.set_depth_buffer_enabled(True)
+    game.set_window_visible(False)
+    game.set_automap_buffer_enabled(False)
+    game.set_audio_buffer_enabled(False)
+    return game
+
+
+class Host:
+    game: Any = None
+
+    def open(
+        self, path: Path, text: str, size: tuple[int, int], level: str, arguments: str, labels: bool, seed: int
+    ) -> tuple[list[str], int]:
+        """The scenario's buttons, and its time limit in tics."""
+        import vizdoom
+
+        self.game = game = configure(path, text, size)
+        self._variables = {name.lower(): getattr(vizdoom.GameVariable, name) for name in VARIABLES}
+        if level:
+            game.set_doom_map(level)
+        game.add_game_args(arguments)
+        game.set_labels_buffer_enabled(labels)
+        game.set_seed(seed)
+        shutil.copy(Path(vizdoom.__file__).with_name("bots.cfg"), ".")
+        game.init()
+        return [button.name for button in game.get_available_buttons()], game.get_episode_timeout()
+
+    def begin(self, seed: int) -> dict[str, Any]:
+        self.game.set_seed(seed)
+        self.game.new_episode()
+        return self.look()
+
+    def command(self, line: str) -> None:
+        self.game.send_game_command(line)
+
+    def act(self, buttons: list[float], tics: int) -> dict[str, Any]:
+        """The status bar shows the tic before, so that tic's numbers go with the picture."""
+        if tics > 1:
+            self.game.make_action(buttons, tics - 1)
+        before = self._read()
+        self.game.make_action(buttons)
+        news = self.look()
+        return news if news["over"] else news | {name: before[name] for name in ON_THE_BAR}
+
+    def _read(self) -> dict[str, Any]:
+        return {name: self.game.get_game_variable(variable) for name, variable in self._variables.items()}
+
+    def look(self) -> dict[str, Any]:
+        """There is no picture after an episode's last tic."""
+        game = self.game
+        news = self._read()
+        news |= {"reward": game.get_total_reward(), "over": game.is_episode_finished(), "dead": game.is_player_dead()}
+        news["late"] = game.is_episode_timeout_reached()
+        if state := game.get_state():
+            news["color"], news["depth"] = state.screen_buffer, state.depth_buffer
+            news["label_buffer"] = state.labels_buffer
+            news["labels"] = [
+                (s.object_id, s.value, s.object_name, s.object_category, (s.x, s.y, s.width, s.height),
+                 (s.object_position_x, s.object_position_y))
+                for s in state.labels or ()
+            ]  # fmt: skip
+            news["objects"] = [(s.name, s.position_x, s.position_y) for s in state.objects or ()]
+        return news
+
+
+def main() -> None:
+    answers, host = os.fdopen(os.dup(1), "wb"), Host()
+    os.dup2(2, 1)  # the engine's chatter goes to the log
+    try:
+        while True:
+            name, arguments = pickle.load(sys.stdin.buffer)
+            try:
+                answer = True, getattr(host, name)(*arguments)
+            except Exception as error:
+                answer = False, str(error)
+            pickle.dump(answer, answers, protocol=5)
+            answers.flush()
+    except (EOFError, BrokenPipeError):
+        pass
+    finally:
+        if host.game:
+            host.game.close()
+        shutil.rmtree(sys.argv[1], ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

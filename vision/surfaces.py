@@ -1,0 +1,107 @@
+"""Tells floors, ceilings and walls from what may be an object, by depth alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from .camera import Camera
+from .kernels import helper
+
+UNKNOWN, FLAT, RISER, WALL, LOOSE = range(5)
+"""A riser is a wall too short to be a landmark. What is loose stands upright and joins nothing at its top."""
+RISER_HEIGHT, NEAR, STRAIGHT = 0.9, 1.7, 1.6
+
+
+class Surfaces(NamedTuple):
+    far: np.ndarray
+    """The greatest depth in each column: its wall, unless something hides all of that."""
+    kinds: np.ndarray
+    """For each pixel. Empty where the floor has one height, since `far` then tells enough."""
+
+
+@njit(cache=True, error_model="numpy")
+def find_surfaces(depth: np.ndarray, camera: Camera, grain: float) -> Surfaces:
+    far = np.zeros(depth.shape[1], np.float32)
+    for v in range(depth.shape[0]):
+        row = depth[v]
+        for u in range(len(far)):
+            far[u] = row[u] if row[u] > far[u] else far[u]
+    columns = len(far) if camera.stepped else 0
+    kinds = np.zeros((len(depth), columns), np.uint8)
+    for u in range(columns):
+        _classify(depth, u, far[u], camera, grain, kinds)
+    for v in range(1, len(depth) if columns else 0):
+        for u in range(columns):
+            if _is_top(depth, kinds, v, u) and _follow(depth, kinds, v, u, -1, grain) < 0:
+                _settle_edge(depth, kinds, v, u, camera, grain)
+    return Surfaces(far, kinds)
+
+
+@helper
+def _classify(depth: np.ndarray, u: int, far: float, camera: Camera, grain: float, kinds: np.ndarray) -> None:
+    """Go down a column, run by run of one depth."""
+    height, top, above, kind = len(depth), 0, np.float32(np.nan), UNKNOWN
+    while top < height:
+        z, bottom = depth[top, u], top + 1
+        if not z > 0:
+            top, above, kind = bottom, np.float32(np.nan), UNKNOWN
+            continue
+        while bottom < height and depth[bottom, u] == z:
+            bottom += 1
+        below = depth[bottom, u] if bottom < height else np.float32(np.nan)
+        rows, joined = bottom - top, _level(above, z, top - 0.5 - camera.horizon, grain)
+        # However high a level surface lies, one step of depth spans at most this many rows of it.
+        most = 1.5 + 1.4 * grain * max(abs(top - camera.horizon), abs(bottom - camera.horizon)) / z
+        if rows <= most and (joined or _level(z, below, bottom - 0.5 - camera.horizon, grain)):
+            kind = FLAT
+        else:
+            metres = rows * z / camera.focal_down
+            built = (joined and kind == FLAT) or z >= far or metres > camera.headroom or (top == 0 and z > NEAR)
+            kind = LOOSE if not built else RISER if metres < RISER_HEIGHT and top > 0 and kind == FLAT else WALL
+        for v in range(top, bottom):
+            kinds[v, u] = kind
+        top, above = bottom, z
+
+
+@helper
+def _level(upper: float, lower: float, below_horizon: float, grain: float) -> bool:
+    """Whether one floor or ceiling could give these depths to two rows that touch."""
+    change = upper - lower if below_horizon > 0 else lower - upper
+    return 0 < change <= 1.01 * grain + 1.3 * min(upper, lower) / max(abs(below_horizon) - 0.5, 0.5)
+
+
+@helper
+def _is_top(depth: np.ndarray, kinds: np.ndarray, v: int, u: int) -> bool:
+    return kinds[v, u] == LOOSE and depth[v - 1, u] != depth[v, u]
+
+
+@helper
+def _follow(depth: np.ndarray, kinds: np.ndarray, v: int, u: int, side: int, grain: float) -> int:
+    """The row at which the top of something loose goes on in the next column, or -1."""
+    if 0 <= u + side < depth.shape[1]:
+        for row in (v, v - 1, v + 1):
+            near = 0 < row < len(depth) and abs(depth[row, u + side] - depth[v, u]) <= 1.01 * grain + 0.02 * depth[v, u]
+            if near and _is_top(depth, kinds, row, u + side):
+                return row
+    return -1
+
+
+@helper
+def _settle_edge(depth: np.ndarray, kinds: np.ndarray, v: int, first: int, camera: Camera, grain: float) -> None:
+    """A sprite has one depth and a ragged top. A top that recedes, or runs straight for long, is a wall's."""
+    last, row, steps, bends = first, v, 0, 0
+    while True:
+        following = _follow(depth, kinds, row, last, 1, grain)
+        if following < 0:
+            break
+        steps += depth[following, last + 1] != depth[row, last]
+        bends += following != row
+        last, row = last + 1, following
+    metres = (last + 1 - first) * depth[v, first] / camera.focal
+    if steps >= 2 or (metres > STRAIGHT and bends <= steps + 1 and last - first >= 12):
+        for u in range(first, last + 1):
+            following, z, row = _follow(depth, kinds, v, u, 1, grain), depth[v, u], v
+            while row < len(depth) and depth[row, u] == z:
+                kinds[row, u], row = WALL, row + 1
+            v = following
