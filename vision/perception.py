@@ -101,7 +101,7 @@ class Perception:
         self.odometer.update(scan, self.grid.layers, camera, grain, controls, elapsed)
         x, y, yaw = pose = self.odometer.pose
         watch.lap("pose")
-        tracked = self._tracker.update(found, verdict, camera, pose, frame.time)
+        tracked = self._tracker.update(found, verdict, camera, grain, pose, frame.time)
         watch.lap("tracking")
 
         map_frame(self.grid, sight, passable, scan, pose, self.profile.motion.step_height, flashing, self.frames)

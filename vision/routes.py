@@ -23,15 +23,16 @@ class Search:
     """One search, on the grid as it is from call to call.
 
     TO_PLACE may cross unknown cells, at a price; the others keep to floor. TO_STALE looks for floor
-    last seen before frame `before`. Both it and TO_FRONTIER pass over cells near any of `avoid`.
+    last seen before frame `before`. Both it and TO_FRONTIER pass over cells near any of `avoid`,
+    and those less than about `beyond` metres off.
     """
 
     def __init__(
         self, grid: Grid, start: Point, kind: int, place: Point = (0.0, 0.0), before: int = 0,
-        avoid: list[Point] | None = None,
+        avoid: list[Point] | None = None, beyond: float = 0.0,
     ) -> None:  # fmt: skip
         self._layers = layers = grid.layers
-        self._task = (kind, float(place[0]), float(place[1]), before)
+        self._task = (kind, float(place[0]), float(place[1]), before, beyond / CELL)
         self._avoid = np.array(avoid or [], np.float64).reshape(-1, 2)
         self._cost, self._came = np.zeros(layers.evidence.shape, np.float32), np.zeros(layers.evidence.shape, np.uint8)
         self._keys, self._cells, self._size = np.zeros(1, np.float32), np.zeros(1, np.int32), 0
@@ -89,11 +90,11 @@ def is_frontier(layers: Layers, x: float, y: float) -> bool:
 
 @njit(cache=True, fastmath=True)
 def _advance(
-    layers: Layers, task: tuple[int, float, float, int], avoid: np.ndarray, cost: np.ndarray, came: np.ndarray,
+    layers: Layers, task: tuple[int, float, float, int, float], avoid: np.ndarray, cost: np.ndarray, came: np.ndarray,
     keys: np.ndarray, cells: np.ndarray, size: int, work: int,
 ) -> tuple[int, int]:  # fmt: skip
     """The heap is two arrays, since it must outlive the call."""
-    kind, goal_x, goal_y, before = task
+    kind, goal_x, goal_y, before, beyond = task
     evidence, crowding = layers.evidence, layers.crowding
     rows, columns = evidence.shape
     near_cost = NEAR_COST if layers.cramped == TOO_CLOSE else CRAMPED_COST / 3
@@ -118,9 +119,9 @@ def _advance(
         if kind == TO_PLACE:
             if (row - goal_row) ** 2 + (column - goal_column) ** 2 <= 2.3:
                 return size, cell
-        elif kind != EVERYWHERE:
+        elif kind != EVERYWHERE and cost[row, column] >= beyond:
             stale = kind == TO_STALE and layers.seen[row, column] < before and crowding[row, column] == 0
-            if (stale and cost[row, column] > 16) or (kind == TO_FRONTIER and _is_frontier(layers, row, column)):
+            if stale or (kind == TO_FRONTIER and _is_frontier(layers, row, column)):
                 x, y, wanted = layers.west + (column + 0.5) * CELL, layers.south + (row + 0.5) * CELL, True
                 for k in range(len(avoid)):
                     wanted &= (avoid[k, 0] - x) ** 2 + (avoid[k, 1] - y) ** 2 > 1.0

@@ -10,7 +10,7 @@ from .kernels import helper
 
 UNKNOWN, FLAT, RISER, WALL, LOOSE = range(5)
 """A riser is a wall too short to be a landmark. What is loose stands upright and joins nothing at its top."""
-RISER_HEIGHT, NEAR, STRAIGHT = 0.9, 1.7, 1.6
+RISER_HEIGHT, NEAR, STRAIGHT, SURE_JOIN = 0.9, 1.7, 1.6, 0.6
 
 
 class Surfaces(NamedTuple):
@@ -57,7 +57,9 @@ def _classify(depth: np.ndarray, u: int, far: float, camera: Camera, grain: floa
             kind = FLAT
         else:
             metres = rows * z / camera.focal_down
-            built = (joined and kind == FLAT) or z >= far or metres > camera.headroom or (top == 0 and z > NEAR)
+            # Near the horizon one row of ceiling spans so much depth that anything would seem to join it.
+            joined = joined and kind == FLAT and z < SURE_JOIN * abs(top - 0.5 - camera.horizon)
+            built = joined or z >= far or metres > camera.headroom or (top == 0 and z > NEAR)
             kind = LOOSE if not built else RISER if metres < RISER_HEIGHT and top > 0 and kind == FLAT else WALL
         for v in range(top, bottom):
             kinds[v, u] = kind

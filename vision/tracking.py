@@ -46,7 +46,7 @@ class Tracker:
         self._tracks: list[Track] = []
 
     def update(
-        self, found: Candidates, verdict: Verdict, camera: Camera, pose: Placement, time: float
+        self, found: Candidates, verdict: Verdict, camera: Camera, grain: float, pose: Placement, time: float
     ) -> list[tuple[Object, Track]]:
         """The objects in this frame, nearest first."""
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
@@ -56,7 +56,7 @@ class Tracker:
         boxes, depths = found.boxes[verdict.survivors].tolist(), found.depths[verdict.survivors].tolist()
         lefts = [(camera.middle - (b[0] + b[2] - 1) / 2) * z / camera.focal for b, z in zip(boxes, depths, strict=True)]
         places = [placed(pose, z, left) for z, left in zip(depths, lefts, strict=True)]
-        matches = self._associate(places, [self._classes[best][0] for best in evidence.argmax(axis=1)], time)
+        matches = self._associate(places, [self._classes[best][0] for best in evidence.argmax(axis=1)], time, GATE + 3 * grain)
 
         tracks = []
         for k, (x, y) in enumerate(places):
@@ -82,13 +82,13 @@ class Tracker:
                 )
         return sorted(objects, key=lambda pair: pair[0].distance)
 
-    def _associate(self, places: list[tuple[float, float]], kinds: list[str], time: float) -> dict[int, Track]:
+    def _associate(self, places: list[tuple[float, float]], kinds: list[str], time: float, slack: float) -> dict[int, Track]:
         """Pair greedily, nearest first; a change of kind counts as distance."""
         pairs = []
         for track in self._tracks:
             elapsed = time - track.time
             x, y = track.x + track.vx * elapsed, track.y + track.vy * elapsed
-            gate = GATE + elapsed * (MAX_SPEED if track.kind == "projectile" and track.hits == 1 else 1.5)
+            gate = slack + elapsed * (MAX_SPEED if track.kind == "projectile" and track.hits == 1 else 1.5)
             for k, place in enumerate(places):
                 cost = math.hypot(place[0] - x, place[1] - y) + 0.25 * (kinds[k] != track.kind)
                 if cost < gate:

@@ -7,12 +7,15 @@ from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, wrap
 from ...vision.camera import inverse, placed
+from ...vision.routes import room_along
 from ..knowledge import place_of
 from .body import Body, Point
 from .steering import glide
 
-LONG_FLIGHT, WATCH_SECONDS = 0.8, 0.7
+LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
+SWERVE = 1.2
+"""Metres a second by which the end of a course may differ from the whole."""
 
 
 class Aim(NamedTuple):
@@ -60,19 +63,24 @@ def _until_shot(body: Body, weapon: Weapon) -> float:
 
 
 def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Point, bool]:
-    """Where the shot would meet the enemy, and whether enough has been seen to say."""
-    (x, y), (vx, vy), sure = place_of(enemy, body.pose), enemy.velocity or (0.0, 0.0), True
+    """Where the shot would meet the enemy, and whether it can be trusted to come there."""
+    (x, y), (vx, vy) = place_of(enemy, body.pose), enemy.velocity or (0.0, 0.0)
     if not weapon.projectile_speed:
         return (x, y), True
-    if enemy.distance / weapon.projectile_speed > LONG_FLIGHT:
-        course = body.knowledge.mental.courses("enemy", WATCH_SECONDS).get(enemy.id)
-        sure = course is not None and course.seconds > 0.8 * WATCH_SECONDS
-        x, y, vx, vy, _ = course or (x, y, vx, vy, 0)
+    long_flight, steady = enemy.distance / weapon.projectile_speed > LONG_FLIGHT, False
+    if long_flight:
+        whole, late = (body.knowledge.mental.courses("enemy", share * WATCH_SECONDS).get(enemy.id) for share in (1, 0.4))
+        if whole and late:
+            x, y, vx, vy, seconds = whole
+            steady = seconds > 0.6 * WATCH_SECONDS and math.dist(whole[2:4], late[2:4]) < SWERVE
     place = (x, y)
     for _ in range(2):
         seconds = wait + math.dist(body.here, place) / weapon.projectile_speed
         place = (x + vx * seconds, y + vy * seconds)
-    return place, sure
+    if not long_flight:
+        return place, True
+    way = math.dist((x, y), place)
+    return place, steady and room_along(body.perception.grid.layers, x, y, *place) >= 0.99 * way
 
 
 def _pull(body: Body, weapon: Weapon, on_target: bool, slack: float) -> bool:

@@ -82,6 +82,8 @@ class Body:
         speed, held = min(speed, motion.speed), self.perception.odometer.turn_held
         if speed and "forward" in motion.controls and "strafe" not in motion.controls and face in (None, heading):
             face = against_drift(heading, speed, velocity)
+        elif speed and face is None and not motion.reverse:
+            face = heading
         turn = 0.0 if face is None else turn_towards(motion, face - yaw, held, self.elapsed)
         wanted = placed((0.0, 0.0, math.radians(heading)), speed, 0.0)
         forward, left = push(

@@ -65,23 +65,25 @@ def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None =
 
 
 @skill(timeout=15)
-def explore(body: Body, *, shoot: bool = False, avoid: str | None = None) -> Steps:
-    """Heads for the nearest edge of the known floor until it has seen past it. Fails with "nothing left"."""
+def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
+    """Heads for the nearest edge of the known floor, `beyond` so many metres, to see past it. Fails with "nothing left"."""
     grid = body.perception.grid
-    route = yield from find_route(body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends))
+    route = yield from find_route(body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends, beyond=float(beyond)))
     if route is None:
         return False, "nothing left"
-    edge = (route[-1, 0], route[-1, 1])
+    edge, motion = (route[-1, 0], route[-1, 1]), body.profile.motion
+    close = max(0.4, 0.35 * motion.speed * motion.lag)
 
     def over() -> Result | None:
         if not is_frontier(grid.layers, *edge):
             return True, "seen"
-        return (False, "dead end") if math.dist(body.here, edge) < 0.4 else None
+        return (False, "dead end") if math.dist(body.here, edge) < close else None
 
     ok, reason = yield from _go(body, edge, over, shoot, route, avoid)
-    while reason == "dead end" and body.looked_round < 300:
-        body.looked_round += body.profile.motion.turn_rate * body.elapsed
-        yield body.steer(face=body.pose.yaw + 90)
+    side = math.copysign(1, body.looked_round or wrap(body.heading_to(edge) - body.pose.yaw))
+    while reason == "dead end" and abs(body.looked_round) < 300:
+        body.looked_round += side * motion.turn_rate * body.elapsed
+        yield body.steer(face=body.pose.yaw + 90 * side)
         ok, reason = (ok, reason) if is_frontier(grid.layers, *edge) else (True, "seen")
     body.looked_round = 0.0
     if not ok:
@@ -95,7 +97,7 @@ def patrol(body: Body, *, shoot: bool = False) -> Steps:
     grid, now = body.perception.grid, body.perception.frames
     for before in (max(now - round(STALE_SECONDS / body.elapsed), 1), now - 1, now + 1):
         if (
-            route := (yield from find_route(body, Search(grid, _just_ahead(body), TO_STALE, before=before)))
+            route := (yield from find_route(body, Search(grid, _just_ahead(body), TO_STALE, before=before, beyond=4.0)))
         ) is not None:
             break
     else:
@@ -114,12 +116,16 @@ def _thing_at(body: Body, target: Any, place: Point) -> Any:
     things = [
         t for t in body.perception.memory.things if t.kind == kind != "enemy" and math.dist((t.x, t.y), place) < 0.9
     ]
-    return things[0] if things else None
+    return min(things, key=lambda t: (t.gone, math.dist((t.x, t.y), place)), default=None)
 
 
 def _just_ahead(body: Body) -> Point:
     """Searching from here favours what lies ahead, which saves turning."""
-    return body.along(body.pose.yaw, max(body.room(body.pose.yaw, 1.5) - 0.3, 0.0))
+    most = body.profile.motion.speed * 63 / body.profile.motion.turn_rate
+    room = body.room(body.pose.yaw, most) - 0.3
+    while room > 0 and body.perception.grid.evidence_at(*body.along(body.pose.yaw, room)) >= 0:
+        room -= 0.25
+    return body.along(body.pose.yaw, max(room, 0.0))
 
 
 def find_route(body: Body, search: Search) -> Generator[Controls, None, np.ndarray | None]:

@@ -6,7 +6,7 @@ ruletype = 0
 function When() return not Recall("armor")[1] end
 
 function Rule()
-  local _, reason = Await("explore", { timeout = 1 })
+  local _, reason = Await("explore", { timeout = 4 })
   if reason == "nothing left" then Await("patrol", { timeout = 4 }) end
 end
 
