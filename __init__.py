@@ -4,6 +4,7 @@ What this module exports is the public API. Names load on first use, so that a p
 a bot in it never imports a game.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -48,3 +49,8 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+# Gymnasium imports this package when asked for "framebot:framebot/Arena-v0".
+if gymnasium := sys.modules.get("gymnasium"):
+    gymnasium.register("framebot/Arena-v0", f"{__name__}.games.arena.environment:ArenaEnv")

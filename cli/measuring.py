@@ -44,7 +44,7 @@ def train(
 
 
 def experiment(
-    name: Annotated[str, Argument(help="detection, learning or goal (Løland's Tests 1 to 3); maps; recall.")],
+    name: Annotated[str, Argument(help="detection, learning or goal (Løland's Tests 1 to 3); maps; recall; doom.")],
     map: Annotated[str | None, Option(help="The maps to use in place of the experiment's own.")] = None,
     episodes: Annotated[
         int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")

@@ -69,14 +69,19 @@ def run(
 
 def run_apart(settings: Settings, files: Files, brain: Brain, workers: int) -> Iterator[Result]:
     """Episodes that do not learn from each other, in order, on any number of processes."""
-    schedule, batches = settings.schedule(), []
+    return chain.from_iterable(in_parallel(partial(_play_batch, files, brain), batches(settings, workers), workers))
+
+
+def batches(settings: Settings, workers: int) -> list[Settings]:
+    """Short runs of episodes on one map, which together make up the whole."""
+    schedule, parts = settings.schedule(), []
     size = min(max(len(schedule) // (4 * workers), 1), MAX_BATCH)
     for name, episodes in groupby(enumerate(schedule), key=itemgetter(1)):
         seeds = [settings.seed + number for number, _ in episodes]
         for at in range(0, len(seeds), size):
             change = {"map": name, "episodes": len(seeds[at : at + size]), "seed": seeds[at]}
-            batches.append(settings.model_copy(update=change))
-    return chain.from_iterable(in_parallel(partial(_play_batch, files, brain), batches, workers))
+            parts.append(settings.model_copy(update=change))
+    return parts
 
 
 def _play_batch(files: Files, brain: Brain, settings: Settings) -> list[Result]:

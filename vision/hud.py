@@ -33,6 +33,11 @@ class DigitModel:
     def fit(cls, counts: np.ndarray, digits: np.ndarray) -> "DigitModel":
         if missing := sorted(set(range(10)) - set(digits.tolist())):
             raise ValueError(f"the samples never show the digits {missing}")
+        # A game may draw a number a tick late; a sample much nearer to another digit is taken for such a one.
+        shown, own = np.unique(digits, return_inverse=True)
+        gaps = np.array([np.abs(counts - np.median(counts[digits == d], axis=0)).sum(axis=1) for d in shown])
+        sound = gaps[own, np.arange(len(own))] <= 2 * gaps.min(axis=0)
+        counts, digits = counts[sound], digits[sound]
         ranges = np.array(
             [np.quantile(counts[digits == d], (0.002, 0.998), axis=0, method="nearest") for d in np.unique(digits)]
         )

@@ -15,16 +15,21 @@ from .tiles import TileMap
 QUERY = 320
 """The newest patches, which stand for where the bot is now."""
 MIN_AGREE, MIN_GRIP, MAX_DISAGREE = 48, 4.0, 0.1
+CONFIRMED = 140
+"""Agreeing patches from which a level counts as recognised. Two rooms can be alike; 35 m of wall seldom are."""
 REFUTED = 0.35
 """The share of disagreement at which a recognised level is dropped."""
-CHECK_FRAMES = 20
+CHECK_FRAMES = 10
 MAX_LEVELS_TRIED = 3
 
 
 class Recogniser:
     def __init__(self, levels: list[KnownLevel], grid: Grid, tiles: TileMap, memory: ThingMemory) -> None:
         self._levels, self._grid, self._tiles, self._memory = list(levels), grid, tiles, memory
+        self.guess: KnownLevel | None = None
+        """The level whose map is on loan."""
         self.level: KnownLevel | None = None
+        """The same, once enough of it has been seen."""
         self._placement: Placement = (0.0, 0.0, 0.0)
         self._job = self._run()
 
@@ -94,18 +99,20 @@ class Recogniser:
             if check.disagree > max(REFUTED * (check.agree + check.disagree), MIN_AGREE / 2):
                 self._take_back()
                 return
+            if check.agree >= min(CONFIRMED, len(level.patches) / 2) and check.disagree <= MAX_DISAGREE * check.agree:
+                self.level = level
             if check.agree >= 2 * MIN_AGREE and check.grip >= 4 * MIN_GRIP:
                 placement = check.placement
 
     def _lend(self, level: KnownLevel, placement: Placement) -> Iterator[None]:
         to_live = inverse(placement)
         yield from level.lay_under(self._grid, to_live)
-        self.level = level
+        self.guess = level
         for kind, x, y in level.things:
             self._memory.recall(kind, *placed(to_live, x, y))
 
     def _take_back(self) -> None:
-        self.level = None
+        self.guess = self.level = None
         forget_unseen(self._grid.layers)
         self._memory.things = [thing for thing in self._memory.things if thing.seen_at is not None]
 

@@ -56,7 +56,9 @@ class Tracker:
         boxes, depths = found.boxes[verdict.survivors].tolist(), found.depths[verdict.survivors].tolist()
         lefts = [(camera.middle - (b[0] + b[2] - 1) / 2) * z / camera.focal for b, z in zip(boxes, depths, strict=True)]
         places = [placed(pose, z, left) for z, left in zip(depths, lefts, strict=True)]
-        matches = self._associate(places, [self._classes[best][0] for best in evidence.argmax(axis=1)], time, GATE + 3 * grain)
+        matches = self._associate(
+            places, [self._classes[best][0] for best in evidence.argmax(axis=1)], time, GATE + 3 * grain
+        )
 
         tracks = []
         for k, (x, y) in enumerate(places):
@@ -82,7 +84,9 @@ class Tracker:
                 )
         return sorted(objects, key=lambda pair: pair[0].distance)
 
-    def _associate(self, places: list[tuple[float, float]], kinds: list[str], time: float, slack: float) -> dict[int, Track]:
+    def _associate(
+        self, places: list[tuple[float, float]], kinds: list[str], time: float, slack: float
+    ) -> dict[int, Track]:
         """Pair greedily, nearest first; a change of kind counts as distance."""
         pairs = []
         for track in self._tracks:

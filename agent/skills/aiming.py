@@ -69,7 +69,9 @@ def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Po
         return (x, y), True
     long_flight, steady = enemy.distance / weapon.projectile_speed > LONG_FLIGHT, False
     if long_flight:
-        whole, late = (body.knowledge.mental.courses("enemy", share * WATCH_SECONDS).get(enemy.id) for share in (1, 0.4))
+        whole, late = (
+            body.knowledge.mental.courses("enemy", share * WATCH_SECONDS).get(enemy.id) for share in (1, 0.4)
+        )
         if whole and late:
             x, y, vx, vy, seconds = whole
             steady = seconds > 0.6 * WATCH_SECONDS and math.dist(whole[2:4], late[2:4]) < SWERVE

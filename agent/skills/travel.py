@@ -68,7 +68,9 @@ def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None =
 def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
     """Heads for the nearest edge of the known floor, `beyond` so many metres, to see past it. Fails with "nothing left"."""
     grid = body.perception.grid
-    route = yield from find_route(body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends, beyond=float(beyond)))
+    route = yield from find_route(
+        body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends, beyond=float(beyond))
+    )
     if route is None:
         return False, "nothing left"
     edge, motion = (route[-1, 0], route[-1, 1]), body.profile.motion

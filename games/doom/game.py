@@ -35,7 +35,7 @@ def metres_by_level(height: int) -> np.ndarray:
 class Doom(Game):
     profile_file, default_map = "doom", "defend_the_center"
     bench_maps = "defend_the_center,defend_the_line,deadly_corridor,my_way_home,health_gathering_supreme,deathmatch"
-    lesson_counts: ClassVar = {"digits": 40, "detector": 400}
+    lesson_counts: ClassVar = {"digits": 22, "detector": 176}
     arguments = ""
     """For the engine's command line."""
 

@@ -1,6 +1,6 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import detection, learning, levels
+from . import detection, doom, learning, levels
 
 EXPERIMENTS = {
     "detection": detection.detection,
@@ -8,4 +8,5 @@ EXPERIMENTS = {
     "goal": learning.goal,
     "maps": levels.unseen_maps,
     "recall": levels.recall,
+    "doom": doom.doom,
 }

@@ -69,11 +69,13 @@ class _Recognition(Watcher):
     """When the bot first took the level for a known one."""
 
     seconds: float | None = None
+    guessed = False
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         self._bot = bot
 
     def tick(self, frame: Frame, move: Move) -> None:
+        self.guessed |= self._bot.perception.recogniser.guess is not None
         if self.seconds is None and self._bot.percepts.recognised:
             self.seconds = frame.time
 
@@ -93,7 +95,13 @@ def _elsewhere(settings: Settings) -> dict[str, Any]:
     _visit(settings, brain, level)
     again = _visit(settings, brain.copy(), _respawned(level, settings.seed), known := _Recognition())
     _visit(settings, brain, maps.generate(STRANGERS + settings.seed), mistaken := _Recognition())
-    return {"map": level.name, "recognised_at": known.seconds, "ratio": again.detour, "mistaken_at": mistaken.seconds}
+    return {
+        "map": level.name,
+        "recognised_at": known.seconds,
+        "ratio": again.detour,
+        "mistaken_at": mistaken.seconds,
+        "guessed_wrongly": mistaken.guessed,
+    }
 
 
 def recall(conditions: Conditions) -> Findings:
@@ -105,7 +113,8 @@ def recall(conditions: Conditions) -> Findings:
         "median seconds to relocalise": _median(delays or [None]),
         "reached the goal": sum(map(bool, ratios)),
         "median time / shortest": _median(ratios),
-        "took a new level with the same textures for it": sum(trial["mistaken_at"] is not None for trial in trials),
+        "tried its map on a new level with the same textures": sum(trial["guessed_wrongly"] for trial in trials),
+        "recognised that new level as it": sum(trial["mistaken_at"] is not None for trial in trials),
     }
     table = Table(f"{len(trials)} levels visited once, then entered elsewhere", ("", ""), list(summary.items()))
     return Findings([table], {"maps": trials, "summary": summary}, _curves({"from another spawn": ratios}))

@@ -6,7 +6,7 @@ goals = "won=false"
 
 function When()
   local distance = Query("EnemyDistance") or math.huge
-  return distance < (Query("Time") >= (state.again_at or 0) and 20 or 5) and (Query("Ammo") or 0) > 0
+  return distance < (Query("Time") >= (state.again_at or 0) and 28 or 5) and (Query("Ammo") or 0) > 0
 end
 
 function Rule()

@@ -1,0 +1,61 @@
+"""The arena as a Gymnasium environment, with the bot's own view: colour, depth and nothing else."""
+
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from ...contract import Controls, Frame
+from . import tuning
+from .game import DEFAULT_MAP, Arena
+
+FAR = 2000.0
+TURNS = (0.0, 1.0, -1.0, 0.25, -0.25)
+AXIS = (0.0, 1.0, -1.0)
+
+
+class ArenaEnv(gymnasium.Env):
+    """Takes the arena's options. Of a range of maps, each episode draws one. The reward is the change in score."""
+
+    metadata: ClassVar = {"render_modes": ["rgb_array"], "render_fps": tuning.TICK_RATE}  # type: ignore[misc]
+
+    def __init__(self, map: str = DEFAULT_MAP, render_mode: str | None = None, **options: Any) -> None:
+        self.render_mode, self._maps, self._options = render_mode, Arena.expand(map), options
+        self._map, self._game = self._maps[0], Arena(self._maps[0], **options)
+        self._frame, self._score = self._game.frame(), 0.0
+        shape = self._frame.depth.shape
+        self.observation_space = spaces.Dict(
+            color=spaces.Box(0, 255, (*shape, 3), np.uint8), depth=spaces.Box(0, FAR, shape, np.float32)
+        )
+        self.action_space = spaces.MultiDiscrete(
+            [len(AXIS), len(AXIS), len(TURNS), 2, len(self._game.profile.weapons) + 1]
+        )
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        if (name := self._maps[self.np_random.integers(len(self._maps))]) != self._map:
+            self._game.close()
+            self._map, self._game = name, Arena(name, **self._options)
+        self._score = 0.0
+        return self._observe(self._game.reset(int(self.np_random.integers(2**31)) if seed is None else seed)), {}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        forward, strafe, turn, fire, slot = map(int, action)
+        frame = self._game.step(
+            Controls(AXIS[forward], AXIS[strafe], TURNS[turn], fire=bool(fire), weapon=slot or None)
+        )
+        truth = self._game.truth()
+        reward, self._score = truth.score - self._score, truth.score
+        info = {"is_success": truth.success, "ending": truth.ending} if truth.ending else {}
+        return self._observe(frame), reward, truth.ending not in (None, "time"), truth.ending == "time", info
+
+    def render(self) -> Any:
+        return self._frame.color if self.render_mode else None
+
+    def close(self) -> None:
+        self._game.close()
+
+    def _observe(self, frame: Frame) -> dict[str, np.ndarray]:
+        self._frame = frame
+        return {"color": frame.color, "depth": np.nan_to_num(frame.depth, nan=0.0).clip(0, FAR)}
