@@ -13,7 +13,7 @@ from helpers import play
 
 import framebot
 from framebot import Controls
-from framebot.games.doom import scenarios
+from framebot.games.doom import engine, scenarios
 from framebot.games.doom.game import OWN_RULES
 
 
@@ -132,10 +132,12 @@ def test_a_users_scenario_loads_as_windows_saves_it(cli, tmp_path):
         ("doom_scenario_path = absent.wad", "absent.wad"),
         ("availble_buttons = { ATTACK }", "availble_buttons"),
         ("game_args += -join 127.0.0.1", "offline"),
-        ("doom_map = map77", "engine stopped"),
+        ("doom_map = map77", "does the level exist"),
     ],
 )
-def test_a_bad_scenario_is_refused_with_its_cause(cli, tmp_path, text, cause):
+def test_a_bad_scenario_is_refused_with_its_cause(cli, tmp_path, monkeypatch, text, cause):
+    if "map77" in text:
+        monkeypatch.setattr(engine, "PATIENCE", 8)
     (tmp_path / "bad.cfg").write_text(text)
     assert cause in cli("run", "--game", "doom", "--map", "bad.cfg", status=2).err
 
@@ -160,7 +162,8 @@ def test_a_dead_engine_is_an_error_and_leaves_nothing(scratch, victim):
 
 
 def test_killing_framebot_leaves_no_engine(scratch):
-    program = "import framebot, os; g = framebot.make_game('doom'); print(g.engine.process.pid, flush=True); os.kill(os.getpid(), 9)"
+    program = "import framebot, os; g = framebot.make_game('doom'); print(g.engine.process.pid, flush=True)"
+    program += "; os.kill(os.getpid(), 9)"
     done = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, env=os.environ | {"TMPDIR": str(scratch)}
     )

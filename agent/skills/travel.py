@@ -66,7 +66,7 @@ def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None =
 
 @skill(timeout=15)
 def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
-    """Heads for the nearest edge of the known floor, `beyond` so many metres, to see past it. Fails with "nothing left"."""
+    """Goes to see past the nearest edge of the known floor, `beyond` so many metres. Fails with "nothing left"."""
     grid = body.perception.grid
     route = yield from find_route(
         body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends, beyond=float(beyond))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import select
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from . import host
+
+PATIENCE = 30.0
+"""Seconds. The engine never answers when told to load a level that is not there."""
 
 
 class EngineError(OSError):
@@ -39,21 +43,22 @@ class Engine:
         try:
             pickle.dump((name, arguments), self.process.stdin)
             self.process.stdin.flush()
-            ok, answer = pickle.load(self.process.stdout)
+            ready, _, _ = select.select([self.process.stdout], [], [], PATIENCE)
+            ok, answer = pickle.load(self.process.stdout) if ready else (False, "it hung; does the level exist?")
         except (OSError, EOFError, pickle.UnpicklingError):
             ok, answer = False, "it died"
         if ok:
             return answer
         said = (self._folder / "log").read_text(errors="replace").strip().splitlines()[-3:]
         self.close()
-        raise EngineError(" ".join(["Doom's engine stopped:", answer.rstrip(".") + ".", *said]))
+        raise EngineError("\n".join([f"Doom's engine stopped: {answer}", *said]))
 
 
 def _stop(process: subprocess.Popen, folder: Path, owner: int) -> None:
     if os.getpid() != owner:
         return
     with contextlib.suppress(OSError, ValueError, subprocess.TimeoutExpired):
-        process.communicate(timeout=5)
+        process.communicate(timeout=2)
     with contextlib.suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()

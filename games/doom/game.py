@@ -69,13 +69,14 @@ class Doom(Game):
         self._match = self._scenario.stock == "cig"
         try:
             self._buttons, limit = self._open(0)
+            first = self.engine.call("look") if self._match else self.engine.call("begin", 0)
         except EngineError as error:
             raise InputError(f"{map}: {error}") from error
         self._last_tic = max(round(seconds * TIC_RATE), 1) if seconds else math.inf if limit else DEFAULT_TICS
         profile = Profile.load(self.profile_file)
         self.profile = profile.model_copy(update={"motion": buttons.motion_with(profile.motion, self._buttons)})
         self._tic = 0
-        self._take(self.engine.call("look"))
+        self._take(first)
 
     def _open(self, seed: int) -> tuple[list[str], int]:
         self.engine, (path, text, level, _) = Engine(), self._scenario

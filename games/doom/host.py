@@ -7,7 +7,10 @@ import os
 import pickle
 import re
 import shutil
+import signal
 import sys
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +65,8 @@ class Host:
         game.set_seed(seed)
         shutil.copy(Path(vizdoom.__file__).with_name("bots.cfg"), ".")
         game.init()
+        for shared in Path("/dev/shm").glob(f"ViZDoom*{game.get_instance_id()}"):
+            shared.unlink()  # both sides have it open by now, and no crash can then leave it behind
         return [button.name for button in game.get_available_buttons()], game.get_episode_timeout()
 
     def begin(self, seed: int) -> dict[str, Any]:
@@ -102,7 +107,17 @@ class Host:
         return news
 
 
+def _follow(parent: int) -> None:
+    """A hung engine would never notice that framebot has gone."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    time.sleep(2)
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)
+
+
 def main() -> None:
+    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
     answers, host = os.fdopen(os.dup(1), "wb"), Host()
     os.dup2(2, 1)  # the engine's chatter goes to the log
     try:
