@@ -109,7 +109,7 @@ def play(
 ) -> Result:
     pilot, digest, ticks, missed = pilot or Pilot(), hashlib.sha256(), 0, 0
     frame = game.reset(seed)
-    while not (game.finished or pilot.stopping):
+    while not (game.finished or (pilot.stopping and ticks)):
         move = pilot.move(bot, frame)
         for watcher in watchers:
             watcher.tick(frame, move)

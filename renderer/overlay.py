@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from .art.hud import DIGIT, crosshair, digit, icon
+from .art.hud import ICON_WIDTH, crosshair, gauge
 from .art.sprites import held_weapon
 
 REFERENCE = (320, 240)
@@ -41,9 +41,7 @@ class Painter:
         put(gun, 0.5, overlay.sway[0] - gun.shape[1] / 2, overlay.sway[1] - gun.shape[0], hides=True)
         put(crosshair(), 0.5, -4, -self._height / 2 / self._scale - 4)
         for (name, (anchor, x)), value in zip(NUMBERS.items(), overlay[:3], strict=True):
-            put(icon(name), anchor, x - 18, NUMBERS_TOP + 1)
-            for place, character in enumerate(f"{min(max(value, 0), 999):03}"):
-                put(digit(character), anchor, x + place * DIGIT[0], NUMBERS_TOP)
+            put(gauge(name, min(max(value, 0), 999)), anchor, x - ICON_WIDTH, NUMBERS_TOP)
         if overlay.flash_strength > 0:
             _tint(pixels.reshape(-1), *overlay.flash, int(overlay.flash_strength * 256))
 

@@ -48,9 +48,9 @@ def test_saved_frames_score_as_the_game_did_and_labels_are_optional(cli, tmp_pat
 
 
 def test_the_speed_benchmark_gives_ratios(cli, needs):
-    from framebot.games.doom import engine
+    from framebot.games.doom import scenarios
 
-    needs(works=engine.scenarios)
+    needs(works=scenarios.stock)
     contenders = cli("bench", "speed", "--rounds", 1, "--json").json["contenders"]
     doom, arena = contenders["ViZDoom step"], contenders["arena step"]
     assert arena["rate_ratio"] == pytest.approx(arena["per_second"] / doom["per_second"])

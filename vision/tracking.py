@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
 from ..contract.things import Box, Object
 from .camera import Camera, Placement, placed
@@ -42,6 +43,7 @@ class Tracker:
         self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
         self._same_kind = np.array([[a == b for a, _ in self._classes] for b, _ in self._classes], float)
         self._floor = np.array([-MORTALITY if kind == "corpse" else -np.inf for kind, _ in self._classes])
+        self._codes = {kind: code for code, (kind, _) in enumerate(self._classes)}
         self._ids = itertools.count(1)
         self._tracks: list[Track] = []
 
@@ -88,22 +90,34 @@ class Tracker:
         self, places: list[tuple[float, float]], kinds: list[str], time: float, slack: float
     ) -> dict[int, Track]:
         """Pair greedily, nearest first; a change of kind counts as distance."""
-        pairs = []
+        if not self._tracks:
+            return {}
+        rows = []
         for track in self._tracks:
             elapsed = time - track.time
-            x, y = track.x + track.vx * elapsed, track.y + track.vy * elapsed
             gate = slack + elapsed * (MAX_SPEED if track.kind == "projectile" and track.hits == 1 else 1.5)
-            for k, place in enumerate(places):
-                cost = math.hypot(place[0] - x, place[1] - y) + 0.25 * (kinds[k] != track.kind)
-                if cost < gate:
-                    pairs.append((cost, k, track.id, track))
-        matches: dict[int, Track] = {}
-        taken = set()
-        for _, k, number, track in sorted(pairs):
-            if k not in matches and number not in taken:
-                matches[k] = track
-                taken.add(number)
-        return matches
+            rows.append((track.x + track.vx * elapsed, track.y + track.vy * elapsed, self._codes[track.kind], gate))
+        seen = np.array([(x, y, self._codes[kind]) for (x, y), kind in zip(places, kinds, strict=True)])
+        return {k: self._tracks[row] for k, row in enumerate(_pair(np.array(rows), seen).tolist()) if row >= 0}
+
+
+@njit(cache=True)
+def _pair(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """For each row of x, y and kind, the track that it continues, or -1. Tracks have a gate besides."""
+    costs, pairs = [], []
+    for k in range(len(seen)):
+        for row in range(len(tracks)):
+            cost = math.hypot(seen[k, 0] - tracks[row, 0], seen[k, 1] - tracks[row, 1])
+            cost += 0.25 * (seen[k, 2] != tracks[row, 2])
+            if cost < tracks[row, 3]:
+                costs.append(cost)
+                pairs.append((k, row))
+    matches, taken = np.full(len(seen), -1), np.zeros(len(tracks), np.bool_)
+    for at in np.argsort(np.array(costs), kind="mergesort"):
+        k, row = pairs[at]
+        if matches[k] < 0 and not taken[row]:
+            matches[k], taken[row] = row, True
+    return matches
 
 
 def _advance(track: Track, x: float, y: float, time: float) -> None:

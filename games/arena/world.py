@@ -72,9 +72,11 @@ class World:
         self._cell_of(body).remove(body)
 
     def place(self, body: Body, x: float, y: float) -> None:
-        self.remove_body(body)
+        if crosses := x // CELL != body.x // CELL or y // CELL != body.y // CELL:
+            self.remove_body(body)
         body.x, body.y = x, y
-        self.add_body(body)
+        if crosses:
+            self.add_body(body)
 
     def move(self, fighter: Fighter, wanted_x: float, wanted_y: float) -> None:
         """Accelerate towards a velocity, and slide along whatever is in the way."""

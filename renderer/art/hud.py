@@ -1,13 +1,13 @@
 """The HUD's digits and icons."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
 
 from .colour import pack
 
-DIGIT = (14, 18)
+ICON_WIDTH = 18
 _FONT = """
 .###. ..#.. .###. ####. #..#. ##### .###. ##### .###. .###.
 #...# .##.. #...# ....# #..#. #.... #.... ....# #...# #...#
@@ -36,13 +36,19 @@ def _outlined(sheet: str, index: int, colour: tuple[int, int, int]) -> np.ndarra
 
 
 @cache
-def digit(character: str) -> np.ndarray:
+def _digit(character: str) -> np.ndarray:
     return _outlined(_FONT, int(character), (255, 226, 150))
 
 
 @cache
-def icon(name: str) -> np.ndarray:
-    return _outlined(_ICONS, list(_ICON_COLOURS).index(name), _ICON_COLOURS[name])
+def _icon(name: str) -> np.ndarray:
+    return np.pad(_outlined(_ICONS, list(_ICON_COLOURS).index(name), _ICON_COLOURS[name]), ((1, 1), (0, 2)))
+
+
+@lru_cache(maxsize=256)
+def gauge(name: str, value: int) -> np.ndarray:
+    """An icon and three digits."""
+    return np.hstack([_icon(name), *map(_digit, f"{value:03}")])
 
 
 @cache

@@ -7,7 +7,7 @@ goals = "hit=false"
 local function worst()
   local best, least = nil, math.huge
   for _, enemy in ipairs(Seen("enemy")) do
-    local cost = math.abs(enemy.bearing) / 5 + (enemy.species == "imp" and 0.2 * enemy.distance + 6 or 1.5 * enemy.distance)
+    local cost = math.abs(enemy.bearing) / 10 + (enemy.species == "imp" and 0.2 * enemy.distance + 3 or enemy.distance < 3.5 and enemy.distance or 12 + enemy.distance)
     if cost < least then best, least = enemy, cost end
   end
   return best
