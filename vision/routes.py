@@ -8,7 +8,7 @@ from numba import njit
 from .grid import CELL, TOO_CLOSE, Grid, Layers, locate
 from .kernels import helper
 
-TO_PLACE, TO_FRONTIER, TO_STALE, EVERYWHERE = range(4)
+TO_PLACE, TO_OPENING, TO_FRONTIER, TO_STALE, EVERYWHERE = range(5)
 WORK = 2500
 """Cells settled in one call of `advance`."""
 UNKNOWN_COST, CRAMPED_COST, NEAR_COST = 3.0, 8.0, 1.12
@@ -23,7 +23,7 @@ class Search:
     """One search, on the grid as it is from call to call.
 
     TO_PLACE may cross unknown cells, at a price; the others keep to floor. TO_STALE looks for floor
-    last seen before frame `before`. Both it and TO_FRONTIER pass over cells near any of `avoid`,
+    last seen before frame `before`. It and the frontiers pass over cells near any of `avoid`,
     and those less than about `beyond` metres off.
     """
 
@@ -63,8 +63,8 @@ class Search:
 
 
 @helper
-def _is_frontier(layers: Layers, row: int, column: int) -> bool:
-    """Roomy floor at the edge of an unknown area that is more than a chink."""
+def _is_frontier(layers: Layers, row: int, column: int, kind: int) -> bool:
+    """Roomy floor at the edge of an unknown area that is more than a chink; for an opening, more than a corner."""
     evidence = layers.evidence
     if evidence[row, column] >= 0 or layers.crowding[row, column] >= TOO_CLOSE:
         return False
@@ -75,17 +75,17 @@ def _is_frontier(layers: Layers, row: int, column: int) -> bool:
         and evidence[row, column + 1]
     ):
         return False
-    unknown = 0
+    unknown, cramped, least = (0, layers.cramped, 15) if kind == TO_OPENING else (0, TOO_CLOSE, 8)
     for r in range(row - 3, row + 4):
         for c in range(column - 3, column + 4):
-            unknown += evidence[r, c] == 0 and layers.crowding[r, c] < TOO_CLOSE
-    return unknown >= 8
+            unknown += evidence[r, c] == 0 and layers.crowding[r, c] < cramped
+    return unknown >= least
 
 
 @njit(cache=True)
-def is_frontier(layers: Layers, x: float, y: float) -> bool:
+def is_frontier(layers: Layers, x: float, y: float, kind: int) -> bool:
     row, column = locate(layers, x, y)
-    return row >= 0 and _is_frontier(layers, row, column)
+    return row >= 0 and _is_frontier(layers, row, column, kind)
 
 
 @njit(cache=True, fastmath=True)
@@ -121,7 +121,7 @@ def _advance(
                 return size, cell
         elif kind != EVERYWHERE and cost[row, column] >= beyond:
             stale = kind == TO_STALE and layers.seen[row, column] < before and crowding[row, column] == 0
-            if stale or (kind == TO_FRONTIER and _is_frontier(layers, row, column)):
+            if stale or (kind != TO_STALE and _is_frontier(layers, row, column, kind)):
                 x, y, wanted = layers.west + (column + 0.5) * CELL, layers.south + (row + 0.5) * CELL, True
                 for k in range(len(avoid)):
                     wanted &= (avoid[k, 0] - x) ** 2 + (avoid[k, 1] - y) ** 2 > 1.0

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...contract import Controls
 from ...contract.things import wrap
-from ...vision.routes import TO_FRONTIER, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
+from ...vision.routes import TO_FRONTIER, TO_OPENING, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
 from .aiming import aim, weapon_in
 from .body import Body, Point
 from .registry import Result, Steps, skill
@@ -68,16 +68,17 @@ def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None =
 def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
     """Goes to see past the nearest edge of the known floor, `beyond` so many metres. Fails with "nothing left"."""
     grid = body.perception.grid
-    route = yield from find_route(
-        body, Search(grid, _just_ahead(body), TO_FRONTIER, avoid=body.dead_ends, beyond=float(beyond))
-    )
-    if route is None:
+    for kind in (TO_OPENING, TO_FRONTIER):
+        search = Search(grid, _just_ahead(body), kind, avoid=body.dead_ends, beyond=float(beyond))
+        if (route := (yield from find_route(body, search))) is not None:
+            break
+    else:
         return False, "nothing left"
     edge, motion = (route[-1, 0], route[-1, 1]), body.profile.motion
     close = max(0.4, 0.35 * motion.speed * motion.lag)
 
     def over() -> Result | None:
-        if not is_frontier(grid.layers, *edge):
+        if not is_frontier(grid.layers, *edge, kind):
             return True, "seen"
         return (False, "dead end") if math.dist(body.here, edge) < close else None
 
@@ -86,7 +87,7 @@ def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond
     while reason == "dead end" and abs(body.looked_round) < 300:
         body.looked_round += side * motion.turn_rate * body.elapsed
         yield body.steer(face=body.pose.yaw + 90 * side)
-        ok, reason = (ok, reason) if is_frontier(grid.layers, *edge) else (True, "seen")
+        ok, reason = (ok, reason) if is_frontier(grid.layers, *edge, kind) else (True, "seen")
     body.looked_round = 0.0
     if not ok:
         body.dead_ends.append(edge)
