@@ -10,7 +10,7 @@ from ..contract.errors import InputError, blame, unknown
 from ..contract.game import Game
 
 GROUP = "framebot.games"
-_OWN = {"arena": f"{__name__}.arena.game:Arena", "doom": f"{__name__}.doom.game:Doom"}
+_OWN = {"arena": f"{__name__}.arena.game:Arena", "doom": f"{__name__}.doom.adapter:Doom"}
 
 
 @cache

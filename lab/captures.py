@@ -13,6 +13,7 @@ from ..agent.bot import Bot
 from ..contract import Controls, Frame, InputError
 from ..contract.errors import cause
 from ..contract.game import Game
+from ..contract.profile import Motion
 from ..contract.storage import check_format
 from ..contract.things import Box, Object, Pose
 from .episode import Move, Watcher, control_values
@@ -72,7 +73,8 @@ class FrameSaver(Watcher):
         self._sent: Any = None
         if number == 0:
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._append(json.dumps({"kind": "frames", "format": FORMAT, "profile": game.profile.name}))
+            header = {"kind": "frames", "format": FORMAT, "profile": game.profile.name}
+            self._append(json.dumps(header | {"motion": game.profile.motion.model_dump()}))
 
     def tick(self, frame: Frame, move: Move) -> None:
         color, depth = f"{self._count:06}.png", f"{self._count:06}.npy"
@@ -99,6 +101,7 @@ class Capture:
             ]
             check_format(header := json.loads(first), "frames", FORMAT)
             self.profile = str(header.get("profile", "arena"))
+            self.motion = Motion.model_validate(header["motion"]) if "motion" in header else None
             for number, line in rest:
                 self._lines.append((number, _Line.model_validate_json(line)))
             if not rest:

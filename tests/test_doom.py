@@ -14,7 +14,7 @@ from helpers import play
 import framebot
 from framebot import Controls
 from framebot.games.doom import engine, scenarios
-from framebot.games.doom.game import OWN_RULES
+from framebot.games.doom.scenarios import OWN_RULES
 
 
 def family(leader):
@@ -111,6 +111,13 @@ def test_episodes_are_the_same_on_any_number_of_workers_and_in_a_replay(cli):
     assert len({episode["digest"] for episode in alone}) > 1
     assert cli(*options, "--workers", 2).json["episodes"] == alone
     assert cli("replay", "r", "--json").json["identical"]
+
+
+def test_captured_frames_keep_the_scenarios_controls_and_the_viewer_draws_them(cli):
+    options = ("--map", "deathmatch", "--episodes", 1, "--seconds", 2, "--save-frames", "f", "--video", "v.mp4")
+    cli("run", "--game", "doom", *options)
+    assert cli("bench", "perception", "--frames", "f", "--json").json["sizes"][0]["accuracy"]["pose"]["drift"] < 0.05
+    assert Path("v.mp4").stat().st_size > 10_000
 
 
 def test_a_users_scenario_loads_as_windows_saves_it(cli, tmp_path):

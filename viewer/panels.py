@@ -79,7 +79,9 @@ def draw_map(surface: pygame.Surface, bot: Bot, size: int) -> None:
     if bot.body.route is not None and len(bot.body.route) > 2:
         pygame.draw.lines(surface, ACCENT, False, [at(*point) for point in bot.body.route[::2].tolist()], 2)
     for thing in bot.perception.memory.present():
-        pygame.draw.circle(surface, KIND_COLOURS[thing.kind], at(thing.x, thing.y), 6 if thing.kind == "goal" else 3.5)
+        pygame.draw.circle(
+            surface, KIND_COLOURS.get(thing.kind, WARM), at(thing.x, thing.y), 6 if thing.kind == "goal" else 3.5
+        )
     here = pygame.Vector2(at(pose.x, pose.y))
     pygame.draw.polygon(surface, INK, [here + pygame.Vector2(p).rotate(-pose.yaw) for p in ((9, 0), (-5, 5), (-5, -5))])
     write(surface, "map: level recognised" if bot.percepts.recognised else "map", size, DIM, topleft=(8, 4))

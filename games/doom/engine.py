@@ -30,8 +30,7 @@ class Engine:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", host.__file__, self._folder], cwd=self._folder, stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE, stderr=log, start_new_session=True, pipesize=1 << 20,
-                env=os.environ | {"HOME": str(self._folder), "OPENBLAS_NUM_THREADS": "1",
-                                  "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path[1:]))},
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             )  # fmt: skip
         self.close = weakref.finalize(self, _stop, self.process, self._folder, os.getpid())
 

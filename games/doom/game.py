@@ -1,10 +1,10 @@
-"""Doom as a `Game`."""
+"""One ViZDoom scenario as a `Game`."""
 
 import math
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +17,6 @@ from .engine import Engine, EngineError
 from .labels import UNITS, objects
 
 TIC_RATE, DEFAULT_TICS = 35, 2100
-OWN_RULES = (
-    "basic", "defend_the_center", "defend_the_line", "health_gathering", "health_gathering_supreme", "my_way_home",
-    "take_cover", "predict_position", "deadly_corridor",
-)  # fmt: skip
 CIG_BOTS = 7
 _FIST = 1
 
@@ -32,41 +28,25 @@ def metres_by_level(height: int) -> np.ndarray:
     return metres
 
 
-class Doom(Game):
-    profile_file, default_map = "doom", "defend_the_center"
-    bench_maps = "defend_the_center,defend_the_line,deadly_corridor,my_way_home,health_gathering_supreme,deathmatch"
-    lesson_counts: ClassVar = {"digits": 22, "detector": 176}
+class Scenario(Game):
+    profile_file = "doom"
     arguments = ""
     """For the engine's command line."""
 
-    @classmethod
-    def expand(cls, map: str) -> list[str]:
-        return [map] if Path(map).is_file() else [name.strip() for name in map.split(",")]
-
-    @classmethod
-    def rules_for(cls, map: str, mode: str) -> str:
-        return f"doom/{map.lower() if map.lower() in OWN_RULES else 'general'}"
-
-    @classmethod
-    def lesson(cls, number: int) -> Game:
-        from .lessons import Lesson
-
-        return Lesson(number)
-
     def __init__(
         self,
-        map: str | Path = default_map,
+        map: str | Path = scenarios.DEFAULT,
         size: tuple[int, int] = (320, 240),
         seconds: float | None = None,
         labels: bool = True,
     ) -> None:
         """Without `labels`, `Truth` lists no objects and the engine runs faster."""
-        self._scenario = scenarios.find(map)
+        self._config = scenarios.find(map)
         scenarios.check_size(size)
         if seconds is not None and not 0 < seconds < math.inf:
             raise InputError(f"seconds must be a number above 0, not {seconds}")
         self._size, self._labels, self._metres = size, labels, metres_by_level(size[1])
-        self._match = self._scenario.stock == "cig"
+        self._match = self._config.stock == "cig"
         try:
             self._buttons, limit = self._open(0)
             first = self.engine.call("look") if self._match else self.engine.call("begin", 0)
@@ -79,7 +59,7 @@ class Doom(Game):
         self._take(first)
 
     def _open(self, seed: int) -> tuple[list[str], int]:
-        self.engine, (path, text, level, _) = Engine(), self._scenario
+        self.engine, (path, text, level, _) = Engine(), self._config
         arguments = self.arguments + " -host 1 -deathmatch" * self._match
         return self.engine.call("open", path, text, self._size, level, arguments, self._labels, seed)
 

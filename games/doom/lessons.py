@@ -3,7 +3,8 @@
 import random
 
 from ...contract import Controls, Frame
-from .game import OWN_RULES, Doom
+from .game import Scenario
+from .scenarios import OWN_RULES
 
 FIRST_SEED = 1_000_000
 LEVELS = (
@@ -19,7 +20,7 @@ _GUESTS = ("Zombieman", "ShotgunGuy", "ChaingunGuy", "DoomImp", "DoomImp", "Demo
            "GreenArmor", "Medikit", "Shotgun", "Chaingun", "BlueCard", "RedCard", "YellowCard")  # fmt: skip
 
 
-class Lesson(Doom):
+class Lesson(Scenario):
     """It starts again when it ends early. In a whole level, the player is whisked from place to place."""
 
     arguments = "+sv_cheats 1"
@@ -34,7 +35,7 @@ class Lesson(Doom):
         more += (
             "\navailable_buttons = { MOVE_FORWARD MOVE_BACKWARD MOVE_LEFT MOVE_RIGHT TURN_LEFT_RIGHT_DELTA ATTACK USE }"
         )
-        self._scenario = self._scenario._replace(text=self._scenario.text + more)
+        self._config = self._config._replace(text=self._config.text + more)
         return super()._open(seed)
 
     def reset(self, seed: int = 0) -> Frame:

@@ -9,9 +9,14 @@ from ...contract.errors import cause, unknown
 from ...contract.extras import require
 
 MAX_BYTES = 1 << 20
+DEFAULT = "defend_the_center"
+OWN_RULES = (
+    "basic", "defend_the_center", "defend_the_line", "health_gathering", "health_gathering_supreme", "my_way_home",
+    "take_cover", "predict_position", "deadly_corridor",
+)  # fmt: skip
 
 
-class Scenario(NamedTuple):
+class Config(NamedTuple):
     path: Path
     text: str
     level: str
@@ -24,7 +29,7 @@ def stock() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(require("vizdoom", extra="doom").scenarios_path).glob("*.cfg"))}
 
 
-def find(spec: str | Path) -> Scenario:
+def find(spec: str | Path) -> Config:
     """`spec` is a stock name or a file, and may end in a level: `freedoom2:map02`."""
     name, level = str(spec), ""
     if match := re.fullmatch(r"(.+):(map\d\d|e\dm\d)", name, re.IGNORECASE):
@@ -40,7 +45,7 @@ def find(spec: str | Path) -> Scenario:
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {cause(error)}") from error
     path = path.resolve()
-    return Scenario(path, text, level.lower(), path.stem if path == known.get(path.stem, Path()).resolve() else None)
+    return Config(path, text, level.lower(), path.stem if path == known.get(path.stem, Path()).resolve() else None)
 
 
 def check_size(size: tuple[int, int]) -> None:

@@ -12,6 +12,7 @@ from ...contract import Controls, Frame, InputError, Profile
 from ...contract.errors import cause
 from ...contract.game import Game
 from ...contract.storage import check_format
+from ...games import profile_of
 from ...vision.perception import Perception
 from ..captures import Capture, Labels, Sample
 from ..degrade import coarse_depth
@@ -67,7 +68,8 @@ def _play(game: Game, settings: Settings, seed: int, degrade: bool, card: Scorec
 def on_capture(folder: Path, profile_file: Path | None, degrade: bool, progress: Progress) -> Scorecard:
     """A new episode begins wherever time does not move on."""
     capture = Capture(folder)
-    profile = Profile.load(profile_file or capture.profile)
+    profile = Profile.load(profile_file) if profile_file else profile_of(capture.profile)
+    profile = profile.model_copy(update={"motion": capture.motion or profile.motion})
     started, perception = perf_counter(), Perception(profile)
     for sample in itertools.islice(capture, WARM_UP_FRAMES):
         perception.see(sample.frame, sample.controls)
