@@ -103,19 +103,22 @@ def perception(
     earlier, output = lab.read_result(against) if against else None, Output(as_json)
     settings = Settings(
         game=game, map=map or adapter(game).bench_maps, mode=mode, renderer=renderer,
-        episodes=episodes, seconds=seconds, seed=seed, profile=profile, plugins=o.load_plugins(plugins),
+        episodes=episodes, seconds=seconds or adapter(game).bench_seconds, seed=seed, profile=profile, plugins=o.load_plugins(plugins),
     )  # fmt: skip
     if out:
         out.mkdir(parents=True, exist_ok=True)
+    held_out = None
     if frames:
         cards = [lab.on_capture(frames, profile, degrade, progress)]
     else:
         sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else lab.DEFAULT_SIZES
         cards = [lab.on_game(settings.model_copy(update={"size": one}), degrade, progress) for one in sizes]
+        if unseen := not map and adapter(game).held_out_maps:
+            held_out = lab.on_game(settings.model_copy(update={"map": unseen, "size": sizes[0]}), degrade, progress)
     played = settings.model_dump(
         mode="json", include={"game", "map", "mode", "renderer", "seed", "seconds", "episodes"}
     )
-    result = lab.result(cards, ({"frames": str(frames)} if frames else played) | {"degraded": degrade})
+    result = lab.result(cards, ({"frames": str(frames)} if frames else played) | {"degraded": degrade}, held_out)
     for table in presenting.tables(result, earlier):
         output.table(*table)
     output.line(presenting.machine_line(result["machine"]))

@@ -34,7 +34,10 @@ class Game(Protocol):
     """For the commands that need a profile and open no game."""
     default_map: ClassVar[str] = ""
     bench_maps: ClassVar[str | None] = None
-    """What `bench perception` plays unless told otherwise."""
+    bench_seconds: ClassVar[float | None] = None
+    """What `bench perception` plays, and for how long, unless told otherwise."""
+    held_out_maps: ClassVar[str | None] = None
+    """Levels left out of training, for a second figure, if `bench_maps` were trained on."""
     lesson_counts: ClassVar[Mapping[str, int]] = {"digits": 40, "detector": 200}
 
     @classmethod

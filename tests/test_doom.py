@@ -138,6 +138,7 @@ def test_a_users_scenario_loads_as_windows_saves_it(cli, tmp_path):
     [
         ("doom_scenario_path = absent.wad", "absent.wad"),
         ("availble_buttons = { ATTACK }", "availble_buttons"),
+        ("", "no available_buttons"),
         ("game_args += -join 127.0.0.1", "offline"),
         ("doom_map = map77", "does the level exist"),
     ],

@@ -12,6 +12,8 @@ from .scenarios import DEFAULT, OWN_RULES
 class Doom(Scenario):
     default_map = DEFAULT
     bench_maps = "defend_the_center,defend_the_line,deadly_corridor,my_way_home,health_gathering_supreme,deathmatch"
+    held_out_maps = "freedoom2:map01,freedoom2:map02,freedoom2:map03"
+    bench_seconds = 40
     lesson_counts: ClassVar = {"digits": 22, "detector": 176}
 
     @classmethod

@@ -52,6 +52,9 @@ class Scenario(Game):
             first = self.engine.call("look") if self._match else self.engine.call("begin", 0)
         except EngineError as error:
             raise InputError(f"{map}: {error}") from error
+        if not self._buttons:
+            self.close()
+            raise InputError(f"{map}: it lists no available_buttons")
         self._last_tic = max(round(seconds * TIC_RATE), 1) if seconds else math.inf if limit else DEFAULT_TICS
         profile = Profile.load(self.profile_file)
         self.profile = profile.model_copy(update={"motion": buttons.motion_with(profile.motion, self._buttons)})

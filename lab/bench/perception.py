@@ -93,9 +93,16 @@ def _poorer(degrade: bool) -> Callable[[Frame], Frame]:
     return coarse_depth if degrade else lambda frame: frame
 
 
-def result(cards: list[Scorecard], source: dict[str, Any]) -> dict[str, Any]:
+def result(cards: list[Scorecard], source: dict[str, Any], held_out: Scorecard | None) -> dict[str, Any]:
     sizes = [card.summary() for card in cards]
-    return {"kind": KIND, "format": FORMAT, "machine": machine.describe(), "source": source, "sizes": sizes}
+    return {
+        "kind": KIND,
+        "format": FORMAT,
+        "machine": machine.describe(),
+        "source": source,
+        "sizes": sizes,
+        "held_out": held_out and held_out.summary(),
+    }
 
 
 def read_result(path: Path) -> dict[str, dict[str, float | None]]:

@@ -16,8 +16,10 @@ from .scoring import GROUPS
 
 
 def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] | None) -> Iterator[Table]:
-    for entry in result["sizes"]:
-        size, notes = entry["size"], _accuracy_by_stage(entry["accuracy"])
+    held_out = [result["held_out"]] if result["held_out"] else []
+    for entry in result["sizes"] + held_out:
+        size = entry["size"] + ", on levels left out of training" * (entry in held_out)
+        notes = _accuracy_by_stage(entry["accuracy"])
         stages = sorted(entry["latency_ms"].items(), key=lambda item: (item[0] == ACT, item[0] == WHOLE))
         yield Table(
             f"{size}: {entry['frames']:,} frames, after {entry['warm_up_seconds']:.2f} s of warm-up",
@@ -32,7 +34,7 @@ def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] |
                 for name, s in entry["cascade"].items()
             ],
         )
-        if earlier is not None:
+        if earlier is not None and entry not in held_out:
             before = earlier.get(size, {})
             rows = [
                 (name, f"{then:.3f}", f"{now:.3f}", f"{now - then:+.3f}")
