@@ -103,7 +103,8 @@ def perception(
     earlier, output = lab.read_result(against) if against else None, Output(as_json)
     settings = Settings(
         game=game, map=map or adapter(game).bench_maps, mode=mode, renderer=renderer,
-        episodes=episodes, seconds=seconds or adapter(game).bench_seconds, seed=seed, profile=profile, plugins=o.load_plugins(plugins),
+        episodes=episodes, seconds=seconds or adapter(game).bench_seconds, seed=seed, profile=profile,
+        plugins=o.load_plugins(plugins),
     )  # fmt: skip
     if out:
         out.mkdir(parents=True, exist_ok=True)
