@@ -1,4 +1,4 @@
--- Fight what is near, and ignore for a while what cannot be hit.
+-- Fight what is near. What is not can wait while a new player runs for a weapon, or if it cannot be hit.
 rulename = "Fight"
 priority = 3
 ruletype = 1
@@ -6,12 +6,14 @@ goals = "won=false"
 
 function When()
   local distance = Query("EnemyDistance") or math.huge
-  return distance < (Query("Time") >= (state.again_at or 0) and 28 or 5) and (Query("Ammo") or 0) > 0
+  state.born = state.born or Query("Time")
+  local arming = Query("Time") < state.born + 8 and Recall("weapon")[1]
+  return distance < ((arming or Query("Time") < (state.again_at or 0)) and 5 or 28) and (Query("Ammo") or 0) > 0
 end
 
 function Rule()
   local reason
-  won, reason = Await("fight", { keep = 6, timeout = 6 })
+  won, reason = Await("fight", { keep = 6, weapon = 4, timeout = 6 })
   if reason == "timeout" then state.again_at = Query("Time") + 3 end
 end
 
