@@ -16,7 +16,8 @@ from ..vision.hud import BLANK
 from ..vision.sight import Eye
 from .degrade import coarse_depth
 
-TICKS_APART = 4
+TICKS_APART = (1, 2, 5, 8)
+"""Uneven, or the frames just after a shot would never be seen."""
 BACKGROUND_SHARE = 0.15
 """Most candidates are scraps of crate and wall; this many of them are kept."""
 
@@ -43,7 +44,7 @@ def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
             else:
                 turn = math.copysign(0.8, turn) if ahead < 2.5 else rng.gauss(0, 0.3)
                 controls = Controls(1.0, rng.uniform(-0.5, 0.5), turn, fire=rng.random() < 0.05, use=True)
-            frame = game.hold(controls, TICKS_APART)
+            frame = game.hold(controls, rng.choice(TICKS_APART))
 
 
 def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[int]]:

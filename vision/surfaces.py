@@ -15,7 +15,7 @@ RISER_HEIGHT, NEAR, STRAIGHT, SURE_JOIN = 0.9, 1.7, 1.6, 0.6
 
 class Surfaces(NamedTuple):
     far: np.ndarray
-    """The greatest depth in each column: its wall, unless something hides all of that."""
+    """The greatest depth in each column: its wall, unless something wider than the view hides it."""
     kinds: np.ndarray
     """For each pixel. Empty where the floor has one height, since `far` then tells enough."""
 
@@ -27,6 +27,9 @@ def find_surfaces(depth: np.ndarray, camera: Camera, grain: float) -> Surfaces:
         row = depth[v]
         for u in range(len(far)):
             far[u] = row[u] if row[u] > far[u] else far[u]
+    if not (grain or camera.stepped):
+        _see_past(far, depth[len(depth) // 2])
+        _see_past(far[::-1], depth[len(depth) // 2, ::-1])
     columns = len(far) if camera.stepped else 0
     kinds = np.zeros((len(depth), columns), np.uint8)
     for u in range(columns):
@@ -36,6 +39,14 @@ def find_surfaces(depth: np.ndarray, camera: Camera, grain: float) -> Surfaces:
             if _is_top(depth, kinds, v, u) and _follow(depth, kinds, v, u, -1, grain) < 0:
                 _settle_edge(depth, kinds, v, u, camera, grain)
     return Surfaces(far, kinds)
+
+
+@helper
+def _see_past(far: np.ndarray, eye_row: np.ndarray) -> None:
+    """A column at the very depth of an object beside it is filled by that object, and takes its backdrop."""
+    for u in range(1, len(far)):
+        if far[u] < far[u - 1] - 0.1 and abs(far[u] - eye_row[u - 1]) < 0.0005:
+            far[u] = far[u - 1]
 
 
 @helper

@@ -150,6 +150,7 @@ def _bars(episodes: list[dict[str, Any]], names: list[str]) -> Any:
             mean, low, _ = estimate([episode[player][measure] for episode in episodes if episode["map"] == name])
             axes.bar(player, mean, yerr=0 if low is None else mean - low, color=colour)
         if name in SCENARIOS:
-            axes.bar(SCENARIOS[name].source.partition(",")[0].replace(" ", "\n"), SCENARIOS[name].published)
-        axes.set(title=name, ylabel=measure)
+            axes.bar("ceiling" if SCENARIOS[name].source == "ceiling" else "published", SCENARIOS[name].published)
+        axes.set_title(name, fontsize=10)
+        axes.set_ylabel(measure)
     return made
