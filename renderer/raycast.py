@@ -109,7 +109,7 @@ def _draw_level(
     return reach
 
 
-@njit(cache=True, error_model="numpy", fastmath=True)
+@njit(cache=True, error_model="numpy", fastmath={"nnan", "nsz"})
 def _fill_rows(
     cells: np.ndarray,
     stride: int,

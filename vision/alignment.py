@@ -75,7 +75,7 @@ def _then(pair: Pair, k: int, move: tuple[float, float, float, float]) -> tuple[
     return ahead, left, ray if seen else -1.0
 
 
-@njit(cache=True, error_model="numpy", fastmath=True)
+@njit(cache=True, error_model="numpy")
 def coarse_heading(pair: Pair, guess: Placement, most_turn: float, doubt: float) -> float:
     """Try every turn that was possible, for the one that lays this scan best on the last."""
     now, before, last, step = pair.now, pair.before, pair.last, HEADING_STEP
@@ -176,7 +176,7 @@ def _add_texture(system: np.ndarray, pair: Pair, pose: Placement, moved: float) 
             accumulate(system, by_x, by_y, by_y * dx - by_x * dy, off, (trust / noise) ** 2)
 
 
-@njit(cache=True, error_model="numpy", fastmath=True)
+@njit(cache=True, error_model="numpy")
 def _slide(pair: Pair, pose: Placement, direction: float, looseness: float) -> tuple[float, float]:
     """Try places along a line, for the one where the textures agree. They repeat, so the nearer is favoured."""
     best, best_cost = (pose[0], pose[1]), 1e9

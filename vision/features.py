@@ -45,7 +45,7 @@ def outline_features(depth: np.ndarray, found: Candidates, camera: Camera) -> np
     return table
 
 
-@njit(cache=True, error_model="numpy", fastmath=True)
+@njit(cache=True, error_model="numpy")
 def all_features(
     color: np.ndarray, found: Candidates, camera: Camera, outline: np.ndarray, chosen: np.ndarray
 ) -> np.ndarray:

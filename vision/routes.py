@@ -88,7 +88,7 @@ def is_frontier(layers: Layers, x: float, y: float, kind: int) -> bool:
     return row >= 0 and _is_frontier(layers, row, column, kind)
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
 def _advance(
     layers: Layers, task: tuple[int, float, float, int, float], avoid: np.ndarray, cost: np.ndarray, came: np.ndarray,
     keys: np.ndarray, cells: np.ndarray, size: int, work: int,
