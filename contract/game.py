@@ -46,6 +46,11 @@ class Game(Protocol):
         return [map]
 
     @classmethod
+    def map_for(cls, mode: str) -> str:
+        """The default map."""
+        return cls.default_map
+
+    @classmethod
     def rules_for(cls, map: str, mode: str) -> str:
         """The default rule set: a shipped one's name, or a folder."""
         return mode

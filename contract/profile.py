@@ -78,7 +78,7 @@ class Number(_Data):
     """The share of the frame's width that `x` counts from."""
     x: int
     y: int
-    """Of the first digit's top left corner; `y` counts from the bottom edge, so it is negative."""
+    """Of the first digit's top left corner; a negative `y` counts from the bottom edge."""
     digits: int = Field(default=3, ge=1, le=9)
 
 
@@ -88,6 +88,7 @@ class Hud(_Data):
     digit: tuple[PositiveInt, PositiveInt]
     """A digit's width and height."""
     numbers: dict[str, Number]
+    """Any of health, armor, ammo, weapon (its slot), score, rival_score, held, rival_held (points) and kills."""
     ink: tuple[int, int, int] = (1, 1, 1)
     """Weights of red, green and blue under which digits stand out."""
     padded: bool = True
@@ -109,10 +110,14 @@ class Weapon(_Data):
     """Degrees that shots stray while the trigger is held."""
     settle: NonNegativeFloat = 0.0
     """Seconds between shots that do not stray."""
+    reach: PositiveFloat | None = None
+    """Metres, for a weapon that must be brought close."""
+    blast: NonNegativeFloat = 0.0
+    """Metres within which a shot hurts whoever fired it."""
 
 
 class Profile(_Data):
-    """Plain data, with the paths of the game's two trained models."""
+    """Plain data, with the paths of the game's trained models."""
 
     format: int
     name: str
@@ -123,6 +128,12 @@ class Profile(_Data):
     """The one that a player starts with comes first."""
     digits: Path
     detector: Path
+    diagram: Path | None = None
+    opponent: Path | None = None
+    combat: Path | None = None
+    ladder: Path | None = None
+    restock: PositiveFloat | None = None
+    """Seconds after which a pickup is back, in a game whose HUD shows a score."""
 
     @staticmethod
     def shipped() -> dict[str, Path]:
@@ -143,4 +154,10 @@ class Profile(_Data):
         except (OSError, ValueError) as error:
             raise InputError(f"{path}: {cause(error)}") from error
         folder = path.resolve().parent
-        return profile.model_copy(update={"digits": folder / profile.digits, "detector": folder / profile.detector})
+        return profile.model_copy(update={name: folder / file for name, file in profile if isinstance(file, Path)})
+
+    def model(self, name: str) -> Path:
+        """The file of one of the optional models."""
+        if not (path := getattr(self, name)):
+            raise InputError(f"the profile of {self.name} names no {name} model; give a file of your own")
+        return path

@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-PICKUPS = ("health", "armor", "ammo", "weapon")
-KINDS = ("enemy", *PICKUPS, "goal", "projectile", "corpse", "prop", "key", "effect")
+PICKUPS = ("health", "armor", "ammo", "weapon", "powerup")
+KINDS = ("enemy", "mate", *PICKUPS, "goal", "point", "base", "projectile", "corpse", "prop", "key", "effect")
+OWNERS = ("ours", "theirs", "free")
+"""The species of a domination point."""
+STRATEGIES = ("Hunt", "Ambush", "Camp", "Roam")
+"""What an opponent may be up to (Benetis 2002, table 7)."""
 
 
 class Pose(NamedTuple):

@@ -1,10 +1,19 @@
 """What really is so. For scoring, training labels and tests; never for the bot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from .things import Object, Pose
+
+
+class Verdict(NamedTuple):
+    """One shot of the judging gun that told."""
+
+    judge: int
+    judged: int
+    human: bool
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,15 @@ class Truth:
     """Why the episode ended, or None while it runs."""
     shortest_seconds: float | None = None
     """The shortest walk from the spawn to the goal at top speed."""
+    opponent_score: float | None = None
+    """The best of the other sides."""
+    board: Mapping[str, int] = field(default_factory=dict)
+    """The HUD's other numbers, by their names in the profile."""
+    stats: Mapping[str, float] = field(default_factory=dict)
+    """Running totals, such as damage dealt."""
+    strategies: Mapping[int, str] = field(default_factory=dict)
+    """What each built-in opponent is up to, by its object's id."""
+    verdicts: Sequence[Verdict] = ()
 
     @cached_property
     def objects(self) -> list[Object]:

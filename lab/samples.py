@@ -39,7 +39,7 @@ def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
                     rng.uniform(-1, 1),
                     bearing / 35,
                     fire=abs(bearing) < 10,
-                    weapon=rng.choice((1, 2)),
+                    weapon=rng.choice((5, 5, 1) if "score" in truth.board else (1, 2)),
                 )
             else:
                 turn = math.copysign(0.8, turn) if ahead < 2.5 else rng.gauss(0, 0.3)
@@ -52,12 +52,15 @@ def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.nda
     counts, digits, eye = [], [], Eye(profile)
     for frame, truth in tour(game_name, number):
         color = eye.accept(frame)
-        counts.append(eye.hud.zone_counts(color))
+        cells, shown = iter(eye.hud.zone_counts(color)), vars(truth) | dict(truth.board)
         for name, place in profile.hud.numbers.items():
-            value = getattr(truth, name)
+            own, value = [next(cells) for _ in range(place.digits)], shown.get(name)
+            if name not in ("health", "armor", "ammo", *truth.board):
+                continue
+            counts += own
             text = ("" if value is None else str(value)).rjust(place.digits, "0" if profile.hud.padded else " ")
             digits += [BLANK if digit == " " else int(digit) for digit in text[-place.digits :]]
-    return np.concatenate(counts), digits
+    return np.array(counts), digits
 
 
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
@@ -65,6 +68,8 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
     rng = random.Random(number)
     tables, names = [], []
     for frame, truth in tour(game_name, number):
+        if truth.health <= 0 and tables:  # the dead do not look
+            continue
         _, depth, camera, grain, _, found = Eye(profile).look(frame)
         if number % 7 == 0 and not grain:
             _, depth, camera, grain, _, found = Eye(profile).look(coarse_depth(frame))

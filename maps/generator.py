@@ -1,6 +1,7 @@
 """Seeded levels of rooms, corridors and loops."""
 
 import itertools
+import math
 import random
 from collections import deque
 
@@ -17,7 +18,7 @@ FURNITURE = {"C": 5, "P": 5, "E": 6, "H": 4, "A": 2, "M": 4, "W": 1}
 
 
 def generate(seed: int, side: int = USUAL_SIDE) -> Level:
-    """A square level with one spawn and one goal. An even side is rounded down."""
+    """A square level with one spawn, one goal and three points. An even side is rounded down."""
     if not USUAL_SIDE <= side <= MAX_SIDE:
         raise MapError(f"gen:{seed}@{side}: a generated map's side is {USUAL_SIDE} to {MAX_SIDE} cells")
     name = f"gen:{seed}" if side == USUAL_SIDE else f"gen:{seed}@{side}"
@@ -57,9 +58,21 @@ def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
         texture = rng.choice("123456789")
         cells |= {n: texture for cell in room for n in _beside(cell) if n not in floor}
 
+    _furnish_for_matches(cells, rooms)
+
     level = Level(name, tuple("".join(cells.get((x, y), "#") for x in range(side)) for y in range(side)))
     route = shortest_walk(level, level.find("S")[0], level.find("G")) if steps[goal] * CELL >= MIN_ROUTE else None
-    return level if route and route >= MIN_ROUTE else None
+    return level if route and route >= MIN_ROUTE and level.text.count("D") == 3 else None
+
+
+def _furnish_for_matches(cells: dict[Cell, str], rooms: list[list[Cell]]) -> None:
+    """Three points and a power-up, each near the middle of a room: the largest, then whichever lies farthest off."""
+    free = [[cell for cell in room if cells[cell] == "."] for room in sorted(rooms, key=len, reverse=True)]
+    spots = [min(room, key=lambda cell: sum(math.dist(cell, other) for other in room)) for room in free if room]
+    chosen: list[Cell] = []
+    for character in "DDDU"[: len(spots)]:
+        chosen.append(max(spots, key=lambda spot: min((math.dist(spot, other) for other in chosen), default=0)))
+        cells[chosen[-1]] = character
 
 
 def _beside(cell: Cell) -> list[Cell]:

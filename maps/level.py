@@ -10,7 +10,7 @@ import numpy as np
 CELL = 2.0
 MAX_SIDE = 512
 WALLS = "#123456789"
-CELLS = WALLS + ".SGEHAWMDBCP"
+CELLS = WALLS + ".SGEHAWMUDBCP"
 
 
 class MapError(ValueError):

@@ -10,15 +10,16 @@ from .art.hud import ICON_WIDTH, crosshair, gauge
 from .art.sprites import held_weapon
 
 REFERENCE = (320, 240)
-NUMBERS = {"health": (0.0, 22), "armor": (0.0, 90), "ammo": (1.0, -48)}
-"""Each number's anchor, as a share of the width, and its offset in reference pixels."""
-NUMBERS_TOP = -22
+NUMBERS = {
+    "health": (0.0, 22, -22, 3), "armor": (0.0, 90, -22, 3), "ammo": (1.0, -48, -22, 3), "weapon": (1.0, -88, -22, 1),
+    "score": (0.0, 22, 4, 3), "held": (0.0, 90, 4, 1), "kills": (0.5, -12, 4, 3),
+    "rival_held": (1.0, -88, 4, 1), "rival_score": (1.0, -48, 4, 3),
+}  # fmt: skip
+"""Each number's anchor, as a share of the width; its offsets in reference pixels; and its digits."""
 
 
 class Overlay(NamedTuple):
-    health: int
-    armor: int
-    ammo: int
+    numbers: dict[str, int]
     weapon: str
     firing: bool = False
     sway: tuple[float, float] = (0.0, 0.0)
@@ -34,14 +35,15 @@ class Painter:
 
     def paint(self, overlay: Overlay, pixels: np.ndarray, depth: np.ndarray) -> None:
         def put(image: np.ndarray, anchor: float, x: float, y: float, hides: bool = False) -> None:
-            left, top = anchor * self._width + x * self._scale, self._height + y * self._scale
+            left, top = anchor * self._width + x * self._scale, self._height * (y < 0) + y * self._scale
             _blit(image, left, top, self._scale, hides, pixels, depth)
 
         gun = held_weapon(overlay.weapon, overlay.firing)
         put(gun, 0.5, overlay.sway[0] - gun.shape[1] / 2, overlay.sway[1] - gun.shape[0], hides=True)
         put(crosshair(), 0.5, -4, -self._height / 2 / self._scale - 4)
-        for (name, (anchor, x)), value in zip(NUMBERS.items(), overlay[:3], strict=True):
-            put(gauge(name, min(max(value, 0), 999)), anchor, x - ICON_WIDTH, NUMBERS_TOP)
+        for name, value in overlay.numbers.items():
+            anchor, x, y, digits = NUMBERS[name]
+            put(gauge(name, value, digits), anchor, x - ICON_WIDTH, y)
         if overlay.flash_strength > 0:
             _tint(pixels.reshape(-1), *overlay.flash, int(overlay.flash_strength * 256))
 

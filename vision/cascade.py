@@ -37,7 +37,7 @@ class Cascade:
     thresholds: tuple[float, ...]
 
     @classmethod
-    def fit(cls, table: np.ndarray, names: list[str], rounds: int = 160) -> "Cascade":
+    def fit(cls, table: np.ndarray, names: list[str], rounds: int = 140) -> "Cascade":
         """`table` holds `all_features` of candidates, and `names` their true classes."""
         classes = (NOTHING, *sorted(set(names) - {NOTHING}))
         labels = np.array([classes.index(name) for name in names])

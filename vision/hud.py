@@ -62,7 +62,7 @@ class HudLayout:
         down = (height - view_rows) / hud.bar if hud.bar else across
         self._scale = (across, down)
         corners = [
-            (n.anchor * width + (n.x + place * hud.digit[0]) * across, height + n.y * down)
+            (n.anchor * width + (n.x + place * hud.digit[0]) * across, height * (n.y < 0) + n.y * down)
             for n in hud.numbers.values()
             for place in range(n.digits)
         ]

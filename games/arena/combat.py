@@ -2,8 +2,9 @@
 
 import math
 
+from ...contract.truth import Verdict
 from . import tuning
-from .entities import Body, Entity, Fighter, Monster, Player, Projectile
+from .entities import Base, Body, Entity, Fighter, Item, Monster, Player, Projectile
 from .world import World
 
 BLAST_TICKS = 6
@@ -17,7 +18,10 @@ def fire(world: World, shooter: Fighter, weapon: tuning.Weapon) -> None:
         world.projectiles.append(Projectile(next(world.ids), shooter.x, shooter.y, yaw, weapon, shooter))
         return
     _, victim = _trace(world, shooter, shooter, yaw, weapon.reach, 0.0)
-    if isinstance(victim, Fighter):
+    if not weapon.damage:
+        if isinstance(victim, Player) and isinstance(shooter, Player):
+            _judge(world, shooter, victim, weapon is tuning.WEAPONS[tuning.JUDGE_HUMAN])
+    elif isinstance(victim, Fighter):
         hurt(world, victim, weapon.damage, yaw, shooter)
 
 
@@ -34,33 +38,72 @@ def fly_projectiles(world: World) -> None:
 
 
 def hurt(world: World, victim: Fighter, damage: int, direction: float, attacker: Fighter) -> None:
-    if isinstance(victim, Monster):
-        if not isinstance(attacker, Player):
-            return
-        victim.prey, victim.noticed_at = attacker, world.tick
+    if _spared(victim, attacker):
+        return
+    if isinstance(attacker, Player):
+        damage *= tuning.POWER if world.tick < attacker.powered_until else 1
+        if isinstance(victim, Monster):
+            victim.prey, victim.noticed_at = attacker, world.tick
+    if isinstance(victim, Player) and victim.slot == tuning.SHIELD and math.cos(direction - victim.yaw) < -0.5:
+        damage = math.ceil(damage * tuning.SHIELD_SHARE)
     victim.vx += math.cos(direction) * damage * tuning.KNOCK_BACK
     victim.vy += math.sin(direction) * damage * tuning.KNOCK_BACK
+    absorbed = 0
     if isinstance(victim, Player):
         absorbed = min(victim.armor, int(damage * tuning.ARMOR_SHARE))
         victim.armor -= absorbed
-        damage -= absorbed
-    victim.health, victim.hurt_at = max(victim.health - damage, 0), world.tick
+    lost = min(damage - absorbed, victim.health)
+    victim.taken += lost + absorbed
+    attacker.dealt += (lost + absorbed) * (attacker is not victim and victim is not world.base)
+    victim.health, victim.hurt_at, victim.hurt_by = victim.health - lost, world.tick, attacker
     if victim.health == 0:
-        world.remove_body(victim)
-        if isinstance(attacker, Player) and attacker is not victim:
-            attacker.kills += 1
+        _fell(world, victim)
+        if isinstance(attacker, Player) and victim is not world.base:
+            attacker.kills += attacker is not victim
+            if not world.mode.teams:
+                world.scores[attacker.side] += -1 if attacker is victim else 1
+
+
+def _spared(victim: Fighter, attacker: Fighter) -> bool:
+    """No side hurts its own, though players can hurt themselves."""
+    if not isinstance(attacker, Player):
+        return not isinstance(victim, Player)
+    if isinstance(victim, Base):
+        return attacker.side == 0
+    return isinstance(victim, Player) and victim is not attacker and victim.side == attacker.side
+
+
+def _fell(world: World, victim: Fighter) -> None:
+    victim.health, victim.hurt_at = 0, world.tick
+    world.remove_body(victim)
+    if isinstance(victim, Player):
+        victim.deaths += 1
+        if world.mode.match and victim.slot in tuning.TIERS:
+            world.items.append(Item(next(world.ids), victim.x, victim.y, "weapon", None, victim.slot, world.tick))
+
+
+def _judge(world: World, judge: Player, judged: Player, human: bool) -> None:
+    """A right verdict kills the judged, and a wrong one the judge. A second on the same player does nothing."""
+    if judged.id not in judge.judged and judged.side != judge.side:
+        judge.judged.add(judged.id)
+        world.verdicts.append(Verdict(world.players.index(judge), world.players.index(judged), human))
+        right = human == judged.human
+        world.scores[judge.side] += tuning.VERDICT_SCORE if right else -tuning.VERDICT_SCORE
+        judge.kills += right
+        _fell(world, judged if right else judge)
 
 
 def _trace(
     world: World, start: Entity, owner: Fighter, yaw: float, limit: float, girth: float
 ) -> tuple[float, Body | None]:
-    """How far a shot gets, and the body that stops it. Shots pass over crates."""
+    """How far a shot gets, and the body that stops it. Shots pass over crates, and over one's own base."""
     reach, victim = world.terrain.ray(start.x, start.y, yaw, limit), None
     cos, sin = math.cos(yaw), math.sin(yaw)
     for body in world.bodies():
         dx, dy = body.x - start.x, body.y - start.y
         ahead, aside, radius = dx * cos + dy * sin, dx * sin - dy * cos, body.radius + girth
-        if body is not owner and ahead > 0 and abs(aside) < radius:
+        over = body is world.base and _spared(body, owner)  # type: ignore[arg-type]
+        if body is not owner and not over and ahead > 0 and abs(aside) < radius:
             entry = max(ahead - math.sqrt(radius**2 - aside**2), 0.0)
             if entry < reach:
                 reach, victim = entry, body

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .tuning import MAX_HEALTH, STARTING_AMMO, Species, Weapon
+from .tuning import LAUNCHER, MAX_HEALTH, STARTING_AMMO, Species, Weapon
 
 LONG_AGO = -1000
 
@@ -18,6 +18,14 @@ class Entity:
 class Item(Entity):
     kind: str
     taken_at: int | None = None
+    slot: int = LAUNCHER
+    """Of a weapon."""
+    dropped_at: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Point(Entity):
+    side: int | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -42,6 +50,16 @@ class Fighter(Body):
     ready_at: int = 0
     fired_at: int = LONG_AGO
     hurt_at: int = LONG_AGO
+    hurt_by: "Fighter | None" = None
+    dealt: int = 0
+    taken: int = 0
+    collisions: int = 0
+    touching: bool = False
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Base(Fighter):
+    """Takes damage, and never moves."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -53,7 +71,13 @@ class Player(Fighter):
     slip: tuple[float, ...] = (0.0, 0.0, 0.0)
     picked_at: int = LONG_AGO
     kills: int = 0
+    deaths: int = 0
     at_goal: bool = False
+    side: int = 0
+    human: bool = False
+    powered_until: int = 0
+    judged: set[int] = field(default_factory=set)
+    """The ids of those whom this player has judged."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)

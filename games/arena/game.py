@@ -1,7 +1,7 @@
 """The arena as a `Game`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -14,15 +14,17 @@ from ...contract.things import Pose, wrap
 from ...contract.truth import Truth
 from ...maps.shortest import shortest_walk
 from ...renderer import make_renderer
-from . import lessons, tuning
+from . import lessons, referee, tuning
 from .combat import fly_projectiles
 from .monsters import run_monsters
 from .players import restock, run_player
+from .rivals.opponent import Opponent
+from .rivals.teacher import Teacher
 from .terrain import MARGIN, Terrain
 from .view import compose, make_stage, visible_objects
 from .world import World
 
-DEFAULT_MAP = "foundry"
+DEFAULT_MAP = tuning.MODES["goal"].map
 MAX_PLAYERS = 16
 _REST = Controls()
 
@@ -35,16 +37,39 @@ def load_level(spec: str | Path | maps.Level, mode: str) -> maps.Level:
         level = spec if isinstance(spec, maps.Level) else maps.load(spec)
     except maps.MapError as error:
         raise InputError(str(error)) from error
-    for character, what in tuning.MODES[mode].needs.items():
-        if character not in level.text:
-            raise InputError(f"{level.name}: mode {mode} needs {what} ({character}), and the map has none")
+    for cells, what in tuning.MODES[mode].needs.items():
+        count = level.text.count(cells[0])
+        if not count or (len(cells) > 1 and count != len(cells)):
+            raise InputError(f"{level.name}: mode {mode} needs {what} ({cells[0]}), and the map has {count or 'none'}")
     return level
+
+
+def _sides(mode: tuning.Mode, players: int, opponents: int, teams: Sequence[int] | None) -> list[int]:
+    """For the players, then the built-in opponents."""
+    if not (players >= 1 and opponents >= 0 and players + opponents <= MAX_PLAYERS):
+        raise InputError(f"the arena takes 1 to {MAX_PLAYERS} players, not {players + opponents}")
+    if opponents and not mode.match:
+        raise InputError("opponents play in the modes deathmatch, domination, defend and judge")
+    most = 2 if mode.teams else MAX_PLAYERS
+    if teams is not None and (len(teams) != players + opponents or not set(teams) <= set(range(most))):
+        raise InputError(f"teams needs a number from 0 to {most - 1} for each player and opponent")
+    if teams is None and mode.teams:
+        return [0] * players + [1] * opponents if opponents else [seat % 2 for seat in range(players)]
+    return list(teams or range(players + opponents))
 
 
 class Arena(Game):
     version = "1"
     profile_file, default_map, bench_maps = "arena", DEFAULT_MAP, "gen:7000..7009"
-    lesson_counts: ClassVar = {"digits": 120, "detector": 1500}
+    lesson_counts: ClassVar = {"digits": 120, "detector": 1600}
+
+    @classmethod
+    def map_for(cls, mode: str) -> str:
+        return tuning.MODES[mode].map if mode in tuning.MODES else DEFAULT_MAP
+
+    @classmethod
+    def rules_for(cls, map: str, mode: str) -> str:
+        return "ut2" if mode == "judge" else mode
 
     @classmethod
     def expand(cls, map: str) -> list[str]:
@@ -55,11 +80,12 @@ class Arena(Game):
 
     @classmethod
     def lesson(cls, number: int) -> Game:
-        return cls(lessons.level(number), size=lessons.SIZES[number % len(lessons.SIZES)], seconds=12)
+        size = lessons.SIZES[number % len(lessons.SIZES)]
+        return cls(lessons.level(number), size=size, seconds=12, **lessons.SETTINGS[number % len(lessons.SETTINGS)])
 
     def __init__(
         self,
-        map: str | Path | maps.Level = DEFAULT_MAP,
+        map: str | Path | maps.Level | None = None,
         mode: str = "goal",
         size: tuple[int, int] = (320, 240),
         seconds: float | None = None,
@@ -67,15 +93,27 @@ class Arena(Game):
         players: int = 1,
         textures: int | None = None,
         health: int = tuning.MAX_HEALTH,
+        opponents: int | None = None,
+        skill: int = 2,
+        style: str = "balanced",
+        teams: Sequence[int] | None = None,
+        people: Collection[int] = (),
     ) -> None:
-        """`textures` seeds all the art; by default each level has a look of its own. Players start with `health`."""
-        self.level = load_level(map, mode)
+        """`textures` seeds all the art; by default each level has a look of its own. Players start with `health`.
+
+        In a match, a lone player gets one built-in opponent unless told otherwise. `people` are the players whom
+        the judging gun takes for human.
+        """
+        self.level = load_level(map or self.map_for(mode), mode)
         self._mode = tuning.MODES[mode]
         seconds = self._mode.seconds if seconds is None else seconds
         if not 0 < seconds < math.inf:
             raise InputError(f"seconds must be a number above 0, not {seconds}")
-        if not 1 <= players <= MAX_PLAYERS:
-            raise InputError(f"the arena takes 1 to {MAX_PLAYERS} players, not {players}")
+        opponents = int(self._mode.match and players == 1) if opponents is None else opponents
+        self._sides = _sides(self._mode, players, opponents, teams)
+        if skill not in tuning.SKILLS or style not in tuning.STYLES:
+            raise InputError(unknown("style", style, tuning.STYLES) if skill in tuning.SKILLS else "skill is 1, 2 or 3")
+        self._skill, self._style, self._people = skill, style, people
         if not 1 <= health <= tuning.MAX_HEALTH or (textures or 0) < 0:
             raise InputError(f"health is 1 to {tuning.MAX_HEALTH}, and textures is a seed from 0 up")
         self._health = health
@@ -91,9 +129,13 @@ class Arena(Game):
         return self.frame()
 
     def _begin(self, seed: int) -> None:
-        self.world = World(self.level, self._terrain, self._mode, self._players, seed)
-        for player in self.world.players:
-            player.health = self._health
+        self.world = world = World(self.level, self._terrain, self._mode, self._sides, seed)
+        for seat, player in enumerate(world.players[: self._players]):
+            player.health, player.human = self._health, seat in self._people
+        team: list[Opponent] = []
+        built_in = world.players[self._players :]
+        team += (Opponent(world, me, self._skill, self._style, team) for me in built_in if not world.base)
+        self._rivals: Sequence[Opponent | Teacher] = team or [Teacher(world, me) for me in built_in]
         self._spawns = [(player.x - MARGIN, player.y - MARGIN) for player in self.world.players]
         self._shortest: dict[int, float | None] = {}
 
@@ -104,12 +146,15 @@ class Arena(Game):
         if strangers := [player for player in controls if player not in range(self._players)]:
             raise InputError(f"no player {strangers[0]}: this game has players 0 to {self._players - 1}")
         world.tick += 1
-        for number, player in enumerate(world.players):
+        moves = [(player, controls.get(seat, _REST)) for seat, player in enumerate(world.players[: self._players])]
+        moves += [(rival.me, rival.controls()) for rival in self._rivals if rival.me.health > 0]
+        for player, move in moves[:: 1 if world.tick % 2 else -1]:  # neither end always shoots first
             if player.health > 0:
-                run_player(world, player, controls.get(number, _REST))
+                run_player(world, player, move)
         run_monsters(world)
         fly_projectiles(world)
         restock(world)
+        referee.run_match(world)
         return {player: self.frame(player) for player in controls}
 
     def frame(self, player: int = 0) -> Frame:
@@ -119,22 +164,12 @@ class Arena(Game):
 
     @property
     def finished(self) -> bool:
-        return self._ending() is not None
-
-    def _ending(self) -> str | None:
-        if any(player.at_goal for player in self.world.players):
-            return "goal"
-        if all(player.health <= 0 for player in self.world.players):
-            return "died"
-        return "time" if self.world.tick >= self._last_tick else None
+        return referee.ending(self.world, self._last_tick) is not None
 
     def truth(self, player: int = 0) -> Truth:
-        world, me, ending = self.world, self.world.players[player], self._ending()
-        if "G" in self._mode.needs:
-            success, score = me.at_goal, float(me.at_goal)
-        else:
-            success = ending == "time" and me.health > 0
-            score = (world.tick if me.health > 0 else me.hurt_at) / tuning.TICK_RATE
+        world, me, ending = self.world, self.world.players[player], referee.ending(self.world, self._last_tick)
+        success, score, opponent_score = referee.standing(world, me, ending)
+        stats = {"damage_dealt": me.dealt, "damage_taken": me.taken, "collisions": me.collisions}
         return Truth(
             pose=Pose(me.x - MARGIN, me.y - MARGIN, wrap(math.degrees(me.yaw))),
             health=me.health,
@@ -145,10 +180,15 @@ class Arena(Game):
                 visible_objects, self._renderer, *compose(world, me, self._renderer.stage.sheet.first)
             ),
             kills=me.kills,
-            deaths=int(me.health <= 0),
+            deaths=me.deaths,
             success=success,
             ending=ending,
             shortest_seconds=self._shortest_seconds(player),
+            opponent_score=opponent_score,
+            board=referee.board(world, me),
+            stats=stats | ({"base_damage": world.base.taken} if world.base else {}),
+            strategies={rival.me.id: rival.strategy for rival in self._rivals},
+            verdicts=tuple(world.verdicts),
         )
 
     def _shortest_seconds(self, player: int) -> float | None:

@@ -1,19 +1,35 @@
 """Levels for training the arena's models. Their seeds lie apart from those used in tuning and reporting."""
 
+import math
 import random
+from typing import Any
+
+import numpy as np
 
 from ... import maps
 
 FIRST_SEED = 1_000_000
 SIZES = ((320, 240),) * 6 + ((640, 480), (427, 320), (683, 384), (160, 120))
+_MIXED = {"opponents": 7, "skill": 1, "teams": (0, 0, 0, 0, 1, 1, 1, 1)}
+_ALONE: dict[str, Any] = {}
+SETTINGS = (
+    *[_ALONE] * 9, *[{"mode": "domination", **_MIXED}] * 2, {"mode": "judge", "opponents": 7, "skill": 1},
+    {"mode": "defend", "opponents": 2, "teams": (0, 1, 1)},
+)  # fmt: skip
 
 
 def level(number: int) -> maps.Level:
     """A generated level with a look of its own, strewn with more of everything and with many spawns."""
     rng = random.Random(number)
-    extras = "SSSEEEPPPPHAMWGC"
-    rows = tuple(
-        "".join(rng.choice(extras) if cell == "." and rng.random() < 0.16 else cell for cell in row)
-        for row in maps.generate(FIRST_SEED + number).rows
-    )
-    return maps.Level(f"lesson {number}", rows)
+    mode = SETTINGS[number % len(SETTINGS)].get("mode")
+    cells = np.array([list(row) for row in maps.generate(FIRST_SEED + number).rows])
+    if mode:  # players start round a point, so that they soon meet it and each other
+        cells[np.isin(cells, list("SE"))] = "."
+        centre = rng.choice(np.argwhere(cells == "D").tolist())
+        near = sorted(np.argwhere(cells == ".").tolist(), key=lambda cell: math.dist(cell, centre))[:24]
+        for character, (row, column) in zip("BSSSEEEEE", rng.sample(near, 9), strict=True):
+            cells[row, column] = character
+    for row, column in np.argwhere(cells == ".").tolist():
+        if rng.random() < 0.16:
+            cells[row, column] = rng.choice("PPPHAMWWUUC" if mode else "SSSEEEPPPPHAMWGC")
+    return maps.Level(f"lesson {number}", tuple(map("".join, cells)))

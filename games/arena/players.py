@@ -5,7 +5,7 @@ import math
 from ...contract.frame import Controls, clamp
 from . import tuning
 from .combat import fire
-from .entities import Player
+from .entities import Item, Player
 from .world import World
 
 SLIP_MEMORY = 0.97
@@ -21,42 +21,64 @@ def run_player(world: World, player: Player, controls: Controls) -> None:
     heading = player.yaw + math.atan2(strafe, forward) + veer
     world.move(player, speed * math.cos(heading), speed * math.sin(heading))
 
-    loaded = [slot for slot, rounds in player.ammo.items() if rounds]
-    wanted = controls.weapon if controls.weapon in loaded else player.slot
-    if wanted not in loaded and loaded:
-        wanted = loaded[0]
-    if wanted != player.slot:
-        player.slot, player.ready_at = wanted, max(player.ready_at, world.tick + SWITCH_TICKS)
+    _wield(world, player, controls.weapon if player.ammo.get(controls.weapon or 0) else player.slot)
+    if not player.ammo[player.slot]:
+        _wield(world, player, best_weapon(player))
     if controls.fire and world.tick >= player.ready_at and player.ammo[player.slot]:
-        player.ammo[player.slot] -= 1
-        fire(world, player, tuning.WEAPONS[player.slot])
+        weapon = tuning.WEAPONS[player.slot]
+        player.ammo[player.slot] -= bool(weapon.capacity)
+        fire(world, player, weapon)
 
     for item in world.items:
         touching = (
             abs(item.x - player.x) < tuning.REACH and math.hypot(item.x - player.x, item.y - player.y) < tuning.REACH
         )
-        if touching and item.taken_at is None and _take(player, item.kind):
+        if touching and item.taken_at is None and player.health > 0 and _take(world, player, item):
             item.taken_at = player.picked_at = world.tick
 
 
+def best_weapon(player: Player) -> int:
+    """The highest tier that is loaded, or else the shield."""
+    loaded = [slot for slot in tuning.TIERS if player.ammo.get(slot)]
+    return max(loaded, default=tuning.SHIELD if tuning.SHIELD in player.ammo else player.slot)
+
+
 def restock(world: World) -> None:
-    if world.mode.respawn_ticks:
-        for item in world.items:
-            if item.taken_at is not None and world.tick - item.taken_at >= world.mode.respawn_ticks:
-                item.taken_at = None
+    """Pickups return, and in a match a weapon returns as the other tier. Dropped ones do not last."""
+    if not (away := world.mode.respawn_ticks):
+        return
+    for item in list(world.items):
+        if item.dropped_at is not None:
+            if item.taken_at is not None or world.tick - item.dropped_at >= tuning.DROP_TICKS:
+                world.items.remove(item)
+        elif item.taken_at is not None and world.tick - item.taken_at >= away * (
+            tuning.POWER_RETURNS if item.kind == "powerup" else 1
+        ):
+            item.taken_at = None
+            if world.mode.match:
+                item.slot = tuning.LAUNCHER + tuning.REPEATER - item.slot
 
 
-def _take(player: Player, kind: str) -> bool:
-    """Apply an item. One that would do no good stays where it is."""
-    before = (player.health, player.armor, dict(player.ammo))
+def _wield(world: World, player: Player, slot: int | None) -> None:
+    if slot and slot != player.slot:
+        player.slot, player.ready_at = slot, max(player.ready_at, world.tick + SWITCH_TICKS)
+
+
+def _take(world: World, player: Player, item: Item) -> bool:
+    """Apply an item. One that would do no good stays where it is. In a match, a better weapon is taken in hand."""
+    before, best, kind = (player.health, player.armor, dict(player.ammo)), best_weapon(player), item.kind
     if kind == "goal":
         player.at_goal = True
+    elif kind == "powerup":
+        player.powered_until = world.tick + tuning.POWER_TICKS
     elif kind == "health":
         player.health = min(player.health + tuning.PICKUP_AMOUNTS[kind], tuning.MAX_HEALTH)
     elif kind == "armor":
         player.armor = min(player.armor + tuning.PICKUP_AMOUNTS[kind], tuning.MAX_ARMOR)
     else:
-        for slot in [2] if kind == "weapon" else list(player.ammo):
+        for slot in [item.slot] if kind == "weapon" else [slot for slot in player.ammo if slot in tuning.TIERS]:
             weapon = tuning.WEAPONS[slot]
             player.ammo[slot] = min(player.ammo.get(slot, 0) + weapon.box, weapon.capacity)
-    return before != (player.health, player.armor, player.ammo)
+        if world.mode.match and best_weapon(player) != best:
+            _wield(world, player, best_weapon(player))
+    return kind == "powerup" or before != (player.health, player.armor, player.ammo)

@@ -13,11 +13,16 @@ MARGIN = CELL
 """A ring of wall surrounds the level, so the world's coordinates are the level's plus this."""
 
 
+def cell_of(x: float, y: float) -> Cell:
+    return int(x / CELL), int(y / CELL)
+
+
 class Terrain:
     def __init__(self, level: Level) -> None:
         self._walls: list[list[bool]] = np.pad(level.mask(WALLS), 1, constant_values=True).tolist()
         self._solid: list[list[bool]] = np.pad(level.mask(WALLS + "C"), 1, constant_values=True).tolist()
-        self._steps_to = lru_cache(maxsize=16)(self._flood)
+        self.steps_to = lru_cache(maxsize=64)(self._flood)
+        """For a cell and a limit, how many steps each cell within the limit lies from it."""
 
     def slide(self, x: float, y: float, radius: float) -> tuple[float, float]:
         """The nearest place to (x, y) where a body clears walls and crates."""
@@ -59,22 +64,22 @@ class Terrain:
 
     def exits(self, x: float, y: float) -> list[tuple[float, float]]:
         """The centres of the open cells beside this one."""
-        return [((cx + 0.5) * CELL, (cy + 0.5) * CELL) for cx, cy in self._beside((int(x / CELL), int(y / CELL)))]
+        return [((cx + 0.5) * CELL, (cy + 0.5) * CELL) for cx, cy in self._beside(cell_of(x, y))]
 
     def towards(self, x: float, y: float, to_x: float, to_y: float) -> tuple[float, float]:
         """The next point on the way to a nearby place."""
         if self.clear(x, y, to_x, to_y, low=True):
             return to_x, to_y
-        steps = self._steps_to((int(to_x / CELL), int(to_y / CELL)))
-        return min(self.exits(x, y), key=lambda p: steps.get((int(p[0] / CELL), int(p[1] / CELL)), 99), default=(x, y))
+        steps = self.steps_to(cell_of(to_x, to_y), 14)
+        return min(self.exits(x, y), key=lambda p: steps.get(cell_of(*p), 99), default=(x, y))
 
     def _beside(self, cell: Cell) -> list[Cell]:
         x, y = cell
         return [(cx, cy) for cx, cy in ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)) if not self._solid[cy][cx]]
 
-    def _flood(self, start: Cell) -> dict[Cell, int]:
+    def _flood(self, start: Cell, limit: int) -> dict[Cell, int]:
         steps, queue = {start: 0}, deque([start])
-        while queue and steps[queue[0]] < 14:
+        while queue and steps[queue[0]] < limit:
             cell = queue.popleft()
             for neighbour in self._beside(cell):
                 if neighbour not in steps:

@@ -14,6 +14,7 @@ from ...renderer.scene import Renderer, Scene, Stage
 from . import tuning
 from .combat import BLAST_TICKS
 from .entities import Body, Fighter, Monster, Player
+from .referee import board
 from .world import World
 
 FLASH_TICKS = 8
@@ -60,11 +61,12 @@ def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene,
     for fighter in (*world.monsters, *world.players):
         if fighter is viewer:
             continue
-        look = fighter.species.name if isinstance(fighter, Monster) else "player"
+        look = _look(fighter, viewer)
         if fighter.health > 0:
             image = first[look] + _frame(world, fighter) * sprites.FACINGS + facing(fighter)
             rows.append((fighter.x, fighter.y, 0.0, image, world.tick - fighter.hurt_at < 2))
-            shown.append(Shown("enemy", look, fighter.id, (fighter.vx, fighter.vy)))
+            kind, species = ("mate", None) if look == "mate" else ("enemy", look)
+            shown.append(Shown(kind, species, fighter.id, (fighter.vx, fighter.vy)))
         else:
             image = first[f"dead {look}"] + min((world.tick - fighter.hurt_at) // 3, sprites.DEATH_FRAMES - 1)
             rows.append((fighter.x, fighter.y, 0.0, image, False))
@@ -74,11 +76,17 @@ def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene,
         shown.append(Shown("prop", None, prop.id))
     for item in world.items:
         if item.taken_at is None:
-            goal = item.kind == "goal"
-            rows.append(
-                (item.x, item.y, 0.0, first[item.kind] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal)
-            )
-            shown.append(Shown(item.kind, None, item.id))
+            goal, species = item.kind == "goal", None if item.dropped_at is None else "dropped"
+            look = species or ("repeater" if (item.kind, item.slot) == ("weapon", tuning.REPEATER) else item.kind)
+            rows.append((item.x, item.y, 0.0, first[look] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal))
+            shown.append(Shown(item.kind, species, item.id))
+    for point in world.points:
+        owner = "free" if point.side is None else "ours" if point.side == viewer.side else "theirs"
+        rows.append((point.x, point.y, 0.0, first[owner], True))
+        shown.append(Shown("point", owner, point.id))
+    if world.base and world.base.health:
+        rows.append((world.base.x, world.base.y, 0.0, first["base"], world.tick - world.base.hurt_at < 4))
+        shown.append(Shown("base", None, world.base.id))
     for shot in world.projectiles:
         stage = 0 if shot.burst_at is None else 1 + (world.tick - shot.burst_at) * sprites.BLAST_FRAMES // BLAST_TICKS
         speed = 0.0 if stage else shot.weapon.projectile_speed
@@ -102,6 +110,12 @@ def visible_objects(renderer: Renderer, scene: Scene, shown: list[Shown]) -> lis
     return objects
 
 
+def _look(fighter: Monster | Player, viewer: Player) -> str:
+    if isinstance(fighter, Monster):
+        return fighter.species.name
+    return "mate" if fighter.side == viewer.side else "judged" if fighter.id in viewer.judged else "player"
+
+
 def _frame(world: World, fighter: Fighter) -> int:
     winding_up = isinstance(fighter, Monster) and fighter.strikes_at is not None
     if winding_up or world.tick - fighter.fired_at < 3:
@@ -119,4 +133,7 @@ def _overlay(world: World, player: Player) -> Overlay:
     pain, gain = 1 - (world.tick - player.hurt_at) / FLASH_TICKS, 1 - (world.tick - player.picked_at) / FLASH_TICKS
     flash, strength = ((220, 10, 0), 0.45 * pain) if pain > 0 else ((255, 225, 120), 0.18 * max(gain, 0.0))
     weapon = tuning.WEAPONS[player.slot].name
-    return Overlay(player.health, player.armor, player.ammo[player.slot], weapon, since_shot < 2, sway, flash, strength)
+    numbers = {"health": player.health, "armor": player.armor, "ammo": player.ammo[player.slot]} | board(world, player)
+    if player.health <= 0 and world.mode.match:
+        flash, strength = (120, 0, 0), 0.45
+    return Overlay(numbers, weapon, since_shot < 2, sway, flash, strength)

@@ -3,18 +3,22 @@
 import itertools
 import math
 import random
+from collections.abc import Sequence
 
+from ...contract.truth import Verdict
 from ...maps.level import CELL, Level
 from ...renderer.art.sprites import PROPS
 from . import tuning
-from .entities import Body, Fighter, Item, Monster, Player, Projectile, Prop
+from .entities import LONG_AGO, Base, Body, Fighter, Item, Monster, Player, Point, Projectile, Prop
 from .terrain import MARGIN, Terrain
 
-ITEM_CELLS = {"H": "health", "A": "armor", "W": "weapon", "M": "ammo", "G": "goal"}
+ITEM_CELLS = {"H": "health", "A": "armor", "W": "weapon", "M": "ammo", "G": "goal", "U": "powerup"}
 
 
 class World:
-    def __init__(self, level: Level, terrain: Terrain, mode: tuning.Mode, players: int, seed: int) -> None:
+    def __init__(self, level: Level, terrain: Terrain, mode: tuning.Mode, sides: Sequence[int], seed: int) -> None:
+        """There is a player for each entry of `sides`."""
+
         def places(character: str) -> list[tuple[float, float]]:
             return [(x + MARGIN, y + MARGIN) for x, y in level.find(character)]
 
@@ -22,19 +26,32 @@ class World:
         self.rng = random.Random(f"world {seed}")
         self.tick = 0
         self.ids = itertools.count()
-        spawns = places("S")
-        self.rng.shuffle(spawns)
-        self.players = [self._spawn(*spawns[n % len(spawns)], crowd=n // len(spawns)) for n in range(players)]
+        self.spawns = places("S") + places("E") * bool(mode.revive_ticks)
+        self.rng.shuffle(self.spawns)
+        self.base: Base | None = None
+        if "B" in mode.needs:
+            self.base = Base(next(self.ids), *places("B")[0], 0.0, tuning.BASE_RADIUS, health=tuning.BASE_HEALTH)
+        self.players: list[Player] = []
+        for number, side in enumerate(sides):
+            spawns = places("E") if self.base and side else self.spawns
+            self.players.append(player := Player(next(self.ids), 0.0, 0.0, 0.0, tuning.PLAYER_RADIUS, side=side))
+            self.spawn(player, *spawns[number % len(spawns)])
+        self.points = [Point(next(self.ids), x, y) for x, y in places("D") if "DDD" in mode.needs]
+        self.scores = dict.fromkeys(sides, 0.0)
+        self.verdicts: list[Verdict] = []
         first = self.rng.randrange(len(tuning.SPECIES))
         self.monsters = [
-            self.hatch(tuning.SPECIES[(first + n) % len(tuning.SPECIES)], home) for n, home in enumerate(places("E"))
+            self.hatch(tuning.SPECIES[(first + n) % len(tuning.SPECIES)], home)
+            for n, home in enumerate([] if mode.match else places("E"))
         ]
         self.items = [
             Item(next(self.ids), x, y, kind)
             for character, kind in ITEM_CELLS.items()
-            if kind != "goal" or character in mode.needs
+            if {"goal": "G" in mode.needs, "powerup": mode.match}.get(kind, True) and not self.base
             for x, y in places(character)
         ]
+        for item in [item for item in self.items if item.kind == "weapon" and mode.match][::2]:
+            item.slot = tuning.REPEATER
         decor = random.Random(level.checksum)  # props belong to the level, not to the episode
         self.props = [
             Prop(next(self.ids), x, y, decor.uniform(0, math.tau), tuning.PROP_RADIUS, decor.choice(PROPS))
@@ -45,13 +62,20 @@ class World:
         for body in self.bodies():
             self.add_body(body)
 
-    def _spawn(self, x: float, y: float, crowd: int) -> Player:
-        """Face the longest view, roughly. Players who share a spawn stand around its centre."""
-        if crowd:
+    def spawn(self, player: Player, x: float, y: float) -> None:
+        """Arm a player who is not yet a body, and face the longest view, roughly. A crowd stands round the centre."""
+        if crowd := sum(p.health > 0 and p is not player and math.hypot(p.x - x, p.y - y) < 0.9 for p in self.players):
             x, y = x + 0.65 * math.cos(crowd * 2.4), y + 0.65 * math.sin(crowd * 2.4)
         yaw = max((k * math.pi / 2 for k in range(4)), key=lambda angle: self.terrain.ray(x, y, angle, 40.0, low=True))
+        if self.base:
+            yaw = math.atan2(self.base.y - y, self.base.x - x)
         yaw += math.radians(self.rng.uniform(-tuning.SPAWN_JITTER, tuning.SPAWN_JITTER))
-        return Player(next(self.ids), x, y, yaw, tuning.PLAYER_RADIUS)
+        player.x, player.y, player.yaw, player.vx, player.vy = x, y, yaw, 0.0, 0.0
+        player.health, player.armor, player.powered_until, player.hurt_at = tuning.MAX_HEALTH, 0, 0, LONG_AGO
+        player.ammo, player.slot = dict(self.mode.arms), next(iter(self.mode.arms))
+
+    def foes(self, player: Player) -> list[Player]:
+        return [other for other in self.players if other.side != player.side and other.health > 0]
 
     def hatch(self, species: tuning.Species, home: tuple[float, float]) -> Monster:
         yaw = self.rng.uniform(0, math.tau)
@@ -60,7 +84,7 @@ class World:
         )
 
     def fighters(self) -> list[Fighter]:
-        return [fighter for fighter in (*self.players, *self.monsters) if fighter.health > 0]
+        return [fighter for fighter in (*self.players, *self.monsters, self.base) if fighter and fighter.health > 0]
 
     def bodies(self) -> list[Body]:
         return [*self.fighters(), *self.props]
@@ -93,7 +117,9 @@ class World:
         if (step := math.hypot(x - fighter.x, y - fighter.y)) > fighter.radius * 0.9:  # never through a wall
             share = fighter.radius * 0.9 / step
             x, y = fighter.x + (x - fighter.x) * share, fighter.y + (y - fighter.y) * share
-        x, y = self.terrain.slide(x, y, fighter.radius)
+        free, (x, y) = (x, y), self.terrain.slide(x, y, fighter.radius)
+        fighter.collisions += free != (x, y) and not fighter.touching
+        fighter.touching = free != (x, y)
         fighter.vx, fighter.vy = (x - fighter.x) * tuning.TICK_RATE, (y - fighter.y) * tuning.TICK_RATE
         fighter.walked += math.hypot(x - fighter.x, y - fighter.y)
         self.place(fighter, x, y)

@@ -48,6 +48,56 @@ def trooper(stride: float, attacking: bool) -> list[Limb]:
     return parts + [ball(muzzle, 0.13, GLOW)] * attacking
 
 
+def marine(stride: float, attacking: bool, badge: str = "") -> list[Limb]:
+    """A player, in plate and a visor. A team-mate wears a pennant, and one who has been judged a halo."""
+    muzzle = (0.85, -0.1, 1.36)
+    parts = _legs(stride, 0.9, 0.13, 0.13, METAL, TRIM)
+    parts += [
+        limb((0, -0.09, 0.96), (0, 0.09, 0.96), 0.15, 0.15, TRIM),
+        limb((0, 0, 1.1), (0.02, 0, 1.33), 0.19, 0.24, TRIM),
+        limb((-0.22, -0.1, 1.3), (-0.22, 0.1, 1.3), 0.15, 0.15, BONE),
+        ball((0, 0, 1.68), 0.17, BONE),
+        limb((0.13, -0.06, 1.68), (0.13, 0.06, 1.68), 0.065, 0.065, GLOW),
+        limb((0.2, -0.14, 1.26), muzzle, 0.075, 0.04, METAL),
+    ]
+    for side in SIDES:
+        shoulder, elbow = (0, 0.28 * side, 1.45), (0.15, 0.3 * side, 1.15)
+        parts += [ball(shoulder, 0.14, TRIM), limb(shoulder, elbow, 0.09, 0.08, METAL)]
+        parts += [limb(elbow, (0.4, -0.1, 1.25), 0.07, 0.06, BONE)]
+    if badge == "pennant":
+        parts += [limb((-0.2, 0, 1.4), (-0.2, 0, 2.1), 0.035, 0.035, BONE), ball((-0.2, 0, 2.14), 0.13, TRIM)]
+    if badge == "halo":
+        parts += [limb((0, 0, 1.8), (0, 0, 2.0), 0.03, 0.03, GLOW), limb((0, -0.22, 2.02), (0, 0.22, 2.02), 0.06, 0.06, GLOW)]
+    return parts + [ball(muzzle, 0.13, GLOW)] * attacking
+
+
+def beacon(owner: str) -> list[Limb]:
+    """A domination point: a mast that bears a ring for one's own side, a cross for the other, or nothing."""
+    parts = [
+        limb((0, -0.3, 0.1), (0, 0.3, 0.1), 0.2, 0.2, METAL),
+        limb((0.1, -0.25, 0.28), (0.1, 0.25, 0.28), 0.1, 0.1, TRIM),
+        limb((0, 0, 0.3), (0, 0, 1.7), 0.09, 0.06, TRIM),
+    ]
+    if owner == "ours":
+        ring = [(0.0, 0.27 * math.cos(a), 2.0 + 0.27 * math.sin(a)) for a in np.linspace(0, math.tau, 13)]
+        return parts + [limb(a, b, 0.08, 0.08, GLOW) for a, b in itertools.pairwise(ring)]
+    if owner == "theirs":
+        return parts + [limb((0, -0.3 * s, 1.6), (0, 0.3 * s, 2.25), 0.09, 0.09, GLOW) for s in SIDES]
+    return [*parts, ball((0, 0, 1.75), 0.14, BONE)]
+
+
+def crystal() -> list[Limb]:
+    """The base to defend. It is low, so that it hides no one."""
+    shards = [limb((0.1, y * 0.6, 0.25), (0.1, y, 1.0 - abs(y)), 0.17, 0.02, GLOW) for y in (-0.35, 0.35, 0.0)]
+    return [limb((0, -0.35, 0.1), (0, 0.35, 0.1), 0.2, 0.2, METAL), *shards]
+
+
+def charm() -> list[Limb]:
+    """The power-up: a star on a stand."""
+    rays = [(0.0, 0.33 * math.sin(a), 0.75 + 0.33 * math.cos(a)) for a in np.arange(5) * math.tau / 5]
+    return [limb((0, 0, 0), (0, 0, 0.6), 0.2, 0.05, METAL), *(limb((0.1, 0, 0.75), ray, 0.12, 0.03, GLOW) for ray in rays)]
+
+
 def spitter(stride: float, attacking: bool) -> list[Limb]:
     """A lean, horned thing that throws fire."""
     parts = _legs(stride, 0.95, 0.12, 0.095, SKIN, BONE)
@@ -149,9 +199,8 @@ def fireball(radius: float) -> list[Limb]:
     return [ball((0, 0, radius), radius * 0.7, GLOW), *(ball(spark, radius * 0.4, BLOOD) for spark in sparks)]
 
 
-def gun_in_hand(heavy: bool, firing: bool) -> list[Limb]:
+def gun_in_hand(girth: float, tip: float, firing: bool) -> list[Limb]:
     """Seen from behind, so it tapers away; in units of its canvas."""
-    girth, tip = (0.17, 0.5) if heavy else (0.1, 0.56)
     parts = [
         limb((0.3, 0, -0.05), (0, 0, tip), girth, girth * 0.42, METAL),
         limb((0.3, 0, -0.05), (0.15, 0, 0.26), girth * 1.45, girth * 0.85, TRIM),

@@ -18,14 +18,18 @@ _FONT = """
 .###. .###. ##### ####. ...#. .###. .###. ..#.. .###. .###.
 """
 _ICONS = """
-..##.. ###### .#..#.
-..##.. ###### ##.##.
-###### ###### ##.##.
-###### ###### ##.##.
-..##.. .####. ##.##.
-..##.. ..##.. ##.##.
+..##.. ###### .#..#. ...... ###### ###### .####. ##..## .####.
+..##.. ###### ##.##. ###### ###### ###### ##..## ###### ######
+###### ###### ##.##. ###### .####. .####. #....# .####. #.##.#
+###### ###### ##.##. ###... ..##.. ..##.. #....# .####. ######
+..##.. .####. ##.##. ##.... ..##.. ..##.. ##..## ###### .####.
+..##.. ..##.. ##.##. ##.... .####. .####. .####. ##..## .#..#.
 """
-_ICON_COLOURS = {"health": (235, 70, 60), "armor": (110, 170, 235), "ammo": (235, 190, 80)}
+_BLUE, _RED, _PALE = (110, 170, 235), (235, 70, 60), (215, 215, 205)
+_ICON_COLOURS = {
+    "health": _RED, "armor": _BLUE, "ammo": (235, 190, 80), "weapon": _PALE, "score": _BLUE, "rival_score": _RED,
+    "held": _BLUE, "rival_held": _RED, "kills": _PALE,
+}  # fmt: skip
 
 
 def _outlined(sheet: str, index: int, colour: tuple[int, int, int]) -> np.ndarray:
@@ -46,9 +50,9 @@ def _icon(name: str) -> np.ndarray:
 
 
 @lru_cache(maxsize=256)
-def gauge(name: str, value: int) -> np.ndarray:
-    """An icon and three digits."""
-    return np.hstack([_icon(name), *map(_digit, f"{value:03}")])
+def gauge(name: str, value: int, digits: int) -> np.ndarray:
+    """An icon and a number, held within what its digits can show."""
+    return np.hstack([_icon(name), *map(_digit, str(min(max(value, 0), 10**digits - 1)).zfill(digits))])
 
 
 @cache

@@ -40,6 +40,17 @@ _DRAWINGS: dict[str, list[tuple[Outline, int, int]]] = {
         (_box(-13, 6, 2, 17), TRIM, 140),
         (_box(15, 5, 21, 17), TRIM, 120),
     ],
+    "repeater": [
+        (_box(-9, 0, -4, 8), METAL, 120),
+        *((_box(-2, y, 21, y + 3), METAL, 190) for y in (6, 10, 14)),
+        (_box(-20, 5, 1, 18), TRIM, 140),
+        (_box(13, 5, 16, 18), GLOW, 110),
+    ],
+    "dropped": [
+        ([(-2, 8), (3, 6), (14, 31), (11, 33)], METAL, 190),
+        ([(-12, 0), (11, 0), (12, 12), (6, 19), (-8, 19), (-13, 12)], CLOTH, 130),
+        (_box(-12, 9, 11, 12), TRIM, 160),
+    ],
 }
 PICKUPS = tuple(_DRAWINGS)
 

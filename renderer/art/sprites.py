@@ -1,14 +1,16 @@
 """The sheet of all sprites: shapes are fixed, and colours follow a seed."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from ...contract.things import OWNERS
 from . import figures
-from .clay import mould, turned
+from .clay import GLOW, TRIM, Limb, mould, turned
 from .colour import any_hue, pack
 from .pickups import PICKUPS, draw_pickup
 
@@ -19,7 +21,27 @@ ATTACK_FRAME = WALK_FRAMES
 DEATH_FRAMES = 3
 PORTAL_FRAMES = 4
 BLAST_FRAMES = 3
-BODIES = {"trooper": figures.trooper, "spitter": figures.spitter, "brute": figures.brute, "player": figures.trooper}
+BODIES: dict[str, Callable[[float, bool], list[Limb]]] = {
+    "trooper": figures.trooper,
+    "spitter": figures.spitter,
+    "brute": figures.brute,
+    "player": figures.marine,
+    "judged": partial(figures.marine, badge="halo"),
+    "mate": partial(figures.marine, badge="pennant"),
+}
+_RED, _BLUE, _GREY = (215, 55, 40), (60, 120, 235), (170, 170, 165)
+LIVERY = {"player": _RED, "judged": _RED, "theirs": _RED, "mate": _BLUE, "ours": _BLUE, "free": _GREY}
+"""To every player, their own side is blue. Walls and monsters take these hues as often as any other."""
+HELD = {
+    "rifle": (0.1, 0.56, (96, 84, 66)),
+    "launcher": (0.17, 0.5, (96, 84, 66)),
+    "repeater": (0.14, 0.58, (70, 96, 70)),
+    "shield": (0.22, 0.3, (70, 150, 130)),
+    "judge bot": (0.08, 0.5, (190, 120, 50)),
+    "judge human": (0.08, 0.5, (120, 90, 190)),
+    "sling": (0.13, 0.42, (150, 110, 60)),
+}
+"""The girth, length and colour of each weapon in hand."""
 PROPS = ("trooper statue", "spitter statue", "brute statue", "effigy", "brazier")
 
 
@@ -39,6 +61,9 @@ def make_sheet(seed: int) -> SpriteSheet:
     first, palettes = {}, {}
     for name, (material, shade) in _shapes().items():
         palettes[name] = _palette(rng)
+        if name in LIVERY:
+            palettes[name][TRIM] = LIVERY[name]
+            palettes[name][GLOW] = np.minimum(np.multiply(LIVERY[name], 1.15), 255) if name in OWNERS else (255, 215, 110)
         first[name] = sum(map(len, images))
         images.append(_coloured(material, shade, palettes[name.removeprefix("dead ")]))
     return SpriteSheet(np.concatenate(images), _bounds(), first)
@@ -46,8 +71,9 @@ def make_sheet(seed: int) -> SpriteSheet:
 
 @cache
 def held_weapon(name: str, firing: bool) -> np.ndarray:
-    material, shade = mould(np.array(figures.gun_in_hand(name == "launcher", firing)), 88, 88.0)
-    palette = np.array([(0, 0, 0), (196, 140, 104), (0, 0, 0), (96, 84, 66), (92, 96, 106), (0, 0, 0), (255, 210, 110)])
+    girth, tip, trim = HELD[name]
+    material, shade = mould(np.array(figures.gun_in_hand(girth, tip, firing)), 88, 88.0)
+    palette = np.array([(0, 0, 0), (196, 140, 104), (0, 0, 0), trim, (92, 96, 106), (0, 0, 0), (255, 210, 110)])
     return _coloured(material, shade, palette)[material.any(axis=1).argmax() :]
 
 
@@ -80,6 +106,8 @@ def _shapes() -> dict[str, tuple[np.ndarray, np.ndarray]]:
     solids["brazier"] = all_round(np.array(figures.brazier()))
     solids["goal"] = [np.array(figures.portal(-frame * math.tau / PORTAL_FRAMES)) for frame in range(PORTAL_FRAMES)]
     solids["projectile"] = [np.array(figures.fireball(radius)) for radius in (0.2, 0.3, 0.45, 0.6)]
+    solids |= {owner: [np.array(figures.beacon(owner))] for owner in OWNERS}
+    solids |= {"base": [np.array(figures.crystal())], "powerup": [np.array(figures.charm())]}
     drawn = {name: [mould(view, CANVAS, PIXELS_PER_METRE) for view in views] for name, views in solids.items()}
     drawn |= {kind: [draw_pickup(kind, CANVAS)] for kind in PICKUPS}
     return {name: (np.stack([v[0] for v in views]), np.stack([v[1] for v in views])) for name, views in drawn.items()}
