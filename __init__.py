@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .agent.bot import Bot
     from .agent.brain import Brain
     from .agent.plugins import perception
+    from .agent.radio import Radio
     from .agent.skills import skill
     from .agent.skills.body import Body
     from .contract import Controls, Frame, InputError, Profile
@@ -24,13 +25,14 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Body", "Bot", "Box", "Brain", "Controls", "Frame", "Game", "InputError", "Object", "Perception", "Percepts",
-    "Pose", "Profile", "Truth", "make_game", "perception", "skill",
+    "Pose", "Profile", "Radio", "Truth", "make_game", "perception", "skill",
 ]  # fmt: skip
 _HOMES = {
     "Body": "agent.skills.body",
     "Bot": "agent.bot",
     "Brain": "agent.brain",
     "Game": "contract.game",
+    "Radio": "agent.radio",
     "Truth": "contract.truth",
     "make_game": "games",
     "perception": "agent.plugins",

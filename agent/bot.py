@@ -1,20 +1,27 @@
 """The bot, and InteRRaP's world interface: frames in, controls out."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from ..contract import Controls, Frame, InputError, Profile
 from ..vision.levels import KnownLevel
 from ..vision.perception import Perception, Percepts
+from ..vision.recognition import CONFIRMED
 from .brain import Brain
+from .choosers import Chooser, RandomChooser
+from .cooperation import CooperativeLayer
 from .intention import ACTIONS_A_TICK, Context, Intention
 from .journal import Decision, Journal
 from .knowledge import KnowledgeBase
-from .layers import make_layers
+from .layers import BehaviourLayer, Layer, PlanningLayer
+from .radio import Radio
 from .rule import PLAN, TEAM
 from .rulebook import Rulebook
 from .skills.body import Body
+from .social import SocialModel
 from .sources import Folder, Source
+from .strategy.chooser import DiagramChooser, prepare_chooser
 
 
 class Bot:
@@ -22,7 +29,8 @@ class Bot:
 
     `rules` is a shipped set's name or a folder, which is watched for edits. `brain` is a `Brain`,
     or a file that is loaded if it exists and saved after every episode. A `frozen` bot leaves its
-    brain as it is.
+    brain as it is. Team-mates share a `radio`. `chooser` is `matrix`, `random`, `diagram` or a
+    diagram's file; a diagram forgets by `fading`.
     """
 
     def __init__(
@@ -32,13 +40,21 @@ class Bot:
         brain: str | Path | Brain | None = None,
         seed: int = 0,
         frozen: bool = False,
+        radio: Radio | None = None,
+        chooser: str | Path = "matrix",
+        fading: float = 1.0,
     ) -> None:
+        if not 0 < fading <= 1:
+            raise InputError(f"fading is a factor above 0 and up to 1, not {fading}")
         self.profile, self._seed, self._frozen = profile, seed, frozen
         self._source = Folder(rules) if isinstance(rules, str | Path) else rules
         self._brain_file = Path(brain) if isinstance(brain, str | Path) else None
         if self._brain_file and self._brain_file.exists():
             brain = Brain.load(self._brain_file)
         self.brain = (brain.copy() if frozen else brain) if isinstance(brain, Brain) else Brain()
+        self._chooser, self._fading = prepare_chooser(chooser, self.brain, profile), fading
+        self._handset = radio.join() if radio else None
+        self._begin_episode()
         self.percepts = Percepts()
         self.decisions: list[Decision] = []
         """Those made during the latest `act` or `end_episode`."""
@@ -77,7 +93,10 @@ class Bot:
         for layer in self._layers:
             layer.conclude(died=False)
         self.decisions, self._episode_over = self.journal.drain(), True
+        if self._handset:
+            self._handset.clear()
         if not self._frozen:
+            self.chooser.teach(self.brain)
             self.brain.levels = self.perception.recogniser.levels_after_visit()
             self.brain.episodes += 1
             if self._brain_file:
@@ -86,6 +105,7 @@ class Bot:
     def forget(self, brain: Brain) -> None:
         """Between episodes: go back to a copy of `brain`, as if no episode had been played since."""
         self.brain = brain.copy()
+        prepare_chooser(self._chooser, self.brain, self.profile)
         self.book.pardon()
 
     @property
@@ -97,10 +117,16 @@ class Bot:
         gap = frame.time - self.percepts.time if self.perception.frames else 0.0
         if gap > 0:  # expect the longer of recent gaps: steering too gently is safer than overshooting
             self.body.elapsed = min(max(gap, 0.8 * self.body.elapsed), 0.25)
-        self.percepts = self.perception.see(frame, self.body.sent)
-        if self._dead and self.percepts.health:  # alive again, somewhere else: the map so far becomes a memory
-            self._begin_life(self.perception.recogniser.levels_after_visit())
+        if not self._dead:
+            self.percepts = self.perception.see(frame, self.body.sent)
+        elif (numbers := self.perception.read(frame))["health"]:  # alive, somewhere else: the map becomes a memory
+            self._social.respawn()
+            self._begin_life(self.perception.recogniser.levels_after_visit(CONFIRMED))
             self.percepts = self.perception.see(frame)
+        else:
+            self.percepts = replace(
+                self.percepts, time=frame.time, objects=(), timings={}, velocity=(0.0, 0.0), **numbers
+            )
         self._dead = self._dead or self.percepts.health == 0
         self.journal.time = frame.time
         for layer in self._layers:
@@ -110,19 +136,24 @@ class Bot:
                 layer.conclude(died=True)
 
     def _open_eyes(self, levels: list[KnownLevel]) -> None:
-        self.perception = Perception(self.profile, levels)
-        self.body = Body(
-            self.profile, self.perception, KnowledgeBase(self.perception), random.Random(f"bot {self._seed}")
-        )
+        self.perception = Perception(self.profile, levels, [new for new in levels if new not in self.brain.levels])
+        self.body = Body(self.profile, self.perception, KnowledgeBase(self.perception, self._social), self._rng)
         self._episode_over = self._dead = False
 
     def _make_layers(self) -> None:
         self._context = Context(self.book, self.body, self.journal, self.brain.matrix, learning=not self._frozen)
-        self._layers = make_layers(self._context)
+        planning = PlanningLayer(self._context, cooperative := CooperativeLayer(self._context), self.chooser)
+        self._layers: list[Layer] = [BehaviourLayer(self._context, planning, Chooser()), planning, cooperative]
+
+    def _begin_episode(self) -> None:
+        self._social, self._rng = SocialModel(self._handset), random.Random(f"bot {self._seed}")
+        plain = {"matrix": Chooser, "random": RandomChooser}.get(self._chooser)
+        self.chooser = plain() if plain else DiagramChooser(self.brain, self._fading)
 
     def _begin_next_episode(self) -> None:
         self._seed += 1
         self.journal.tallies.clear()
+        self._begin_episode()
         self._begin_life(self.brain.levels)
 
     def _begin_life(self, levels: list[KnownLevel]) -> None:

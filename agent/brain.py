@@ -3,7 +3,7 @@
 import copy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt
@@ -12,6 +12,7 @@ from ..contract.storage import read_archive, write_archive
 from ..vision.grid import PATCH_COLUMNS
 from ..vision.levels import KnownLevel
 from .matrix import WeightMatrix
+from .strategy.diagram import Diagram, Node
 
 FORMAT = 1
 _Metres = Annotated[float, Field(ge=-4096, le=4096)]
@@ -25,12 +26,20 @@ class _LevelHeader(BaseModel):
     visits: NonNegativeInt
 
 
+class _DiagramHeader(BaseModel):
+    nodes: dict[str, tuple[Literal["nature", "decision", "utility"], tuple[str, ...], tuple[str, ...]]]
+    """Kind, states and parents."""
+    cases: NonNegativeInt
+    origin: str
+
+
 class _Header(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
     episodes: NonNegativeInt
     priorities: dict[str, _Weight]
     columns: dict[str, dict[str, _Weight]]
     levels: list[_LevelHeader]
+    diagram: _DiagramHeader | None = None
 
 
 @dataclass
@@ -39,9 +48,10 @@ class Brain:
     levels: list[KnownLevel] = field(default_factory=list)
     """Most recently visited first."""
     episodes: int = 0
+    diagram: Diagram | None = None
 
     def copy(self) -> "Brain":
-        return Brain(copy.deepcopy(self.matrix), list(self.levels), self.episodes)
+        return Brain(copy.deepcopy(self.matrix), list(self.levels), self.episodes, self.diagram)
 
     @classmethod
     def load(cls, path: str | Path) -> "Brain":
@@ -51,7 +61,14 @@ class Brain:
             levels = [
                 _level(level, *(arrays[f"{n}.{part}"] for part in _PARTS)) for n, level in enumerate(header.levels)
             ]
-            return cls(WeightMatrix(header.priorities, header.columns), levels, header.episodes)
+            diagram = None
+            if kept := header.diagram:
+                tables = (arrays[f"diagram.{n}"].astype(float) for n in range(len(kept.nodes)))
+                nodes = {
+                    name: Node(*node, table) for (name, node), table in zip(kept.nodes.items(), tables, strict=True)
+                }
+                diagram = Diagram(nodes, kept.cases, kept.origin)
+            return cls(WeightMatrix(header.priorities, header.columns), levels, header.episodes, diagram)
 
     def save(self, path: str | Path) -> None:
         """Atomic: the file is the old brain or the new, whatever happens."""
@@ -62,6 +79,10 @@ class Brain:
             "levels": [{name: getattr(level, name) for name in _LevelHeader.model_fields} for level in self.levels],
         }
         arrays = {f"{n}.{part}": getattr(level, part) for n, level in enumerate(self.levels) for part in _PARTS}
+        if diagram := self.diagram:
+            nodes = {name: node[:3] for name, node in diagram.nodes.items()}
+            header["diagram"] = {"nodes": nodes, "cases": diagram.cases, "origin": diagram.origin}
+            arrays |= {f"diagram.{n}": node.table for n, node in enumerate(diagram.nodes.values())}
         write_archive(Path(path), "brain", FORMAT, header, arrays)
 
 

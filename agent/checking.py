@@ -1,5 +1,7 @@
 """Finds the faults in a rule set without playing."""
 
+from typing import Any
+
 from ..contract import Controls, Profile
 from ..contract.things import KINDS, Box, Object
 from ..vision.perception import Perception, Percepts
@@ -44,8 +46,9 @@ def _make_believe(profile: Profile, busy: bool) -> KnowledgeBase:
         perception.memory.recall(seen.kind, 3.0, 0.5)
     for thing in perception.memory.things:
         thing.route, thing.seen_at = 3.0, 0.0
+    board: dict[str, Any] = dict.fromkeys(("weapon", "score", "rival_score", "held", "rival_held", "kills"), 1)
     knowledge.world.revise(
-        Percepts(health=20 if busy else 100, armor=0, ammo=10 if busy else 60, objects=objects), Controls()
+        Percepts(health=20 if busy else 100, armor=0, ammo=10 if busy else 60, objects=objects, **board), Controls()
     )
     knowledge.mental.revise()
     return knowledge

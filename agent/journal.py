@@ -13,7 +13,8 @@ class Decision(NamedTuple):
     """`reflex`, `plan`, `sub-goal` or `team`; `rules` for news of the files."""
     rule: str
     event: str
-    """`start`, `suspend`, `resume`, `cut`, an outcome, `error`, `set aside`, `loaded`, `removed` or `log`."""
+    """`start`, `keep`, `suspend`, `resume`, `cut`, an outcome,
+    `error`, `set aside`, `loaded`, `removed` or `log`."""
     reason: str
     situation: str | None = None
     weight: float | None = None

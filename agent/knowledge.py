@@ -1,6 +1,7 @@
 """The knowledge base: what is so now, what has been, and who else is here."""
 
 import bisect
+import cmath
 import math
 from collections import defaultdict, deque
 from typing import Any, NamedTuple
@@ -8,13 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..contract import Controls
-from ..contract.things import Object, Pose, wrap
+from ..contract.things import Object, place_of, wrap
 from ..vision.grid import CELL
 from ..vision.perception import Perception, Percepts
+from ..vision.things import Thing
 from ..vision.tiles import NEIGHBOURS
+from .points import Points
+from .social import SocialModel
+from .strategy.opponent import OpponentWatch
 
 HISTORY = 60.0
 STUCK_RADIUS = 0.5
+SHOVE = 0.03
+"""Metres by which a hit must push the bot to tell where it came from."""
 
 
 class Moment(NamedTuple):
@@ -30,6 +37,8 @@ class Moment(NamedTuple):
     kills: int
     to_goal: float | None
     mapped: float
+    hurt_from: float | None = None
+    enemy_strategy: str | None = None
 
 
 class Course(NamedTuple):
@@ -43,19 +52,16 @@ class Course(NamedTuple):
     """From the first sighting to the last."""
 
 
-def place_of(seen: Object, pose: Pose) -> tuple[float, float]:
-    heading = math.radians(pose.yaw + seen.bearing)
-    return pose.x + seen.distance * math.cos(heading), pose.y + seen.distance * math.sin(heading)
-
-
 class WorldModel:
     """The present. Each frame overwrites it."""
 
     def __init__(self, perception: Perception) -> None:
-        self._perception = perception
+        self._perception, self.profile = perception, perception.profile
         self.now = Moment(Percepts(), [], 0, ["unknown"] * 4, 0.0, math.inf, 0.0, 0, None, 0.0)
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
+        self._shove = 0j
+        self.watch = OpponentWatch(perception)
 
     def revise(self, percepts: Percepts, sent: Controls) -> None:
         before, vision, here = self.now, self._perception, percepts.pose[:2]
@@ -65,6 +71,8 @@ class WorldModel:
         stuck = before.stuck + elapsed
         if math.dist(here, self._anchor) > STUCK_RADIUS or math.hypot(sent.forward, sent.strafe) < 0.3:
             self._anchor, stuck = here, 0.0
+        if hurt or before.since_hurt == 0:
+            self._shove = complex(*vision.odometer.surprise) + (0 if hurt else self._shove)
         living = {enemy.id for enemy in before.enemies}
         fallen = sum(seen.kind == "corpse" and seen.id in living for seen in percepts.objects)
         goals = [(goal.x, goal.y) for goal in vision.memory.present("goal")]
@@ -80,9 +88,11 @@ class WorldModel:
             speed=math.hypot(*percepts.velocity),
             since_hurt=0.0 if hurt else before.since_hurt + elapsed,
             stuck=stuck,
-            kills=before.kills + fallen,
+            kills=before.kills + fallen if percepts.kills is None else percepts.kills,
             to_goal=min((math.dist(here, goal) for goal in goals), default=None),
             mapped=len(vision.grid.patches) * CELL,
+            hurt_from=math.degrees(cmath.phase(-self._shove)) if abs(self._shove) > SHOVE else None,
+            enemy_strategy=self.watch.revise(percepts, hurt),
         )
 
     def seen(self, kind: str | None) -> list[dict[str, Any]]:
@@ -106,13 +116,15 @@ class WorldModel:
 class MentalModel:
     """The past: recent moments, the map, and the things in it."""
 
-    def __init__(self, perception: Perception, world: WorldModel) -> None:
+    def __init__(self, perception: Perception, world: WorldModel, social: SocialModel) -> None:
         self.grid, self.tiles, self.memory = perception.grid, perception.tiles, perception.memory
-        self._world = world
+        self.points = Points(self.memory)
+        self._world, self._social = world, social
         self._history: deque[Moment] = deque()
 
     def revise(self) -> None:
         self._history.append(now := self._world.now)
+        self.points.revise(now.percepts)
         while now.percepts.time - self._history[0].percepts.time > HISTORY:
             self._history.popleft()
 
@@ -154,24 +166,18 @@ class MentalModel:
                 "age": math.inf if thing.seen_at is None else percepts.time - thing.seen_at,
                 "route": math.inf if thing.route is None else thing.route,
             }
+            | (self._of_point(thing) if thing.kind == "point" else {})
             for thing in self.memory.present(kind)
         ]  # fmt: skip
         return sorted(things, key=lambda thing: (thing["route"], thing["distance"]))
 
-
-class SocialModel:
-    """The other players in view."""
-
-    def __init__(self, world: WorldModel) -> None:
-        self._world = world
-        self.players: list[Object] = []
-
-    def revise(self) -> None:
-        self.players = [seen for seen in self._world.now.percepts.objects if seen.species == "player"]
+    def _of_point(self, point: Thing) -> dict[str, Any]:
+        points = self.points
+        return {"species": points.owner(point), "ours": points.ours(point), "mate_route": self._social.route_to(point)}
 
 
 class KnowledgeBase:
-    def __init__(self, perception: Perception) -> None:
+    def __init__(self, perception: Perception, social: SocialModel | None = None) -> None:
         self.world = WorldModel(perception)
-        self.mental = MentalModel(perception, self.world)
-        self.social = SocialModel(self.world)
+        self.social = social or SocialModel()
+        self.mental = MentalModel(perception, self.world, self.social)

@@ -6,19 +6,20 @@ nothing to do activates the one above; controls come back down through every lay
 
 from ..contract import Controls
 from ..vision.perception import Percepts
+from .choosers import Choice, Chooser
 from .intention import Context, Intention, applies
 from .matrix import draw
-from .rule import PLAN, REFLEX, TEAM, Rule
+from .rule import PLAN, REFLEX, Rule
 
 
 class Layer:
     role: str
 
-    def __init__(self, context: Context, above: "Layer | None") -> None:
-        self.context, self.above = context, above
+    def __init__(self, context: Context, above: "Layer | None", chooser: Chooser) -> None:
+        self.context, self.above, self.chooser = context, above, chooser
         self.knowledge = context.body.knowledge
         self.intention: Intention | None = None
-        self._suspended = False
+        self._suspended, self._started = False, 0.0
 
     def revise(self, percepts: Percepts) -> None:
         """Belief revision."""
@@ -29,14 +30,15 @@ class Layer:
         return [rule for rule in self.context.book.in_force(self.role) if applies(rule, self.context)]
 
     def select(self, candidates: list[Rule]) -> Controls | None:
-        """Planning and scheduling: draw from the matrix's column for this situation, and start."""
-        context, rules = self.context, {rule.name: rule for rule in candidates}
-        situation = context.book.situation()
-        if context.learning:
-            context.matrix.meet(situation)
-        name, chance = draw({name: context.matrix.weight(situation, name) for name in rules}, context.body.rng)
-        self.intention = Intention(rules[name], context, situation)
-        self.intention.announce(f"drawn at {chance:.0%} among {len(rules)} when {situation}")
+        """Planning and scheduling."""
+        rules = {rule.name: rule for rule in candidates}
+        choice = self.chooser.choose(list(rules), self.context)
+        return self.start(rules[choice.plan], choice)
+
+    def start(self, rule: Rule, choice: Choice) -> Controls:
+        self.intention, self._suspended = Intention(rule, self.context, choice.situation), False
+        self._started = self.context.journal.time
+        self.intention.announce(choice.reason)
         self.intention.begin()
         # A plan takes at least one tick, and is graded on a later frame than it began on.
         return self.intention.step(graded=False) or Controls()
@@ -68,8 +70,14 @@ class Layer:
                 intention.note("resume", "nothing pre-empts it now")
             if controls := intention.step():
                 return controls
+            self.chooser.finished(intention.rule.name, self.context.journal.time - self._started)
         self.intention = None
         return None
+
+    def _cut(self, reason: str) -> None:
+        if self.intention:
+            self.intention.cut(reason)
+        self.intention = None
 
     def conclude(self, died: bool) -> None:
         """Grade what is running, as the episode or the bot's life ends."""
@@ -105,34 +113,27 @@ class BehaviourLayer(Layer):
 
 
 class PlanningLayer(Layer):
-    """The bot's own plans. It gives way to the layer above whenever a team rule applies."""
+    """The bot's own plans. It gives way to the layer above whenever that has a plan."""
 
     role = PLAN
 
     def revise(self, percepts: Percepts) -> None:
         self.knowledge.mental.revise()
+        self.chooser.observe(self.knowledge)
 
     def activate(self) -> Controls | None:
         assert self.above
         if controls := self.above.activate():
-            if self.intention:
-                self.intention.cut("a team rule applies")
-                self.intention = None
+            self._cut("a team rule applies")
+            self.chooser.stand_down()
             return controls
+        if self.intention and (why := self.chooser.due()) and (rules := {r.name: r for r in self.recognise()}):
+            choice = self.chooser.choose(list(rules), self.context)
+            if choice.plan != self.intention.rule.name:
+                self._cut(why)
+                return self.start(rules[choice.plan], choice)
+            self.intention.reason = choice.reason
+            self.intention.note("keep", f"{why}; {choice.reason}")
         if controls := self._carry_on():
             return controls
         return self.select(candidates) if (candidates := self.recognise()) else None
-
-
-class CooperativeLayer(Layer):
-    role = TEAM
-
-    def revise(self, percepts: Percepts) -> None:
-        self.knowledge.social.revise()
-
-
-def make_layers(context: Context) -> list[Layer]:
-    """Lowest first."""
-    cooperative = CooperativeLayer(context, None)
-    planning = PlanningLayer(context, cooperative)
-    return [BehaviourLayer(context, planning), planning, cooperative]

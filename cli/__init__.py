@@ -26,15 +26,16 @@ def main() -> None:
 
 
 def _application() -> typer.Typer:
-    from . import authoring, measuring, playing
+    from . import authoring, measuring, playing, training
 
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for command in (
         playing.run, playing.play, playing.replay, authoring.new, authoring.check, authoring.test, authoring.compare,
-        authoring.brain, authoring.api, measuring.train, measuring.experiment,
+        authoring.brain, authoring.api, measuring.experiment,
     ):  # fmt: skip
         app.command()(command)
+    app.add_typer(training.train, name="train")
     app.add_typer(measuring.bench, name="bench")
     return app
 

@@ -27,7 +27,7 @@ def new(
 
 
 def check(
-    path: Annotated[str, Argument(help="A rule file, rule set, map or profile.")],
+    path: Annotated[str, Argument(help="A rule file, rule set, map, profile or diagram.")],
     mode: Annotated[str | None, Option(help="Check that a map suits this mode.")] = None,
     plugins: o.Plugins = None,
     as_json: o.Json = False,
@@ -86,26 +86,36 @@ def compare(
     renderer: o.Renderer = "raycast",
     size: o.Size = "320x240",
     plugins: o.Plugins = None,
+    chooser: o.Chooser = "matrix",
+    opponent: o.Opponent = "builtin",
+    skill: o.Skill = 2,
+    style: o.Style = "balanced",
+    team: o.Team = 1,
+    opponents: o.Opponents = None,
     workers: o.Workers = 1,
+    scheduler: o.Scheduler = None,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
     csv: Csv = None,
     as_json: o.Json = False,
 ) -> None:
     """Did my change help? Play two rule sets or brains on the same maps and seeds."""
     from ..lab import compare as lab
+    from ..lab.parallel import Pool
     from ..lab.settings import Settings
     from ..lab.spreadsheet import write_csv
 
-    map = map or (lab.DEFAULT_MAPS if game == "arena" else None)
+    map = map or (lab.DEFAULT_MAPS if game == "arena" and mode != "defend" else None)
     settings = Settings(
         game=game, map=map, mode=mode, rules=rules, brain=brain, frozen=frozen, seconds=seconds, seed=seed,
         episodes=episodes or (None if ".." in (map or "") else 30), renderer=renderer, size=o.parse_size(size),
-        plugins=o.load_plugins(plugins),
+        plugins=o.load_plugins(plugins), chooser=chooser, opponent=opponent, skill=skill, style=style, team=team,
+        opponents=opponents,
     )  # fmt: skip
     if csv and not csv.resolve().parent.is_dir():
         raise InputError(f"{csv}: the folder {csv.parent} does not exist")
-    plays = [lab.prepare(side, settings, workers) for side in (a, b)]
-    results = [list(progress(side, len(settings.schedule()))) for side in plays]
+    with Pool(workers, scheduler) as pool:
+        plays = [lab.prepare(side, settings, pool) for side in (a, b)]
+        results = [list(progress(side, len(settings.schedule()))) for side in plays]
     first, second = ([lab.measures(result, settings) for result in side] for side in results)
     table, output = lab.differences(first, second), Output(as_json)
     head = ("measure", "A", "B", "B - A", "95% from", "to", "verdict")
@@ -124,16 +134,26 @@ def brain(
     file: Annotated[Path, Argument(help="What `run --brain` wrote.")],
     csv: Csv = None,
     picture: Annotated[Path | None, Option(help="Write the matrix as a PNG.")] = None,
+    diagram: Annotated[Path | None, Option(help="Write the influence diagram as BIFXML.")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Show what a brain has learned."""
     from ..agent.brain import Brain
+    from ..agent.strategy.bifxml import save_diagram
     from ..lab.spreadsheet import write_csv
     from ..vision.grid import CELL
 
     output, learned = Output(as_json), Brain.load(file)
-    if any(export and export.resolve() == file.resolve() for export in (csv, picture)):
+    if any(export and export.resolve() == file.resolve() for export in (csv, picture, diagram)):
         raise InputError(f"{file}: an export would overwrite the brain itself")
+    if diagram:
+        if not learned.diagram:
+            raise InputError(f"{file}: this brain has no diagram; it gets one by playing with --chooser diagram")
+        save_diagram(learned.diagram, diagram)
+    if learned.diagram:
+        output.line(
+            f"Its diagram has {len(learned.diagram.nodes)} nodes, and has learned from {learned.diagram.cases} cases."
+        )
     weights = dict(sorted(learned.matrix.table().items()))
     head, rows = ["situation", *learned.matrix.priorities], [[key, *column.values()] for key, column in weights.items()]
     output.table(f"Weights after {learned.episodes} episodes", head, rows)
@@ -151,7 +171,14 @@ def brain(
         from ..lab import plots
 
         picture.write_bytes(plots.png(plots.matrix_picture(learned.matrix)))
-    output.data({"episodes": learned.episodes, "weights": weights, "levels": levels})
+    output.data(
+        {
+            "episodes": learned.episodes,
+            "weights": weights,
+            "levels": levels,
+            "cases": learned.diagram and learned.diagram.cases,
+        }
+    )
 
 
 def api(

@@ -1,57 +1,35 @@
-"""`train`, `experiment` and `bench`."""
+"""`experiment` and `bench`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from ..contract import InputError, Profile
+from ..contract import InputError
 from ..contract.errors import unknown
 from . import options as o
 from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
-WORKERS = min(os.cpu_count() or 1, 4)
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
 
 
-def train(
-    model: Annotated[str, Argument(help="digits or detector.")],
-    game: o.Game = "arena",
-    profile: o.Profile = None,
-    out: Annotated[Path | None, Option(help="Where to write. Default: the model file that the profile names.")] = None,
-    lessons: Annotated[int | None, Option(min=1, help="How many short games to learn from.")] = None,
-    as_json: o.Json = False,
-) -> None:
-    """Rebuild a shipped model from rendered frames, or make your own."""
-    from ..games import profile_of
-    from ..lab import training
-
-    trainers = {"digits": training.train_digits, "detector": training.train_detector}
-    if model not in trainers:
-        raise InputError(unknown("model", model, trainers))
-    chosen = Profile.load(profile) if profile else profile_of(game)
-    out = out or getattr(chosen, model)
-    assert out
-    if out.is_dir() or not out.resolve().parent.is_dir():
-        raise InputError(f"{out}: name a file in a folder that exists")
-    samples, output = trainers[model](game, chosen, out, lessons, progress), Output(as_json)
-    output.line(f"Trained on {samples:,} samples: {out} ({out.stat().st_size / 1024:.0f} KB)")
-    output.data({"model": str(out), "samples": samples})
-
-
 def experiment(
-    name: Annotated[str, Argument(help="detection, learning or goal (Løland's Tests 1 to 3); maps; recall; doom.")],
+    name: Annotated[
+        str,
+        Argument(help="detection, learning, goal, maps, recall, doom; rbot, strategy, fading, opponents, teamwork."),
+    ],
     map: Annotated[str | None, Option(help="The maps to use in place of the experiment's own.")] = None,
     episodes: Annotated[
         int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")
     ] = None,
+    seconds: o.Seconds = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
-    workers: o.Workers = WORKERS,
+    workers: o.Workers = o.WORKERS,
+    scheduler: o.Scheduler = None,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
     out: Results = None,
     as_json: o.Json = False,
@@ -60,11 +38,13 @@ def experiment(
     from ..lab import plots
     from ..lab.experiments import EXPERIMENTS
     from ..lab.experiments.frame import Conditions
+    from ..lab.parallel import Pool
 
     if name not in EXPERIMENTS:
         raise InputError(unknown("experiment", name, EXPERIMENTS))
     (out := out or Path("results")).mkdir(parents=True, exist_ok=True)
-    findings, output = EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, workers, progress)), Output(as_json)
+    with Pool(workers, scheduler, progress) as pool:
+        findings, output = EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, pool, seconds)), Output(as_json)
     for table in findings.tables:
         output.table(*table)
     data = {"kind": "experiment", "format": 1, "experiment": name, "plot": str(out / f"{name}.png"), **findings.data}

@@ -1,5 +1,6 @@
 """Options, spelled the same wherever they apply."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -8,11 +9,13 @@ from typer import Option
 
 from ..contract import InputError
 
+WORKERS = min(os.cpu_count() or 1, 4)
+
 Game = Annotated[str, Option(help="arena, doom, or a game that a package has registered.")]
 Map = Annotated[
     str | None, Option(help="Arena: a name, a file, gen:SEED or gen:100..129. Doom: a scenario or a .cfg file.")
 ]
-Mode = Annotated[str, Option(help="goal or survive.")]
+Mode = Annotated[str, Option(help="goal, survive, deathmatch, domination, defend or judge.")]
 Rules = Annotated[str | None, Option(help="A shipped rule set's name, or a folder. Default: the one for the mode.")]
 Brain = Annotated[Path | None, Option(help="Loaded if it exists, and saved after every episode.")]
 Frozen = Annotated[bool, Option("--frozen", help="Every episode starts from the same brain, and no weight changes.")]
@@ -28,6 +31,16 @@ Textures = Annotated[int | None, Option(min=0, help="A seed for the arena's art.
 Profile = Annotated[Path | None, Option(help="A profile file to use in place of the game's own.")]
 Plugins = Annotated[list[Path] | None, Option("--plugin", help="A Python file that registers skills or perceptions.")]
 Workers = Annotated[int, Option(min=1, max=256, help="Processes to play on.")]
+Scheduler = Annotated[str | None, Option(help="A Dask scheduler's address, to play on its workers.")]
+Chooser = Annotated[str, Option(help="What picks plans: matrix, diagram, random, or a diagram's file.")]
+Fading = Annotated[float, Option(min=0.5, max=1, help="What a row of the diagram keeps at each new case.")]
+Opponent = Annotated[str, Option(help="builtin, or the rule set of framebots to play against.")]
+Skill = Annotated[int, Option(min=1, max=3, help="The built-in opponent's.")]
+Style = Annotated[str, Option(help="The built-in opponent's: balanced, raider or guard.")]
+Team = Annotated[int, Option(min=1, max=8, help="Players on your side.")]
+Opponents = Annotated[int | None, Option(min=0, max=15, help="Default: as many as --team.")]
+Cooperation = Annotated[bool, Option(help="Whether your side's bots have a radio.")]
+Loss = Annotated[float, Option(min=0, max=1, help="The share of radio messages that is lost.")]
 Headless = Annotated[bool, Option("--headless", help="No window, as fast as possible. Implied without a display.")]
 Speed = Annotated[float, Option(min=0.01, max=1000, help="Times real time, in the window or with --realtime.")]
 Out = Annotated[Path | None, Option(help="A new folder for the recording and its HTML report.")]
@@ -42,7 +55,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def load_plugins(paths: list[Path] | None) -> tuple[Path, ...]:
-    from ..lab.settings import load_plugin
+    from ..lab.kit import load_plugin
 
     for path in paths or ():
         load_plugin(path)

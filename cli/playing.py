@@ -29,7 +29,18 @@ def run(
     textures: o.Textures = None,
     profile: o.Profile = None,
     plugins: o.Plugins = None,
+    chooser: o.Chooser = "matrix",
+    opponent: o.Opponent = "builtin",
+    skill: o.Skill = 2,
+    style: o.Style = "balanced",
+    team: o.Team = 1,
+    opponents: o.Opponents = None,
+    cooperation: o.Cooperation = True,
+    opponent_cooperation: Annotated[bool, typer.Option(help="Whether opposing framebots have one.")] = True,
+    loss: o.Loss = 0.0,
+    fading: o.Fading = 1.0,
     workers: o.Workers = 1,
+    scheduler: o.Scheduler = None,
     headless: o.Headless = False,
     realtime: Annotated[bool, typer.Option("--realtime", help="The game does not wait for the bot.")] = False,
     speed: o.Speed = 1.0,
@@ -46,16 +57,18 @@ def run(
     settings = Settings(
         game=game, map=map, mode=mode, rules=rules, brain=brain, frozen=frozen, independent=independent,
         episodes=episodes, seconds=seconds, seed=seed, renderer=renderer, size=o.parse_size(size), textures=textures,
-        profile=profile, plugins=o.load_plugins(plugins),
+        profile=profile, plugins=o.load_plugins(plugins), chooser=chooser, opponent=opponent, skill=skill, style=style,
+        team=team, opponents=opponents, cooperation=cooperation, opponent_cooperation=opponent_cooperation, loss=loss,
+        fading=fading,
     )  # fmt: skip
-    if workers == 1:
+    if workers == 1 and not scheduler:
         _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
     elif settings.keeps_learning:
-        raise InputError("--workers needs --frozen or --independent: episodes that learn from each other run in turn")
+        raise InputError("--workers and --scheduler need --frozen or --independent: episodes that learn run in turn")
     elif out or video or save_frames or realtime:
-        raise InputError("--out, --video, --save-frames and --realtime need --workers 1")
+        raise InputError("--out, --video, --save-frames and --realtime need --workers 1 and no --scheduler")
     else:
-        _spread(settings, workers, Output(as_json))
+        _spread(settings, workers, scheduler, Output(as_json))
 
 
 def play(
@@ -68,6 +81,12 @@ def play(
     renderer: o.Renderer = "raycast",
     size: o.Size = "320x240",
     textures: o.Textures = None,
+    chooser: o.Chooser = "matrix",
+    opponent: o.Opponent = "builtin",
+    skill: o.Skill = 2,
+    style: o.Style = "balanced",
+    team: o.Team = 1,
+    opponents: o.Opponents = None,
     out: o.Out = None,
     video: o.Video = None,
     as_json: o.Json = False,
@@ -77,9 +96,10 @@ def play(
 
     settings = Settings(
         game=game, map=map, mode=mode, episodes=episodes, seconds=seconds, seed=seed, renderer=renderer,
-        size=o.parse_size(size), textures=textures,
+        size=o.parse_size(size), textures=textures, chooser=chooser, opponent=opponent, skill=skill, style=style,
+        team=team, opponents=opponents, person=True,
     )  # fmt: skip
-    _watch(settings, Output(as_json), False, 1.0, out, video, None, person=True)
+    _watch(settings, Output(as_json), False, 1.0, out, video, None)
 
 
 def replay(
@@ -130,23 +150,27 @@ def replay(
 
 def _watch(
     settings: "Settings", output: Output, headless: bool, speed: float, out: Path | None, video: Path | None,
-    save_frames: Path | None, realtime: bool = False, person: bool = False,
+    save_frames: Path | None, realtime: bool = False,
 ) -> None:  # fmt: skip
     from ..agent.sources import Folder, digest
     from ..lab import runner
     from ..lab.captures import FrameSaver
     from ..lab.episode import Hurried, Pilot, summary
+    from ..lab.kit import Kit
     from ..lab.recording import Recorder, Recording
     from .session import Interruption, open_window, show_run, watching
 
     settings.open_game(settings.schedule()[0]).close()  # refuse a bad game before anything is made
-    source = Folder(settings.rule_set)
+    source, kit = Folder(settings.rule_set), Kit.gather(settings)
     rules_hash = digest(source.files)
     with runner.claim(settings.brain if settings.keeps_learning else None):
         brain = settings.starting_brain()
-        keepers: list[Any] = [out and Recorder(out, settings, source, brain), save_frames and FrameSaver(save_frames)]
-        window = open_window(headless, speed=speed, person=person, paced=not realtime)
-        if person and not window:
+        keepers: list[Any] = [
+            out and Recorder(out, settings, source, brain, kit),
+            save_frames and FrameSaver(save_frames),
+        ]
+        window = open_window(headless, speed=speed, person=settings.person, paced=not realtime)
+        if settings.person and not window:
             raise InputError("play needs a display, and none was found")
         pilot = Hurried(speed) if realtime else window or Pilot()
         if window:
@@ -155,7 +179,7 @@ def _watch(
             watching(len(settings.schedule()), video, *keepers, window) as watchers,
             Interruption(pilot) as interruption,
         ):
-            results = list(runner.run(settings, source, brain, pilot, watchers))
+            results = list(runner.run(settings, source, brain, pilot, watchers, kit))
     report = summary(results, rules_hash)
     show_run(output, results, report)
     if out:
@@ -167,13 +191,15 @@ def _watch(
         raise typer.Exit(130)
 
 
-def _spread(settings: "Settings", workers: int, output: Output) -> None:
+def _spread(settings: "Settings", workers: int, scheduler: str | None, output: Output) -> None:
     from ..agent.sources import Folder, digest
     from ..lab.episode import summary
+    from ..lab.parallel import Pool
     from ..lab.runner import run_apart
     from .session import show_run
 
     files = Folder(settings.rule_set).files
-    results = list(progress(run_apart(settings, files, settings.starting_brain(), workers), len(settings.schedule())))
+    with Pool(workers, scheduler) as pool:
+        results = list(progress(run_apart(settings, files, settings.starting_brain(), pool), len(settings.schedule())))
     show_run(output, results, report := summary(results, digest(files)))
     output.data(report)

@@ -100,14 +100,14 @@ def watching(episodes: int, video: Path | None, *others: Watcher | None) -> Iter
 
 
 def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any]) -> None:
-    output.table(
-        "Episodes",
-        ("episode", "map", "ending", "seconds", "x shortest", "knew level", "score", "kills"),
-        [
-            (n, r.map, r.ending, r.seconds, r.detour, r.recognised, f"{r.score:g}", r.kills)
-            for n, r in enumerate(results, 1)
-        ],
-    )  # fmt: skip
+    match = any(result.opponent_score is not None for result in results)
+    head = ("won", "score", "opponent", "deaths") if match else ("x shortest", "knew level", "score")
+    rows = [
+        (n, r.map, r.ending, r.seconds, *((r.success, r.score, r.opponent_score, r.deaths) if match else
+         (r.detour, r.recognised, f"{r.score:g}")), r.kills)
+        for n, r in enumerate(results, 1)
+    ]  # fmt: skip
+    output.table("Episodes", ("episode", "map", "ending", "seconds", *head, "kills"), rows)
     tallies = [(name, *tally.values()) for name, tally in summary["plans"].items()]
     output.table("Rules", ("rule", "runs", "success", "neutral", "failure", "errors"), tallies)
     if len(results) > 1:

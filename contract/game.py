@@ -64,6 +64,10 @@ class Game(Protocol):
         """The one-player form of `step_all`."""
         return self.step_all({0: controls})[0]
 
+    def frame(self, player: int) -> Frame:
+        """What a player sees now. Only a game for several needs it, to give the others their first frame."""
+        raise InputError(f"{type(self).__name__} is for one player")
+
     def hold(self, controls: Controls, ticks: int) -> Frame:
         """Up to so many steps, for the last frame alone."""
         frame = self.step(controls)

@@ -13,7 +13,7 @@ import numpy as np
 
 from .errors import InputError, cause
 
-MAX_BYTES = 1 << 30
+MAX_BYTES, MAX_JSON_BYTES = 1 << 30, 64 << 20
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -38,6 +38,24 @@ def check_format(header: Any, kind: str, newest: int) -> None:
         raise InputError(f"not a framebot {kind}")
     if header["format"] > newest:
         raise InputError(f"{kind} format {header['format']} is newer than this framebot reads; upgrade framebot")
+
+
+def write_json(path: Path, kind: str, version: int, content: Mapping[str, Any]) -> None:
+    write_atomically(path, json.dumps({"kind": kind, "format": version, **content}).encode() + b"\n")
+
+
+@contextmanager
+def read_json(path: Path, kind: str, newest: int) -> Iterator[dict[str, Any]]:
+    """Give a JSON file's fields. Whatever goes wrong while they are used is blamed on the file."""
+    try:
+        if path.stat().st_size > MAX_JSON_BYTES:
+            raise ValueError(f"a {kind} has at most {MAX_JSON_BYTES >> 20} MB")
+        check_format(fields := json.loads(path.read_text(encoding="utf-8-sig")), kind, newest)
+        yield fields
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {cause(error)}") from error
+    except (LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: damaged, or not a framebot {kind} ({cause(error)})") from error
 
 
 def write_archive(

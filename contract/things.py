@@ -1,5 +1,6 @@
 """Poses and objects, in the one form that both percepts and Truth use."""
 
+import math
 from typing import NamedTuple
 
 PICKUPS = ("health", "armor", "ammo", "weapon", "powerup")
@@ -49,6 +50,11 @@ class Object(NamedTuple):
     """The same from frame to frame while the object is tracked."""
     velocity: tuple[float, float] | None = None
     """Metres a second along the x and y of the frame that poses are in."""
+
+
+def place_of(seen: Object, pose: Pose) -> tuple[float, float]:
+    heading = math.radians(pose.yaw + seen.bearing)
+    return pose.x + seen.distance * math.cos(heading), pose.y + seen.distance * math.sin(heading)
 
 
 def wrap(degrees: float) -> float:

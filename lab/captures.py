@@ -26,6 +26,7 @@ INDEX = "frames.jsonl"
 class LabelledObject(BaseModel):
     kind: str
     box: Box
+    species: str | None = None
 
 
 class Labels(BaseModel):
@@ -36,13 +37,21 @@ class Labels(BaseModel):
     health: int | None = None
     armor: int | None = None
     ammo: int | None = None
+    board: dict[str, int] = {}
     objects: list[LabelledObject] | None = None
 
     @classmethod
     def of(cls, truth: Any) -> "Labels":
         objects: list[Object] = truth.objects
-        labelled = [LabelledObject(kind=seen.kind, box=seen.box) for seen in objects]
-        return cls(pose=truth.pose, health=truth.health, armor=truth.armor, ammo=truth.ammo, objects=labelled)
+        labelled = [LabelledObject(kind=seen.kind, box=seen.box, species=seen.species) for seen in objects]
+        return cls(
+            pose=truth.pose,
+            health=truth.health,
+            armor=truth.armor,
+            ammo=truth.ammo,
+            board=truth.board,
+            objects=labelled,
+        )
 
 
 class _Line(BaseModel):

@@ -5,6 +5,7 @@ from pathlib import Path
 from .. import maps
 from ..agent import sources
 from ..agent.checking import check_rules
+from ..agent.strategy.bifxml import load_diagram
 from ..contract import InputError, Profile
 from ..games.arena.game import load_level
 from ..maps.shortest import shortest_walk
@@ -20,6 +21,9 @@ def check(target: str, mode: str | None) -> tuple[str, list[str]]:
             return "rule set", _rule_set(sources.find(target))
         if suffix == ".lua":
             return "rule", _rule_file(path)
+        if suffix in (".bifxml", ".xmlbif", ".xml"):
+            load_diagram(path)
+            return "diagram", []
         if suffix == ".toml" or (target in Profile.shipped() and not path.exists()):
             profile = Profile.load(target)
             DigitModel.load(profile.digits)
@@ -59,7 +63,7 @@ def _rule_file(path: Path) -> list[str]:
 
 def _map(target: str, mode: str | None) -> list[str]:
     level = load_level(target, mode or "survive")  # which needs least
-    if not (goals := level.find("G")) or mode == "survive":
+    if not (goals := level.find("G")) or mode not in (None, "goal"):
         return []
     return [
         f"{target}: no way leads to a goal from the spawn in row {len(level.rows) - int(y / maps.CELL)},"

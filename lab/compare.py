@@ -6,10 +6,10 @@ from typing import Any
 
 from ..agent.bot import Bot
 from ..agent.sources import Fixed, Folder
-from ..contract import InputError, Profile
-from ..games import profile_of
+from ..contract import InputError
 from ..games.arena.tuning import MODES
 from .episode import Result
+from .parallel import Pool
 from .runner import run_apart
 from .settings import Settings
 from .statistics import estimate
@@ -17,7 +17,7 @@ from .statistics import estimate
 DEFAULT_MAPS = "gen:100..129"
 
 
-def prepare(side: str, settings: Settings, workers: int) -> Iterator[Result]:
+def prepare(side: str, settings: Settings, pool: Pool) -> Iterator[Result]:
     """Refuses a faulty side at once; plays when iterated.
 
     A file is a brain, played frozen. Anything else is a rule set, which learns within each episode.
@@ -25,15 +25,15 @@ def prepare(side: str, settings: Settings, workers: int) -> Iterator[Result]:
     change: dict[str, Any] = {"brain": Path(side), "frozen": True} if Path(side).is_file() else {"rules": side}
     settings = settings.model_copy(update={"independent": not settings.frozen, **change})
     files = Folder(settings.rule_set).files
-    if faults := Bot(
-        Profile.load(settings.profile) if settings.profile else profile_of(settings.game), Fixed(files)
-    ).book.faults:
+    if faults := Bot(settings.own_profile(), Fixed(files)).book.faults:
         raise InputError("\n".join(f"{settings.rule_set}/{fault}" for fault in faults.values()))
-    return run_apart(settings, files, settings.starting_brain(), workers)
+    return run_apart(settings, files, settings.starting_brain(), pool)
 
 
 def measures(result: Result, settings: Settings) -> dict[str, float]:
     values = {"score": result.score, "kills": result.kills, "deaths": result.deaths}
+    if result.opponent_score is not None:
+        values["lead"] = result.score - result.opponent_score
     if result.success is not None:
         values = {"success": float(result.success), **values}
     if settings.game == "arena" and settings.mode == "goal":  # dying early must not look fast

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from ..agent.bot import Bot
@@ -18,6 +18,8 @@ class Move(NamedTuple):
     controls: Controls
     by: str = BOT
     """`MISSED`: the bot never saw this frame, and its last controls held."""
+    others: Sequence[Controls] = ()
+    """Those of the other hosted seats. A pilot that gives them overrules their bots."""
 
 
 class Pilot:
@@ -65,6 +67,15 @@ class Result:
     missed_frames: int
     digest: str
     plans: dict[str, dict[str, int]]
+    stats: dict[str, float] = field(default_factory=dict)
+    verdicts: list[tuple[int, int, bool]] = field(default_factory=list)
+    """The seats of judge and judged, and whether the verdict was human."""
+
+    @property
+    def share(self) -> float:
+        """Of all that was scored."""
+        total = self.score + (self.opponent_score or 0)
+        return self.score / total if total else 0.5
 
     @property
     def detour(self) -> float | None:
@@ -105,26 +116,38 @@ def control_values(controls: Controls) -> list[Any]:
 
 
 def play(
-    game: Game, bot: Bot, name: str, seed: int, pilot: Pilot | None = None, watchers: Sequence[Watcher] = ()
+    game: Game,
+    bot: Bot,
+    name: str,
+    seed: int,
+    pilot: Pilot | None = None,
+    watchers: Sequence[Watcher] = (),
+    others: Sequence[Bot] = (),
 ) -> Result:
+    """`others` have the seats after the first."""
     pilot, digest, ticks, missed = pilot or Pilot(), hashlib.sha256(), 0, 0
-    frame = game.reset(seed)
+    frames = {0: (frame := game.reset(seed))} | {seat: game.frame(seat) for seat in range(1, len(others) + 1)}
     while not (game.finished or (pilot.stopping and ticks)):
         move = pilot.move(bot, frame)
+        if others:
+            theirs = [other.act(frames[seat]) for seat, other in enumerate(others, 1)]
+            move = move._replace(others=move.others or theirs)
         for watcher in watchers:
             watcher.tick(frame, move)
         digest.update(repr(control_values(move.controls)).encode())
         ticks, missed = ticks + 1, missed + (move.by == MISSED)
-        frame = game.step(move.controls)
-    bot.end_episode(frame)
+        frames = game.step_all(dict(enumerate([move.controls, *move.others])))
+        frame = frames[0]
+    for seat, player in enumerate([bot, *others]):
+        player.end_episode(frames[seat])
     truth = game.truth()
     plans = {rule.name: new_tally() for rule in bot.book.rules.values()} | {
         k: dict(v) for k, v in bot.journal.tallies.items()
     }
     result = Result(
-        name, seed, ticks, frame.time, truth.success, truth.score, None, truth.kills, truth.deaths, truth.health,
-        truth.shortest_seconds, truth.ending or "stopped", bot.percepts.recognised, missed, digest.hexdigest()[:32],
-        plans,
+        name, seed, ticks, frame.time, truth.success, truth.score, truth.opponent_score, truth.kills, truth.deaths,
+        truth.health, truth.shortest_seconds, truth.ending or "stopped", bot.percepts.recognised, missed,
+        digest.hexdigest()[:32], plans, dict(truth.stats), [*truth.verdicts],
     )  # fmt: skip
     for watcher in watchers:
         watcher.end(frame, result)

@@ -1,28 +1,95 @@
-"""Work shared among processes, with results in order whatever their number."""
+"""The one way in which work is shared out: to this process, to local ones, or to a Dask cluster."""
 
 import multiprocessing
 import signal
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from ..contract import InputError
+from ..contract.extras import require
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 """Wraps a series of the given length, to show how far it has got."""
+RESTARTS = 3
+"""How often in a row local workers may die, with no job finished between."""
+CONNECT_SECONDS = 5
 
 
 def quietly(series: Iterable[Any], _: int) -> Iterable[Any]:
     return series
 
 
-def in_parallel(work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int) -> Iterator[Answer]:
-    if workers <= 1:
-        yield from map(work, jobs)
-        return
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield from pool.map(work, jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Pool:
+    """Workers start on first use, and last until the `with` block ends."""
+
+    def __init__(self, workers: int = 1, scheduler: str | None = None, progress: Progress = quietly) -> None:
+        self._workers, self._scheduler, self.progress = workers, scheduler, progress
+        self._executor: Executor | None = None
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._executor = None
+        self._open.close()
+
+    def each(self, work: Callable[[Job], Answer], jobs: Sequence[Job]) -> list[Answer]:
+        """`map`, with progress shown."""
+        return list(self.progress(self.map(work, jobs), len(jobs)))
+
+    def map(self, work: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator[Answer]:
+        """Answers in the jobs' order. A job whose worker dies is done again."""
+        if self._workers <= 1 and not self._scheduler:
+            yield from map(work, jobs)
+            return
+        pending, restarts = deque((job, self._submit(work, job)) for job in jobs), 0
+        try:
+            while pending:
+                if not _lost(pending[0][1]):
+                    restarts = 0
+                    yield pending.popleft()[1].result()
+                    continue
+                if (restarts := restarts + 1) > RESTARTS:
+                    raise OSError(f"the workers died {restarts} times in a row; is there memory for {self._workers}?")
+                self.__exit__()
+                pending = deque((job, self._submit(work, job) if _lost(future) else future) for job, future in pending)
+        finally:
+            for _, future in pending:
+                future.cancel()
+
+    def _submit(self, work: Callable[[Job], Answer], job: Job) -> Future[Answer]:
+        self._executor = self._executor or (self._connect(self._scheduler) if self._scheduler else self._spawn())
+        try:
+            return self._executor.submit(work, job)
+        except BrokenProcessPool as error:
+            future: Future[Answer] = Future()
+            future.set_exception(error)
+            return future
+
+    def _spawn(self) -> Executor:
+        context, deaf = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
+        executor = ProcessPoolExecutor(self._workers, context, initializer=signal.signal, initargs=deaf)
+        self._open.callback(executor.shutdown, cancel_futures=True)
+        return executor
+
+    def _connect(self, address: str) -> Executor:
+        """Dask's scheduler itself hands a dead worker's jobs to another."""
+        distributed = require("distributed", extra="cluster")
+        try:
+            client = self._open.enter_context(
+                distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"--scheduler {address}: no Dask scheduler answers there") from error
+        return client.get_executor(pure=False)
+
+
+def _lost(future: Future[Any]) -> bool:
+    return isinstance(future.exception(), BrokenProcessPool)

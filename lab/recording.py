@@ -13,15 +13,19 @@ from ..agent.bot import Bot
 from ..agent.brain import Brain
 from ..agent.journal import Decision
 from ..agent.sources import Source, digest
+from ..agent.strategy.variables import Case
 from ..contract import Frame, InputError
 from ..contract.errors import cause
 from ..contract.game import Game
 from ..contract.storage import check_format, write_atomically
 from .episode import BOT, MISSED, Move, Result, Watcher, control_values, summary
+from .kit import Kit
 from .settings import Settings
+from .strategy.cases import write_cases
 
 FORMAT = 1
 POSE_TICKS = 3
+_Values = tuple[float, float, float, float, bool, bool, bool, int | None]
 
 
 class Manifest(BaseModel):
@@ -41,7 +45,8 @@ class Manifest(BaseModel):
 class Tick(BaseModel):
     """A line of an episode's log. The last line has no controls."""
 
-    controls: tuple[float, float, float, float, bool, bool, bool, int | None] | None = None
+    controls: _Values | None = None
+    others: list[_Values] = []
     by: str = BOT
     rules: dict[str, str] | None = None
     """Every file of the rule set, when one was edited."""
@@ -55,8 +60,9 @@ def fresh_folder(folder: Path) -> None:
 
 
 class Recorder(Watcher):
-    def __init__(self, folder: Path, settings: Settings, source: Source, brain: Brain) -> None:
+    def __init__(self, folder: Path, settings: Settings, source: Source, brain: Brain, kit: Kit) -> None:
         fresh_folder(folder)
+        self._kit, self._cases = kit, list[Case]()
         self._folder, self._settings, self._source, self._brain = folder, settings, source, brain.copy()
         self._first_files = self._files = source.files
         self._results: list[Result] = []
@@ -65,9 +71,10 @@ class Recorder(Watcher):
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         if number == 0:
-            for path, text in self._first_files.items():
-                (self._folder / "rules" / path).parent.mkdir(parents=True, exist_ok=True)
-                (self._folder / "rules" / path).write_text(text, encoding="utf-8")
+            for part, files in (("rules", self._first_files), ("opponent", self._kit.opponent)):
+                for path, text in files.items():
+                    (self._folder / part / path).parent.mkdir(parents=True, exist_ok=True)
+                    (self._folder / part / path).write_text(text, encoding="utf-8")
             self._brain.save(self._folder / "brain.npz")
         if level := getattr(game, "level", None):
             self._maps[name] = level.text
@@ -76,6 +83,8 @@ class Recorder(Watcher):
 
     def tick(self, frame: Frame, move: Move) -> None:
         line: dict[str, Any] = {"controls": control_values(move.controls)}
+        if move.others:
+            line["others"] = [control_values(controls) for controls in move.others]
         if move.by != BOT:
             line["by"] = move.by
         if self._source.files != self._files:
@@ -87,6 +96,9 @@ class Recorder(Watcher):
         self._write({}, decided=True, locate=True)
         self.close()
         self._results.append(result)
+        self._cases += self._bot.chooser.cases
+        if self._cases:
+            write_cases(self._folder / "cases.csv", self._cases)
         header = summary(self._results, digest(self._first_files))
         header |= {"format": FORMAT, "game_version": self._game.version, "settings": self._settings, "maps": self._maps}
         manifest = Manifest(**header)

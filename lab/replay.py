@@ -10,6 +10,7 @@ from ..agent.sources import Folder
 from ..contract import Controls, Frame, InputError
 from ..contract.game import Game
 from .episode import MISSED, PERSON, Move, Pilot, Result, Watcher
+from .kit import Kit
 from .recording import Recording, Tick
 from .runner import run
 
@@ -46,12 +47,14 @@ class Replay(Pilot, Watcher):
 
     def results(self, watchers: Sequence[Watcher] = ()) -> Iterator[Result]:
         brain = Brain.load(self.recording.folder / "brain.npz")
-        return run(self.settings, self, brain, self, [self, *watchers], self._levels)
+        opponent = self.recording.folder / "opponent"
+        kit = Kit(self._levels, Folder(opponent).files if opponent.is_dir() else {})
+        return run(self.settings, self, brain, self, [self, *watchers], kit)
 
     def matches(self, results: Sequence[Result]) -> bool:
         """Whether the game played out as recorded."""
         return all(
-            replace(new, plans=old.plans, recognised=old.recognised) == old
+            replace(new, plans=old.plans, recognised=old.recognised, stats=old.stats) == old
             for new, old in zip(results, self.recording.manifest.episodes, strict=False)
         )
 
@@ -75,4 +78,4 @@ class Replay(Pilot, Watcher):
             self.files, self._edited = tick.rules, True
         if tick.by != MISSED and bot.act(frame, recorded if tick.by == PERSON or self.departure else None) != recorded:
             self.departure = f"episode {self._number + 1}, {frame.time:.2f} s"
-        return Move(recorded, tick.by)
+        return Move(recorded, tick.by, [Controls(*values) for values in tick.others])

@@ -1,6 +1,6 @@
 """A run of episodes with one bot, and the care of its brain file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, groupby
@@ -9,17 +9,17 @@ from pathlib import Path
 
 import filelock
 
-from ..agent.bot import Bot
 from ..agent.brain import Brain
 from ..agent.sources import Files, Fixed, Source
 from ..contract import InputError
-from ..maps import Level
 from .episode import Pilot, Result, Watcher, play
-from .parallel import in_parallel
-from .settings import Settings, load_plugin
+from .kit import Kit
+from .lineup import Lineup
+from .parallel import Pool
+from .settings import Settings
 
-MAX_BATCH = 10
-"""Episodes that share one start of a game."""
+MAX_BATCH, MIN_BATCHES = 10, 16
+"""A batch of episodes shares one start of a game."""
 
 
 @contextmanager
@@ -43,23 +43,22 @@ def run(
     brain: Brain,
     pilot: Pilot | None = None,
     watchers: Sequence[Watcher] = (),
-    levels: Mapping[str, Level] | None = None,
+    kit: Kit | None = None,
 ) -> Iterator[Result]:
-    """Play every episode, yielding each result once the brain is saved. `levels` stand in for maps by name."""
-    pilot, bot = pilot or Pilot(), None
+    """Play every episode, yielding each result once the brain is saved."""
+    pilot, kit, lineup = pilot or Pilot(), kit or Kit.gather(settings), None
+    kit.unpack()
     labels = any(watcher.needs_labels for watcher in watchers)
     for name, episodes in groupby(enumerate(settings.schedule()), key=itemgetter(1)):
-        with settings.open_game((levels or {}).get(name, name), labels) as game:
+        with settings.open_game(kit.levels.get(name, name), labels) as game:
             for number, _ in episodes:
-                if bot is None:
-                    own = brain if settings.keeps_learning else brain.copy()
-                    bot = Bot(settings.profile_for(game), source, own, settings.seed, settings.frozen)
-                elif not settings.keeps_learning:
-                    bot.forget(brain)
-                bot.profile = settings.profile_for(game)
+                if lineup:
+                    lineup.next_episode(settings.profile_for(game))
+                lineup = lineup or Lineup(settings, settings.profile_for(game), source, brain, kit)
+                bot, *others = lineup.bots
                 for watcher in watchers:
                     watcher.begin(number, name, game, bot)
-                result = play(game, bot, name, settings.seed + number, pilot, watchers)
+                result = play(game, bot, name, settings.seed + number, pilot, watchers, others)
                 if settings.brain and settings.keeps_learning:
                     brain.save(settings.brain)
                 yield result
@@ -67,15 +66,16 @@ def run(
                     return
 
 
-def run_apart(settings: Settings, files: Files, brain: Brain, workers: int) -> Iterator[Result]:
-    """Episodes that do not learn from each other, in order, on any number of processes."""
-    return chain.from_iterable(in_parallel(partial(_play_batch, files, brain), batches(settings, workers), workers))
+def run_apart(settings: Settings, files: Files, brain: Brain, pool: Pool) -> Iterator[Result]:
+    """Episodes that do not learn from each other, in order, on any number of workers."""
+    work = partial(_play_batch, files, brain, Kit.gather(settings))
+    return chain.from_iterable(pool.map(work, batches(settings)))
 
 
-def batches(settings: Settings, workers: int) -> list[Settings]:
+def batches(settings: Settings) -> list[Settings]:
     """Short runs of episodes on one map, which together make up the whole."""
     schedule, parts = settings.schedule(), []
-    size = min(max(len(schedule) // (4 * workers), 1), MAX_BATCH)
+    size = min(max(len(schedule) // MIN_BATCHES, 1), MAX_BATCH)
     for name, episodes in groupby(enumerate(schedule), key=itemgetter(1)):
         seeds = [settings.seed + number for number, _ in episodes]
         for at in range(0, len(seeds), size):
@@ -84,7 +84,5 @@ def batches(settings: Settings, workers: int) -> list[Settings]:
     return parts
 
 
-def _play_batch(files: Files, brain: Brain, settings: Settings) -> list[Result]:
-    for plugin in settings.plugins:
-        load_plugin(plugin)
-    return list(run(settings, Fixed(files), brain))
+def _play_batch(files: Files, brain: Brain, kit: Kit, settings: Settings) -> list[Result]:
+    return list(run(settings, Fixed(files), brain, kit=kit))

@@ -66,7 +66,8 @@ def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.nda
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
     """Features of the candidates in one lesson, and their true classes. Every seventh lesson has coarse depth."""
     rng = random.Random(number)
-    tables, names = [], []
+    tables: list[np.ndarray] = []
+    names = []
     for frame, truth in tour(game_name, number):
         if truth.health <= 0 and tables:  # the dead do not look
             continue

@@ -1,8 +1,5 @@
 """What a run is: few, typed, and saved with its results."""
 
-import importlib.util
-import sys
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +7,13 @@ from pydantic import BaseModel, ConfigDict
 
 from .. import games, maps
 from ..agent.brain import Brain
+from ..agent.strategy.chooser import prepare_chooser
 from ..contract import InputError, Profile
-from ..contract.errors import blame
 from ..contract.game import Game
+from ..games.arena.tuning import MODES
 
 DEFAULT_EPISODES = 3
+BUILTIN = "builtin"
 
 
 class Settings(BaseModel):
@@ -35,10 +34,25 @@ class Settings(BaseModel):
     textures: int | None = None
     profile: Path | None = None
     plugins: tuple[Path, ...] = ()
+    chooser: str = "matrix"
+    fading: float = 1.0
+    opponent: str = BUILTIN
+    skill: int = 2
+    style: str = "balanced"
+    team: int = 1
+    """Players on the bot's side."""
+    opponents: int | None = None
+    """By default, as many as `team`."""
+    cooperation: bool = True
+    opponent_cooperation: bool = True
+    """Whether each side's bots have a radio."""
+    loss: float = 0.0
+    person: bool = False
+    """Whether a person has the first seat."""
 
     @property
     def map_spec(self) -> str:
-        return self.map or games.adapter(self.game).default_map
+        return self.map or games.adapter(self.game).map_for(self.mode)
 
     @property
     def rule_set(self) -> str:
@@ -48,6 +62,21 @@ class Settings(BaseModel):
     def keeps_learning(self) -> bool:
         return not (self.frozen or self.independent)
 
+    @property
+    def rivals(self) -> int:
+        """How many play on other sides."""
+        match = self.game == "arena" and self.mode in MODES and MODES[self.mode].match
+        if not match and (self.team > 1 or self.opponents or self.opponent != BUILTIN):
+            raise InputError(
+                "--team, --opponent and --opponents need an arena --mode with opponents, such as domination"
+            )
+        return self.team * match if self.opponents is None else self.opponents
+
+    @property
+    def seats(self) -> int:
+        """How many players the runner hosts: the bot's side first, then any opponents that are framebots."""
+        return self.team + self.rivals * (self.opponent != BUILTIN)
+
     def schedule(self) -> list[str]:
         """Each episode's map. A range is played once through unless told otherwise."""
         names = games.adapter(self.game).expand(self.map_spec)
@@ -56,7 +85,14 @@ class Settings(BaseModel):
 
     def open_game(self, level: str | maps.Level, labels: bool = True) -> Game:
         """A game need not know the settings that are left at their defaults."""
-        options: dict[str, Any] = self.model_dump(include={"mode", "renderer", "textures"}, exclude_defaults=True)
+        options: dict[str, Any] = self.model_dump(
+            include={"mode", "renderer", "textures", "skill", "style"}, exclude_defaults=True
+        )
+        if self.rivals or self.team > 1 or (self.opponents == 0 and self.mode in MODES):
+            united = self.team > 1 or MODES[self.mode].teams
+            teams = [0] * self.team + [1 + n * (not united) for n in range(self.rivals)]
+            options |= {"players": self.seats, "opponents": len(teams) - self.seats, "teams": teams}
+            options["people"] = [0] * self.person
         if games.takes(self.game, "labels"):
             options["labels"] = labels
         return games.make_game(self.game, map=level, size=self.size, seconds=self.seconds, **options)
@@ -72,17 +108,9 @@ class Settings(BaseModel):
     def starting_brain(self) -> Brain:
         if self.brain and not self.brain.exists() and not self.keeps_learning:
             raise InputError(f"{self.brain}: no such brain, and --frozen or --independent would never write one")
-        return Brain.load(self.brain) if self.brain and self.brain.exists() else Brain()
+        brain = Brain.load(self.brain) if self.brain and self.brain.exists() else Brain()
+        prepare_chooser(self.chooser, brain, self.own_profile())
+        return brain
 
-
-@cache
-def load_plugin(path: Path) -> None:
-    """Import a user's Python file, once, for the skills and perceptions that it registers."""
-    spec = importlib.util.spec_from_file_location(f"framebot_plugin_{path.stem}", path)
-    if not (spec and spec.loader and path.is_file()):
-        raise InputError(f"{path}: no such Python file")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        raise InputError(blame(error)) from error
+    def own_profile(self) -> Profile:
+        return Profile.load(self.profile) if self.profile else games.profile_of(self.game)

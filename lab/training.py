@@ -1,7 +1,6 @@
 """Rebuilds a game's digit model and detector from rendered frames."""
 
 import itertools
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,14 +13,14 @@ from ..contract.extras import require
 from ..games import adapter
 from ..vision.cascade import Cascade
 from ..vision.hud import DigitModel
-from .parallel import Progress, in_parallel
+from .parallel import Pool
 from .samples import detector_samples, digit_samples
 
 
-def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, progress: Progress) -> int:
+def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
     """Returns the number of samples."""
     counts, digits = _gather(
-        partial(digit_samples, game, profile), lessons or adapter(game).lesson_counts["digits"], progress
+        partial(digit_samples, game, profile), lessons or adapter(game).lesson_counts["digits"], pool
     )
     try:
         DigitModel.fit(counts, np.array(digits)).save(out)
@@ -30,18 +29,18 @@ def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pr
     return len(digits)
 
 
-def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, progress: Progress) -> int:
+def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
     """Returns the number of samples."""
     require("lightgbm", extra="train")
     table, names = _gather(
-        partial(detector_samples, game, profile), lessons or adapter(game).lesson_counts["detector"], progress
+        partial(detector_samples, game, profile), lessons or adapter(game).lesson_counts["detector"], pool
     )
     Cascade.fit(table, names).save(out)
     return len(names)
 
 
 def _gather(
-    sample: Callable[[int], tuple[np.ndarray, list[Any]]], lessons: int, progress: Progress
+    sample: Callable[[int], tuple[np.ndarray, list[Any]]], lessons: int, pool: Pool
 ) -> tuple[np.ndarray, list[Any]]:
-    tables, labels = zip(*progress(in_parallel(sample, range(lessons), os.cpu_count() or 1), lessons), strict=True)
+    tables, labels = zip(*pool.each(sample, range(lessons)), strict=True)
     return np.concatenate(tables), list(itertools.chain(*labels))

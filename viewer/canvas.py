@@ -13,7 +13,18 @@ import pygame
 Colour = tuple[int, int, int]
 BACKGROUND, PANEL, INK, DIM = (16, 18, 23), (28, 31, 39), (228, 230, 235), (140, 147, 162)
 GOOD, BAD, ACCENT, WARM = (96, 205, 130), (244, 98, 92), (100, 180, 255), (255, 200, 90)
-KIND_COLOURS = {"enemy": BAD, "goal": WARM, "health": GOOD, "armor": ACCENT, "ammo": (235, 160, 240), "weapon": INK}
+KIND_COLOURS = {
+    "enemy": BAD,
+    "goal": WARM,
+    "health": GOOD,
+    "armor": ACCENT,
+    "ammo": (235, 160, 240),
+    "weapon": INK,
+    "mate": ACCENT,
+    "base": ACCENT,
+    "powerup": WARM,
+}
+OWNER_COLOURS = {"ours": ACCENT, "theirs": BAD, "free": INK}
 
 
 @lru_cache(maxsize=8)

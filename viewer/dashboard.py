@@ -25,7 +25,7 @@ class Dashboard(Watcher):
 
     def tick(self, frame: Frame, move: Move) -> None:
         for decision in self.bot.decisions if move.by != MISSED else ():
-            if decision.event != "start":
+            if decision.event not in ("start", "keep"):
                 self._history.append(decision)
             if decision.situation is not None:
                 self._latest_draw = decision
@@ -50,6 +50,10 @@ class Dashboard(Watcher):
         panels.draw_depth(panel(middle, 0, width - GAP, depth_height), frame, size)
         panels.draw_map(panel(middle, depth_height, width - GAP, upper), self.bot, size)
         panels.draw_mind(panel(0, upper, middle, height - bar), self.bot, self._history, size)
-        panels.draw_matrix(panel(middle, upper, width - GAP, height - bar), self.bot, self._latest_draw, size)
+        corner = panel(middle, upper, width - GAP, height - bar)
+        if self.bot.chooser.utilities:
+            panels.draw_utilities(corner, self.bot, size)
+        else:
+            panels.draw_matrix(corner, self.bot, self._latest_draw, size)
         write(surface, f"{self._title}   {frame.time:.1f} s   {state}", size, INK, midleft=(GAP + 8, height - size))
         write(surface, keys, size - 1, DIM, midright=(width - GAP - 8, height - size))

@@ -20,6 +20,7 @@ from .canvas import (
     GOOD,
     INK,
     KIND_COLOURS,
+    OWNER_COLOURS,
     PANEL,
     WARM,
     paragraph,
@@ -36,18 +37,21 @@ def draw_frame(surface: pygame.Surface, frame: Frame, bot: Bot, size: int) -> No
     place = picture(surface, frame.color)
     scale, percepts = place.width / frame.color.shape[1], bot.percepts
     for seen in reversed(percepts.objects):
-        colour = KIND_COLOURS.get(seen.kind, DIM)
+        colour = OWNER_COLOURS.get(seen.species or "") or KIND_COLOURS.get(seen.kind, DIM)
         box = pygame.Rect([side * scale for side in seen.box]).move(place.topleft).inflate(4, 4)
         pygame.draw.rect(surface, colour, box, 2)
         label = (f"{seen.species or seen.kind} {seen.distance:.0f} m", size, colour)
         surface.fill(BACKGROUND, write(surface, *label, bottomleft=box.topleft))
         write(surface, *label, bottomleft=box.topleft)
     readings = {"health": percepts.health, "armour": percepts.armor, "ammo": percepts.ammo}
+    if percepts.held is not None:
+        readings |= {"score": percepts.score, "points": percepts.held}
     text = (
         "  reads " + "   ".join(f"{name} {'?' if value is None else value}" for name, value in readings.items()) + "  "
     )
-    surface.fill(BACKGROUND, write(surface, text, size, INK, topleft=place.topleft))
-    write(surface, text, size, INK, topleft=place.topleft)
+    corner = (place.left, place.top + place.height // 10 * (percepts.score is not None))
+    surface.fill(BACKGROUND, write(surface, text, size, INK, topleft=corner))
+    write(surface, text, size, INK, topleft=corner)
 
 
 def draw_depth(surface: pygame.Surface, frame: Frame, size: int) -> None:
@@ -82,6 +86,13 @@ def draw_map(surface: pygame.Surface, bot: Bot, size: int) -> None:
         pygame.draw.circle(
             surface, KIND_COLOURS.get(thing.kind, WARM), at(thing.x, thing.y), 6 if thing.kind == "goal" else 3.5
         )
+    knowledge = bot.body.knowledge
+    for point in knowledge.mental.points.beliefs:
+        colour = OWNER_COLOURS.get(knowledge.mental.points.owner(point) or "", INK)
+        pygame.draw.circle(surface, colour, at(point.x, point.y), 8, 4)
+    for mate in knowledge.social.describe(bot.percepts):
+        if "x" in mate:
+            pygame.draw.rect(surface, ACCENT, pygame.Rect(at(mate["x"], mate["y"]), (0, 0)).inflate(9, 9))
     here = pygame.Vector2(at(pose.x, pose.y))
     pygame.draw.polygon(surface, INK, [here + pygame.Vector2(p).rotate(-pose.yaw) for p in ((9, 0), (-5, 5), (-5, -5))])
     write(surface, "map: level recognised" if bot.percepts.recognised else "map", size, DIM, topleft=(8, 4))
@@ -102,6 +113,20 @@ def draw_mind(surface: pygame.Surface, bot: Bot, history: Sequence[Decision], si
             break
         line = f"{decision.time:.1f}  {decision.rule}  {decision.event}: {decision.reason}"
         top = write(surface, line, size - 1, _EVENT_COLOURS.get(decision.event, DIM), topleft=(8, top)).bottom
+
+
+def draw_utilities(surface: pygame.Surface, bot: Bot, size: int) -> None:
+    """A bar for each plan at the diagram's last decision. Those that were not candidates are dim."""
+    utilities, running = bot.chooser.utilities, bot.intention and bot.intention.rule.name
+    top = write(surface, "expected utility: points held over two slices", size, DIM, topleft=(8, 4)).bottom + 4
+    height, left = min((surface.get_height() - top - 4) / len(utilities), 2.0 * size), 9 * size
+    low, high = min(utilities.values()), max(utilities.values())
+    for row, (plan, utility) in enumerate(utilities.items()):
+        colour = WARM if plan == running else ACCENT if plan in bot.chooser.candidates else (62, 70, 88)
+        length = (surface.get_width() - left - 4 * size) * (1 - (high - utility) / max(high - low + 0.2, 1.0))
+        bar = surface.fill(colour, (left, top + row * height, max(length, 1), max(height - 3, 1)))
+        write(surface, plan, size - 1, INK if plan in bot.chooser.candidates else DIM, midright=(left - 8, bar.centery))
+        write(surface, f"{utility:.2f}", size - 1, INK, midleft=(bar.right + 6, bar.centery))
 
 
 def draw_matrix(surface: pygame.Surface, bot: Bot, latest: Decision | None, size: int) -> None:

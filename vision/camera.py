@@ -50,6 +50,11 @@ def inverse(placement: Placement) -> Placement:
     return (*placed((0.0, 0.0, -placement[2]), -placement[0], -placement[1]), -placement[2])
 
 
+def composed(outer: Placement, inner: Placement) -> Placement:
+    """Given a frame B in A, and C in B: C in A."""
+    return (*placed(outer, *inner[:2]), outer[2] + inner[2])
+
+
 @njit(cache=True)
 def depth_grain(depth: np.ndarray) -> float:
     """The step in which this depth image is quantised; about 0 for fine depth, NaN if it shows no step at all."""

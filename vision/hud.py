@@ -86,8 +86,9 @@ class HudLayout:
         digits = iter(_classify(self.zone_counts(color), model.least, model.most).tolist())
         numbers: dict[str, int | None] = {}
         for name, number in self.hud.numbers.items():
-            own = [next(digits) for _ in range(number.digits)]
-            own = list(itertools.dropwhile(BLANK.__eq__, own))
+            own = list(itertools.islice(digits, number.digits))
+            while own and own[0] == BLANK:
+                del own[0]
             numbers[name] = None if not own or -1 in own or BLANK in own else int("".join(map(str, own)))
         return numbers
 

@@ -21,6 +21,8 @@ class Odometer:
         self._motion = profile.motion
         self.pose: Placement = (0.0, 0.0, 0.0)
         self.velocity = (0.0, 0.0)
+        self.surprise = (0.0, 0.0)
+        """How far the last frame's place lay from where the controls should have led."""
         self.turn_held = 0
         self._spin = self._yaw_variance = 0.0
         self._directions = np.zeros((DIRECTIONS, 2))
@@ -42,7 +44,7 @@ class Odometer:
         self._spin = (yaw - last[2]) / elapsed
         variance = self._yaw_variance + OVERCONFIDENCE * variance + LEAST_WANDER**2
         yaw, self._yaw_variance = consult(self._directions, scan, yaw, variance)
-        self.pose = (x, y, yaw)
+        self.pose, self.surprise = (x, y, yaw), (x - guess[0], y - guess[1])
 
         trust = 1.0 / (1 + 2 * grain) / elapsed  # coarse depth makes the position jitter
         vx, vy = vx + trust * (x - guess[0]), vy + trust * (y - guess[1])

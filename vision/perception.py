@@ -48,23 +48,32 @@ class Percepts:
     """Seconds spent in each stage."""
     cascade: tuple[int, int, int] = (0, 0, 0)
     """How many candidates entered each stage of the cascade."""
+    weapon: int | None = None
+    """The slot in hand. This and the rest are read from the HUD, and None where it does not show them."""
+    score: int | None = None
+    rival_score: int | None = None
+    held: int | None = None
+    rival_held: int | None = None
+    kills: int | None = None
 
+
+NUMBERS = ("health", "armor", "ammo", "weapon", "score", "rival_score", "held", "rival_held", "kills")
 
 CUSTOM: dict[str, Callable[[Frame, Percepts], Any]] = {}
 """Users' perceptions by name. A `Perception` runs those that are here when it is made."""
 
 
 class Perception:
-    """Vision for one episode. `levels` are those known from earlier visits."""
+    """Vision for one episode. `levels` are those known from earlier visits, and the `parts` among them this one."""
 
-    def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = ()) -> None:
+    def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = (), parts: Sequence[KnownLevel] = ()) -> None:
         self.profile = profile
         self._digits, self._cascade = DigitModel.load(profile.digits), Cascade.load(profile.detector)
         self.odometer, self._tracker = Odometer(profile), Tracker(self._cascade.classes)
         self._custom = dict(CUSTOM)
         self.grid = Grid(profile.motion.radius)
         self.tiles, self.memory = TileMap(self.grid), ThingMemory(self.grid, profile.motion.reach)
-        self.recogniser = Recogniser(list(levels), self.grid, self.tiles, self.memory)
+        self.recogniser = Recogniser(levels, parts, self.grid, self.tiles, self.memory)
         self.tile = self.tiles.visit(0, 0)
         self.frames = 0
         self._blacks: deque[int] = deque(maxlen=90)
@@ -78,12 +87,20 @@ class Perception:
         """Metres to what stands straight before the eye; endless if it is too far to tell."""
         return self._ahead if self._ahead > 0 else math.inf
 
+    def read(self, frame: Frame) -> dict[str, Any]:
+        """The HUD's numbers alone, which leaves the map as it is."""
+        color = self._eye.accept(frame)
+        numbers = self._eye.hud.read(color, self._digits)
+        return {name: numbers.get(name) for name in NUMBERS}
+
     def see(self, frame: Frame, controls: Controls | None = None) -> Percepts:
         """`controls` are those sent since the last frame seen, if they are known."""
         watch = Stopwatch()
         color, elapsed = self._eye.accept(frame), frame.time - self._time
         self.frames, self._time = self.frames + 1, frame.time
-        numbers = self._eye.hud.read(color, self._digits)
+        numbers = self.read(frame)
+        if numbers["score"] is not None and numbers["rival_score"] is not None:
+            self.memory.restock = self.profile.restock
         black = self._eye.hud.black_level(color)
         self._blacks.append(black)
         flashing = black > min(self._blacks) + 6
@@ -114,8 +131,8 @@ class Perception:
 
         percepts = Percepts(
             frame.time, Pose(x, y, wrap(math.degrees(yaw))), self.odometer.velocity,
-            numbers.get("health"), numbers.get("armor"), numbers.get("ammo"), [seen for seen, _ in tracked],
-            self.recogniser.level is not None, {}, watch.seconds, verdict.counts,
+            objects=[seen for seen, _ in tracked], recognised=self.recogniser.level is not None,
+            timings=watch.seconds, cascade=verdict.counts, **numbers,
         )  # fmt: skip
         for name, perceive in self._custom.items():
             try:

@@ -1,15 +1,16 @@
 """Recognises a known level by sight, lends its map to the live one, and takes it back if sight disagrees."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from .camera import Placement, inverse, placed
+from .camera import Placement, composed, inverse, placed
 from .grid import COLOUR_WEIGHT, WEIGHT, Grid
 from .levels import KnownLevel, forget_unseen
 from .matching import Fit, fit, propose, tints
-from .things import LASTING, ThingMemory
+from .things import ThingMemory
 from .tiles import TileMap
 
 QUERY = 320
@@ -24,8 +25,12 @@ MAX_LEVELS_TRIED = 3
 
 
 class Recogniser:
-    def __init__(self, levels: list[KnownLevel], grid: Grid, tiles: TileMap, memory: ThingMemory) -> None:
-        self._levels, self._grid, self._tiles, self._memory = list(levels), grid, tiles, memory
+    def __init__(
+        self, levels: Sequence[KnownLevel], parts: Sequence[KnownLevel], grid: Grid, tiles: TileMap, memory: ThingMemory
+    ) -> None:
+        """`parts` are those of `levels` that earlier lives saw of this one. They are joined where they overlap."""
+        self._levels, self._parts = list(levels), list(parts)
+        self._grid, self._tiles, self._memory = grid, tiles, memory
         self.guess: KnownLevel | None = None
         """The level whose map is on loan."""
         self.level: KnownLevel | None = None
@@ -38,51 +43,31 @@ class Recogniser:
         if self._levels:
             next(self._job)
 
-    def levels_after_visit(self) -> list[KnownLevel]:
-        """The known levels with this visit worked in, most recent first."""
+    def levels_after_visit(self, least: int = MIN_AGREE) -> list[KnownLevel]:
+        """The known levels with this visit worked in, most recent first. A new one needs `least` patches of wall."""
         others = [level for level in self._levels if level is not self.level]
-        if self.level is None and len(self._grid.patches) < MIN_AGREE:
+        if self.level is None and len(self._grid.patches) < least:
             return others
-        # A pickup that was taken will be back next time. A goal that has gone will not.
-        things = [
-            (t.kind, t.x, t.y) for t in self._memory.things if t.kind in LASTING and not (t.gone and t.kind == "goal")
-        ]
+        things = [(thing.kind, thing.x, thing.y) for thing in self._memory.things if thing.landmark]
         self._job.close()
         forget_unseen(self._grid.layers)
         visit = KnownLevel.of(self._grid, [(tile.x, tile.y) for tile in self._tiles.tiles], things)
         return [self.level.extended(visit, self._placement) if self.level else visit, *others]
 
-    def _query(self) -> np.ndarray:
-        newest = self._grid.patches[-QUERY:]
-        return newest[(newest[:, WEIGHT] > 0) & (newest[:, COLOUR_WEIGHT] > 0)]
-
     def _run(self) -> Generator[None, None, None]:
         tried = 0
         while True:
-            if len(self._grid.patches) < tried + 8 or len(query := self._query()) < MIN_AGREE:
+            if len(self._grid.patches) < tried + 8 or len(query := newest_walls(self._grid)) < MIN_AGREE:
                 yield
                 continue
             tried = len(self._grid.patches)
-            if found := (yield from self._search(query)):
-                yield from self._hold(*found)
-
-    def _search(self, query: np.ndarray) -> Generator[None, None, tuple[KnownLevel, Placement] | None]:
-        wanted, shares = _palette(query), []
-        for count, level in enumerate(self._levels):
-            shares.append(wanted[_palette(level.patches[:: len(level.patches) // 600 + 1]) > 0].sum() / len(query))
-            if count % 8 == 7:
-                yield
-        found = []
-        for share, level in sorted(zip(shares, self._levels, strict=True), key=lambda pair: -pair[0])[
-            :MAX_LEVELS_TRIED
-        ]:
-            if share > 0.4 and (best := _beyond_doubt((yield from propose(query, level, self._grid.layers)), query)):
-                found.append((level, best.placement))
-        return max(found, key=lambda pair: len(pair[0].patches), default=None)
+            if found := (yield from search(query, self._levels, self._grid)):
+                yield from self._hold(found[0], found[1].placement)
 
     def _hold(self, level: KnownLevel, placement: Placement) -> Iterator[None]:
         """Use a level, following the fit as it improves, for as long as what is seen bears it out."""
         laid: Placement | None = None
+        tried = 0
         while True:
             here = tuple(self._grid.patches[-1, :2])
             if laid is None or math.dist(placed(laid, *here), placed(placement, *here)) > 0.3:
@@ -92,7 +77,7 @@ class Recogniser:
             self._placement = placement
             for _ in range(CHECK_FRAMES):
                 yield
-            if len(query := self._query()) < MIN_AGREE:
+            if len(query := newest_walls(self._grid)) < MIN_AGREE:
                 continue
             # The live grid now holds the level's own floor, which cannot testify against it.
             check = fit(query, level.grid.layers, Grid().layers, placement, tuple(query[:, :2].mean(axis=0)))
@@ -103,6 +88,19 @@ class Recogniser:
                 self.level = level
             if check.agree >= 2 * MIN_AGREE and check.grip >= 4 * MIN_GRIP:
                 placement = check.placement
+            others = [part for part in self._parts if part is not level]
+            if self.level and others and len(self._grid.patches) > tried + MIN_AGREE:
+                tried = len(self._grid.patches)
+                if (found := (yield from search(query, others, self._grid))) and found[1].agree >= 2 * MIN_AGREE:
+                    level = self.level = self._join(level, found[0], composed(placement, inverse(found[1].placement)))
+                    yield from self._lend(level, laid := placement)
+
+    def _join(self, level: KnownLevel, part: KnownLevel, placement: Placement) -> KnownLevel:
+        whole = level.extended(part, placement)
+        whole = replace(whole, things=whole.things + level.things)
+        self._levels = [whole, *(other for other in self._levels if other not in (level, part))]
+        self._parts = [other for other in self._parts if other in self._levels]
+        return whole
 
     def _lend(self, level: KnownLevel, placement: Placement) -> Iterator[None]:
         to_live = inverse(placement)
@@ -115,6 +113,27 @@ class Recogniser:
         self.guess = self.level = None
         forget_unseen(self._grid.layers)
         self._memory.things = [thing for thing in self._memory.things if thing.seen_at is not None]
+
+
+def search(
+    query: np.ndarray, levels: Sequence[KnownLevel], grid: Grid
+) -> Generator[None, None, tuple[KnownLevel, Fit] | None]:
+    """The largest of the levels in which these patches have just one place. Yields between frames."""
+    wanted, shares = _palette(query), []
+    for count, level in enumerate(levels):
+        shares.append(wanted[_palette(level.patches[:: len(level.patches) // 600 + 1]) > 0].sum() / len(query))
+        if count % 8 == 7:
+            yield
+    found = []
+    for share, level in sorted(zip(shares, levels, strict=True), key=lambda pair: -pair[0])[:MAX_LEVELS_TRIED]:
+        if share > 0.4 and (best := _beyond_doubt((yield from propose(query, level, grid.layers)), query)):
+            found.append((level, best))
+    return max(found, key=lambda pair: len(pair[0].patches), default=None)
+
+
+def newest_walls(grid: Grid) -> np.ndarray:
+    newest = grid.patches[-QUERY:]
+    return newest[(newest[:, WEIGHT] > 0) & (newest[:, COLOUR_WEIGHT] > 0)]
 
 
 def _palette(patches: np.ndarray) -> np.ndarray:

@@ -13,8 +13,10 @@ from .grid import Grid
 from .routes import EVERYWHERE, Search
 from .tracking import Track
 
-LASTING = (*PICKUPS, "key", "goal")
+LASTING = (*PICKUPS, "key", "goal", "point", "base")
 """Kinds that stay where they are."""
+DROPPED = "dropped"
+"""The species of a weapon that a player left."""
 CONFIRMATIONS = 4
 SAME_PLACE = 0.9
 MISSES = 12
@@ -38,6 +40,15 @@ class Thing:
     refuted: bool = False
     """It was never there: the place showed another kind of thing."""
     misses: int = 0
+    gone_at: float | None = None
+    told: bool = False
+    """Known only from a team-mate."""
+
+    @property
+    def landmark(self) -> bool:
+        """Whether it belongs to the level. A pickup that was taken will be back; a goal that has gone will not."""
+        fixture = self.kind in LASTING and self.species != DROPPED and not self.told
+        return fixture and not (self.gone and self.kind in ("goal", "point", "base"))
 
 
 class ThingMemory:
@@ -47,14 +58,20 @@ class ThingMemory:
         self._here = (0.0, 0.0)
         self._survey = self._measure_routes()
         self.things: list[Thing] = []
+        self.restock: float | None = None
+        """Seconds after which a pickup is taken to be back."""
 
     def present(self, kind: str | None = None) -> list[Thing]:
         return [thing for thing in self.things if not thing.gone and kind in (None, thing.kind)]
 
-    def recall(self, kind: str, x: float, y: float) -> None:
-        """Take on a thing from an earlier visit."""
-        if not any(thing.kind == kind and math.hypot(thing.x - x, thing.y - y) < SAME_PLACE for thing in self.things):
-            self.things.append(Thing(next(self._ids), kind, x, y, None))
+    def recall(self, kind: str, x: float, y: float, told: bool = False) -> Thing:
+        """Take on a thing from an earlier visit or a team-mate, unless it is known already."""
+        within = SAME_PLACE * (2 if told else 1)
+        for thing in self.things:
+            if thing.kind == kind and math.hypot(thing.x - x, thing.y - y) < within:
+                return thing
+        self.things.append(Thing(next(self._ids), kind, x, y, None, told=told))
+        return self.things[-1]
 
     def update(
         self, tracked: list[tuple[Object, Track]], depth: np.ndarray, camera: Camera, pose: Placement, time: float
@@ -65,6 +82,10 @@ class ThingMemory:
                 self._note(seen, track, time)
         to_body = inverse(pose)
         for thing in self.things:
+            if thing.gone and self.restock and thing.kind in PICKUPS:
+                thing.gone_at = time if thing.gone_at is None else thing.gone_at
+                if time - thing.gone_at >= self.restock:
+                    thing.gone, thing.gone_at, thing.misses = False, None, 0
             if thing.gone or abs(thing.x - pose[0]) + abs(thing.y - pose[1]) > 16:
                 continue
             ahead, left = placed(to_body, thing.x, thing.y)
@@ -83,7 +104,7 @@ class ThingMemory:
                 if thing.id == track.id:
                     match, thing.gone = thing, seen.kind != "enemy"
             elif abs(thing.x - track.x) < SAME_PLACE and abs(thing.y - track.y) < SAME_PLACE:
-                if thing.kind == seen.kind:
+                if thing.kind == seen.kind and (thing.species == DROPPED) == (seen.species == DROPPED):
                     match = thing
                 elif thing.id == track.id:
                     thing.refuted = True
@@ -95,6 +116,7 @@ class ThingMemory:
         share = 1.0 if seen.kind == "enemy" else 0.2
         match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
         match.id, match.species, match.seen_at, match.misses, match.gone = track.id, seen.species, time, 0, False
+        match.gone_at, match.told = None, False
 
     def _measure_routes(self) -> Iterator[None]:
         """Flood the floor a little each frame, over and over, to keep every thing's route fresh."""
@@ -118,7 +140,7 @@ class ThingMemory:
 
 def _worth_keeping(thing: Thing, time: float) -> bool:
     fresh = not thing.gone and time - (thing.seen_at or 0) < ENEMY_MEMORY
-    return not thing.refuted and (thing.kind in LASTING or fresh)
+    return not thing.refuted and ((thing.kind in LASTING and thing.species != DROPPED) or fresh)
 
 
 def _plainly_empty(depth: np.ndarray, camera: Camera, ahead: float, left: float) -> bool:

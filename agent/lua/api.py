@@ -82,13 +82,26 @@ QUERIES = {
     "Health": Query("integer?", "From the HUD; nil when unreadable.", lambda now: now.percepts.health),
     "Armor": Query("integer?", "From the HUD; nil when unreadable.", lambda now: now.percepts.armor),
     "Ammo": Query("integer?", "For the weapon in hand; nil when unreadable.", lambda now: now.percepts.ammo),
+    "Weapon": Query("integer?", "The slot in hand, from the HUD.", lambda now: now.percepts.weapon),
+    "Score": Query("integer?", "In a match, from the HUD.", lambda now: now.percepts.score),
+    "EnemyScore": Query("integer?", "That of the best other side.", lambda now: now.percepts.rival_score),
+    "Held": Query("integer?", "Domination points held, from the HUD.", lambda now: now.percepts.held),
+    "EnemyHeld": Query("integer?", "Those that the other side holds.", lambda now: now.percepts.rival_held),
     "SinceHurt": Query("number", "Seconds since health last fell; math.huge if never.", lambda now: now.since_hurt),
+    "HurtFrom": Query("number?", "The yaw towards whoever hit last, by the shove.", lambda now: now.hurt_from),
     "Stuck": Query("number", "Seconds that the bot has tried to move and not got away.", lambda now: now.stuck),
     "Enemies": Query("integer", "How many enemies are in view.", lambda now: len(now.enemies)),
     "EnemyDistance": Query(
         "number?", "Metres to the nearest enemy in view.", lambda now: now.enemies[0].distance if now.enemies else None
     ),
-    "Kills": Query("integer", "Enemies seen to fall in this episode.", lambda now: now.kills),
+    "EnemyStrategy": Query(
+        "string?",
+        'The nearest opposing player\'s likely one, after 0.5 s in view: "Hunt", "Ambush", "Camp" or "Roam".',
+        lambda now: now.enemy_strategy,
+    ),
+    "Kills": Query(
+        "integer", "From the HUD if it shows them; else enemies seen to fall in this life.", lambda now: now.kills
+    ),
     "GoalDistance": Query("number?", "Metres straight to the goal; nil until it is known.", lambda now: now.to_goal),
     "Mapped": Query("number", "Metres of wall seen in this episode.", lambda now: now.mapped),
     "Recognised": Query("boolean", "Whether the brain knows this level.", lambda now: now.percepts.recognised),
@@ -97,7 +110,7 @@ QUERIES = {
 OBJECT_FIELDS = {
     "id": ("integer", "Stays the same while the object is tracked."),
     "kind": ("Kind", "One of " + ", ".join(f'"{kind}"' for kind in KINDS) + "."),
-    "species": ("string?", "Which enemy, or which sort of pickup, it is."),
+    "species": ("string?", 'Which enemy or sort of pickup it is. A point is "ours", "theirs" or "free".'),
     "x": ("number", "Metres east of the start."),
     "y": ("number", "Metres north of the start."),
     "distance": ("number", "Metres in a straight line."),
@@ -106,6 +119,10 @@ OBJECT_FIELDS = {
     "vy": ("number?", "From `Seen`: metres a second northwards."),
     "age": ("number?", "From `Recall`: seconds since it was seen; math.huge if only on an earlier visit."),
     "route": ("number?", "From `Recall`: metres over known floor, a moment ago; math.huge if no way is known."),
+    "ours": ("number?", "From `Recall`, for a point: the chance that it is ours."),
+    "mate_route": ("number?", "From `Recall`, for a point: the shortest route of any team-mate, or math.huge."),
+    "health": ("integer?", "From `Mates`."),
+    "claim": ("table?", "From `Mates`: the `x` and `y` that it has claimed."),
 }
 
 
@@ -143,6 +160,14 @@ def _neighbour_info(caller: Caller, tile: Any) -> dict[int, int] | None:
         side: int(label != "unknown")
         for side, label in enumerate(caller.knowledge.mental.tiles.around(tiles[int(tile)]))
     }
+
+
+def _claim(caller: Caller, place: Any = None) -> None:
+    axes = [place.get(axis) if isinstance(place, dict) else None for axis in "xy"]
+    numbers = [float(axis) for axis in axes if isinstance(axis, int | float) and abs(axis) < 1e5]
+    if place is not None and len(numbers) < 2:
+        raise Misuse("Claim takes an object, a {x=, y=} or nil")
+    caller.knowledge.social.claim = (numbers[0], numbers[1]) if numbers else None
 
 
 def _do_action(caller: Caller, name: Any, *arguments: Any) -> None:
@@ -204,9 +229,22 @@ FUNCTIONS = {
     "Recall": Function(
         {"kind?": "Kind"},
         "Object[]",
-        "Remembered pickups and goals, and enemies seen in the last 10 seconds; shortest route first.",
+        "Remembered pickups, points and goals, and enemies that the team saw in the last 10 s; shortest route first.",
         lambda caller, kind=None: caller.knowledge.mental.recall(_kind(kind))[:MAX_LISTED],
     ),
+    "Mates": Function(
+        {},
+        "Object[]",
+        "Living team-mates heard in the last 2 s. One has a place once its map is aligned with the bot's.",
+        lambda caller: caller.knowledge.social.describe(caller.knowledge.world.now.percepts),
+    ),
+    "Role": Function(
+        {},
+        "integer",
+        "In a joint plan, 1 for the bot that proposed it, then 2, 3 and so on.",
+        lambda caller: caller.knowledge.social.role(),
+    ),
+    "Claim": Function({"place?": "table"}, "", "Tells team-mates where the bot is bound; nil takes it back.", _claim),
     "GetNeighbourInfo": Function(
         {"tile": "integer"},
         "table<integer, integer>?",

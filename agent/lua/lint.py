@@ -55,7 +55,7 @@ def _names(tokens: list[Token], subgoals: Collection[str]) -> Iterator[tuple[int
             continue
         bracketed = tokens[k + 1].text == "("
         if token.text in FUNCTIONS:
-            argument, first = tokens[k + 1 + bracketed], next(iter(FUNCTIONS[token.text].parameters.values()))
+            argument, first = tokens[k + 1 + bracketed], next(iter(FUNCTIONS[token.text].parameters.values()), "")
             if first in known and argument.kind == "string" and (not bracketed or tokens[k + 3].text in (",", ")")):
                 what, names = known[first]
                 if argument.text[0] != "[" and argument.text[1:-1] not in names:

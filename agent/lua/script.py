@@ -15,7 +15,7 @@ SECONDS = 0.25
 """Of processor time: a backstop for single instructions on huge strings."""
 MEGABYTES = 8
 MAX_ANSWER_VALUES = 4000
-HOST_CALLS = ("DoAction", "Query", "QueryPast", "Seen", "Recall", "GetNeighbourInfo")
+HOST_CALLS = ("DoAction", "Query", "QueryPast", "Seen", "Recall", "Mates", "Role", "Claim", "GetNeighbourInfo")
 _PLACE = re.compile(r"(?:sandbox:\d+: )*(?:(.+?\.lua):(\d+): )?(?:sandbox:\d+: )*(.*)", re.DOTALL | re.IGNORECASE)
 
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from ...contract import Controls
 from ...contract.profile import Weapon
-from ...contract.things import Object, wrap
+from ...contract.things import Object, place_of, wrap
 from ...vision.camera import inverse, placed
 from ...vision.routes import room_along
-from ..knowledge import place_of
 from .body import Body, Point
 from .steering import glide
 
@@ -25,7 +24,16 @@ class Aim(NamedTuple):
 
 
 def weapon_in(body: Body, slot: int | None) -> Weapon:
+    """The one in a slot, or else the one in hand."""
+    slot = slot or body.percepts.weapon
     return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
+
+
+def better_slot(body: Body, enemy: Object) -> int | None:
+    """The first weapon's, if the one in hand would blast the bot itself or be too slow to arrive."""
+    held = weapon_in(body, None)
+    suits = not held.blast or held.blast + 1 < enemy.distance < held.projectile_speed * LONG_FLIGHT
+    return None if suits else body.profile.weapons[0].slot
 
 
 def aim(body: Body, enemy: Object, weapon: Weapon) -> Aim:
@@ -36,7 +44,9 @@ def aim(body: Body, enemy: Object, weapon: Weapon) -> Aim:
     heading = body.heading_to((x - own[0] * tick, y - own[1] * tick))
     slack = math.degrees(math.atan2(_radius(body, enemy), enemy.distance))
     turnable = 0.9 * motion.rate_after(0) * max(wait, tick) * ("turn" in motion.controls)
-    on_target = sure and abs(wrap(heading - body.pose.yaw)) < slack + turnable
+    on_target = (
+        sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.pose.yaw)) < slack + turnable
+    )
     return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
 
 

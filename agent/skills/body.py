@@ -62,12 +62,22 @@ class Body:
     def heading_to(self, place: Point) -> float:
         return math.degrees(math.atan2(place[1] - self.pose.y, place[0] - self.pose.x))
 
-    def along(self, heading: float, metres: float) -> Point:
-        return placed((*self.here, math.radians(heading)), metres, 0.0)
+    def threat(self) -> float | None:
+        """The heading to an enemy that was in view a moment ago, or else to whoever has just hit the bot."""
+        now = self.knowledge.world.now
+        for enemy in reversed(self.perception.memory.present("enemy")):
+            if now.percepts.time - (enemy.seen_at or 0) < min(0.4, now.since_hurt) and not enemy.told:
+                return self.heading_to((enemy.x, enemy.y))
+        if now.since_hurt > 0.9:
+            return None
+        return self.pose.yaw + 90 if now.hurt_from is None else now.hurt_from
 
-    def room(self, heading: float, most: float) -> float:
+    def along(self, heading: float, metres: float, start: Point | None = None) -> Point:
+        return placed((*(start or self.here), math.radians(heading)), metres, 0.0)
+
+    def room(self, heading: float, most: float, start: Point | None = None) -> float:
         """Metres that the map leaves free in a direction."""
-        return room_along(self.perception.grid.layers, *self.here, *self.along(heading, most))
+        return room_along(self.perception.grid.layers, *(start or self.here), *self.along(heading, most, start))
 
     def steer(
         self,

@@ -3,9 +3,8 @@
 import math
 from typing import Any
 
-from ...contract.things import Object, wrap
-from ..knowledge import place_of
-from .aiming import aim, line_up, weapon_in
+from ...contract.things import Object, place_of, wrap
+from .aiming import aim, better_slot, line_up, weapon_in
 from .body import Body
 from .registry import Steps, skill
 
@@ -18,15 +17,17 @@ def fight(
     range: float = math.inf, shots: float = math.inf,
 ) -> Steps:  # fmt: skip
     """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
-    wanted, gun = target.get("id") if isinstance(target, dict) else None, weapon_in(body, weapon)
+    wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
     while unseen < LOST_SECONDS:
+        gun = weapon_in(body, weapon)
         if shots <= 0 and body.percepts.time >= body.fired_at + gun.windup:
             return True, "fired"
         if body.percepts.ammo == 0:
             return False, "no ammo"
-        if any(seen.id == wanted and seen.kind == "corpse" for seen in body.percepts.objects):
+        scored = kills is not None and (body.percepts.kills or 0) > kills
+        if scored or any(seen.id == wanted and seen.kind == "corpse" for seen in body.percepts.objects):
             return True, "killed"
         enemies = body.knowledge.world.now.enemies
         enemy = next((seen for seen in enemies if seen.id == wanted), None)
@@ -50,7 +51,9 @@ def fight(
             if body.room(towards + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
                 side = -side
             heading, pace = _footwork(body, enemy, towards, side, keep) if move and "strafe" in controls else (0.0, 0.0)
-            action = body.steer(heading, pace, towards, fire, weapon and int(weapon) % 256)
+            if gun.reach and move:
+                heading, pace = towards, math.inf
+            action = body.steer(heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy))
         shots -= body.fired_at != last_shot
         yield action
     return False, "lost"

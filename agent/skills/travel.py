@@ -10,7 +10,7 @@ import numpy as np
 from ...contract import Controls
 from ...contract.things import wrap
 from ...vision.routes import TO_FRONTIER, TO_OPENING, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
-from .aiming import aim, weapon_in
+from .aiming import aim, better_slot, weapon_in
 from .body import Body, Point
 from .registry import Result, Steps, skill
 
@@ -18,15 +18,17 @@ PATIENCE = 2.5
 """Seconds without getting further along a route."""
 SHOOTING_RANGE = 14.0
 STALE_SECONDS = 20.0
+Shoot = bool | str
+"""True fires at what is roughly ahead; "around" turns to any enemy, or to whoever hits, while running on."""
 _GAUGES = {"health": "health", "armor": "armor", "ammo": "ammo"}
 
 
 @skill(timeout=120)
-def goto(body: Body, target: Any, *, within: float = 0.3, shoot: bool = False) -> Steps:
-    """Runs to a target by A*; with `shoot`, firing on the way. Fails with "no route", "blocked" or "gone"."""
+def goto(body: Body, target: Any, *, within: float = 0.3, shoot: Shoot = False) -> Steps:
+    """Runs to a target by A*; `shoot` fires ahead, or "around". Fails with "no route", "blocked" or "gone"."""
     if (place := body.locate(target)) is None:
         return False, "no target"
-    thing = _thing_at(body, target, place)
+    thing = thing_at(body, target, place)
 
     def over() -> Result | None:
         if math.dist(body.here, place) <= within:
@@ -34,15 +36,15 @@ def goto(body: Body, target: Any, *, within: float = 0.3, shoot: bool = False) -
         lost = thing and (thing.gone or thing not in body.perception.memory.things) and math.dist(body.here, place) > 1
         return (False, "gone") if lost else None
 
-    return (yield from _go(body, place, over, shoot))
+    return (yield from travel(body, place, over, shoot))
 
 
 @skill(timeout=40)
-def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None = None) -> Steps:
+def collect(body: Body, target: Any, *, shoot: Shoot = False, avoid: str | None = None) -> Steps:
     """Fetches a pickup, keeping off the species to `avoid`. Succeeds on the HUD's gain; "gone" if there is none."""
     if (place := body.locate(target)) is None:
         return False, "no target"
-    thing = _thing_at(body, target, place)
+    thing = thing_at(body, target, place)
     gauge = _GAUGES.get(
         target if isinstance(target, str) else target.get("kind", "") if isinstance(target, dict) else ""
     )
@@ -58,14 +60,14 @@ def collect(body: Body, target: Any, *, shoot: bool = False, avoid: str | None =
             return (False, "gone") if gauge else (True, "collected")
         return (False, "gone") if thing and thing.gone and distance > 2 * reach else None
 
-    ok, reason = yield from _go(body, place, over, shoot, avoid=avoid)
+    ok, reason = yield from travel(body, place, over, shoot, avoid=avoid)
     if thing and reason in ("collected", "gone", "no route"):
         thing.gone = True
     return ok, reason
 
 
 @skill(timeout=15)
-def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
+def explore(body: Body, *, shoot: Shoot = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
     """Goes to see past the nearest edge of the known floor, `beyond` so many metres. Fails with "nothing left"."""
     grid = body.perception.grid
     for kind in (TO_OPENING, TO_FRONTIER):
@@ -82,7 +84,7 @@ def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond
             return True, "seen"
         return (False, "dead end") if math.dist(body.here, edge) < close else None
 
-    ok, reason = yield from _go(body, edge, over, shoot, route, avoid)
+    ok, reason = yield from travel(body, edge, over, shoot, route, avoid)
     side = math.copysign(1, body.looked_round or wrap(body.heading_to(edge) - body.pose.yaw))
     while reason == "dead end" and abs(body.looked_round) < 300:
         body.looked_round += side * motion.turn_rate * body.elapsed
@@ -95,7 +97,7 @@ def explore(body: Body, *, shoot: bool = False, avoid: str | None = None, beyond
 
 
 @skill(timeout=20)
-def patrol(body: Body, *, shoot: bool = False) -> Steps:
+def patrol(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to look at the nearest floor that it has not seen for a while, or at any if all is fresh."""
     grid, now = body.perception.grid, body.perception.frames
     for before in (max(now - round(STALE_SECONDS / body.elapsed), 1), now - 1, now + 1):
@@ -108,13 +110,13 @@ def patrol(body: Body, *, shoot: bool = False) -> Steps:
         return False, "nowhere to go"
     place = (route[-1, 0], route[-1, 1])
     return (
-        yield from _go(
+        yield from travel(
             body, place, lambda: (True, "arrived") if math.dist(body.here, place) < 1.5 else None, shoot, route
         )
     )
 
 
-def _thing_at(body: Body, target: Any, place: Point) -> Any:
+def thing_at(body: Body, target: Any, place: Point) -> Any:
     kind = target.get("kind") if isinstance(target, dict) else target
     things = [
         t for t in body.perception.memory.things if t.kind == kind != "enemy" and math.dist((t.x, t.y), place) < 0.9
@@ -140,14 +142,15 @@ def find_route(body: Body, search: Search) -> Generator[Controls, None, np.ndarr
     return search.route()
 
 
-def _go(
+def travel(
     body: Body,
     place: Point,
     over: Callable[[], Result | None],
-    shoot: bool,
+    shoot: Shoot,
     route: np.ndarray | None = None,
     avoid: str | None = None,
 ) -> Steps:
+    """Follow a route to a place, finding another when it is cut, until `over` gives a result."""
     done, waited, nearest = 0, 0.0, math.inf
     while not (result := over()):
         if route is None:
@@ -169,7 +172,7 @@ def _go(
     return result
 
 
-def _run(body: Body, towards: Point, shoot: bool, avoid: str | None) -> Controls:
+def _run(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Controls:
     """Run at a point, no faster than the body can turn off at it."""
     motion, distance = body.profile.motion, math.dist(body.here, towards)
     face, heading = body.heading_to(towards), _round_things(body, towards, avoid)
@@ -177,12 +180,13 @@ def _run(body: Body, towards: Point, shoot: bool, avoid: str | None) -> Controls
     if "strafe" not in motion.controls:
         turning = abs(wrap(heading - body.pose.yaw)) / motion.turn_rate
         face, speed = heading, min(speed, distance / (1.5 * turning + 0.01))
-    enemies = body.knowledge.world.now.enemies
-    if shoot and enemies and body.percepts.ammo != 0 and enemies[0].distance < SHOOTING_RANGE:
+    enemies, around = body.knowledge.world.now.enemies, shoot == "around"
+    if shoot and enemies and body.percepts.ammo != 0 and (around or enemies[0].distance < SHOOTING_RANGE):
         _, at, fire = aim(body, enemies[0], weapon_in(body, None))
-        if abs(wrap(at - face)) < 70:
-            return body.steer(heading, speed, at, fire)
-    return body.steer(heading, speed, face)
+        if around or abs(wrap(at - face)) < 70:
+            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]))
+    threat = body.threat() if around else None
+    return body.steer(heading, speed, face if threat is None else threat)
 
 
 def _round_things(body: Body, towards: Point, avoid: str | None) -> float:
@@ -191,7 +195,7 @@ def _round_things(body: Body, towards: Point, avoid: str | None) -> float:
     things = [
         (seen.distance, body.pose.yaw + seen.bearing, 2.3 * motion.radius)
         for seen in body.percepts.objects
-        if seen.kind in ("enemy", "prop")
+        if seen.kind in ("enemy", "mate", "prop", "base")
     ]
     shunned = [(t.x, t.y) for t in body.perception.memory.present() if t.species == avoid] if avoid else []
     things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]

@@ -102,7 +102,7 @@ def _trace(
     for body in world.bodies():
         dx, dy = body.x - start.x, body.y - start.y
         ahead, aside, radius = dx * cos + dy * sin, dx * sin - dy * cos, body.radius + girth
-        over = body is world.base and _spared(body, owner)  # type: ignore[arg-type]
+        over = body is world.base and _spared(body, owner)
         if body is not owner and not over and ahead > 0 and abs(aside) < radius:
             entry = max(ahead - math.sqrt(radius**2 - aside**2), 0.0)
             if entry < reach:

@@ -43,7 +43,9 @@ TIERS = RIFLE, LAUNCHER, REPEATER = 1, 2, 3
 SHIELD, JUDGE_BOT, JUDGE_HUMAN, SLING = 4, 5, 6, 7
 WEAPONS = {
     RIFLE: Weapon("rifle", damage=14, delay_ticks=8, spread=0.8, box=25, capacity=200),
-    LAUNCHER: Weapon("launcher", damage=60, delay_ticks=24, spread=0.0, projectile_speed=16, splash=2.0, box=4, capacity=30),
+    LAUNCHER: Weapon(
+        "launcher", damage=60, delay_ticks=24, spread=0.0, projectile_speed=16, splash=2.0, box=4, capacity=30
+    ),
     REPEATER: Weapon("repeater", damage=10, delay_ticks=3, spread=1.2, box=50, capacity=200),
     SHIELD: Weapon("shield", damage=45, delay_ticks=20, spread=0.0, reach=1.8),
     JUDGE_BOT: Weapon("judge bot", damage=0, delay_ticks=30, spread=0.0),
@@ -110,7 +112,7 @@ MODES = {
     "goal": Mode({"S": "a spawn", "G": "a goal"}, 300.0),
     "survive": Mode({"S": "a spawn"}, 120.0, respawn_ticks=20 * TICK_RATE),
     "deathmatch": _MATCH,
-    "domination": replace(_MATCH, needs={"S": "a spawn", "DDD": "three points"}, revive_ticks=8 * TICK_RATE, teams=True),
+    "domination": replace(_MATCH, needs={"S": "a spawn", "DDD": "three points"}, revive_ticks=240, teams=True),
     "judge": replace(_MATCH, arms=_ARMS | {JUDGE_BOT: ENDLESS, JUDGE_HUMAN: ENDLESS}),
     "defend": Mode(
         {"S": "a spawn", "B": "a base", "E": "a place for the attacker"}, 12.0, match=True, teams=True,

@@ -110,9 +110,10 @@ def visible_objects(renderer: Renderer, scene: Scene, shown: list[Shown]) -> lis
     return objects
 
 
-def _look(fighter: Monster | Player, viewer: Player) -> str:
+def _look(fighter: Fighter, viewer: Player) -> str:
     if isinstance(fighter, Monster):
         return fighter.species.name
+    assert isinstance(fighter, Player)
     return "mate" if fighter.side == viewer.side else "judged" if fighter.id in viewer.judged else "player"
 
 

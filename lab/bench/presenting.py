@@ -46,14 +46,14 @@ def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] |
 
 
 def _accuracy_by_stage(accuracy: dict[str, dict[str, Any]]) -> dict[str, str]:
-    """Each figure beside the stage that settles it; the detector's three groups take its three stages' rows."""
+    """Each figure beside the stage that settles it; the detector's groups share out its rows."""
     hud, pose, tiles = accuracy["hud"], accuracy["pose"], accuracy["tiles"]
     notes = {
         "hud": (hud, f"{percent(hud['right'], 3)} right, {percent(hud['wrong'], 3)} wrong"),
         "pose": (pose, f"worst drift {percent(pose['drift'], 2)} of the path"),
         "map": (tiles, f"tiles {percent(tiles['right'])} right"),
     }
-    for stage, group in zip(("outline", "appearance", "identity"), GROUPS, strict=True):
+    for stage, group in zip(("outline", "appearance", "identity", "tracking", "memory"), GROUPS, strict=True):
         scores = accuracy[group]
         notes[stage] = (
             scores,

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...contract.things import Box
 from ...vision.cascade import STAGES
-from ...vision.perception import Percepts
+from ...vision.perception import NUMBERS, Percepts
 from ..captures import Sample
 from .scoring import GROUPS, Drift, match, share
 
@@ -52,12 +52,15 @@ class Scorecard:
         for stage, seconds in (*percepts.timings.items(), (WHOLE, sum(percepts.timings.values()))):
             self.seconds[stage].append(seconds)
         counts.update(dict(zip(STAGES, percepts.cascade, strict=True)), objects=len(percepts.objects))
-        for name in ("health", "armor", "ammo"):
-            if (true := getattr(labels, name)) is not None:
+        for name in NUMBERS:
+            if (true := getattr(labels, name, labels.board.get(name))) is not None:
                 read = getattr(percepts, name)
                 counts["right" if read == true else "unread" if read is None else "wrong"] += 1
                 if read != true:
                     self._fail(sample, f"{name} {true} read as {read}", None, 30 if read is None else 1e9)
+        if labels.health == 0:  # the dead read the HUD and no more, and come back elsewhere
+            self._drift = None
+            return
         for group, kinds in GROUPS.items() if labels.objects is not None else ():
             for outcome, boxes in match(percepts.objects, labels.objects or (), kinds)._asdict().items():
                 counts[f"{group} {outcome}"] += len(boxes)

@@ -15,7 +15,7 @@ from ...vision.camera import Placement, inverse, placed
 from ...vision.perception import Perception
 
 MIN_HEIGHT, MIN_OVERLAP = 12, 0.5
-GROUPS = {"enemies": ("enemy",), "pickups": PICKUPS, "goal": ("goal",)}
+GROUPS = {"enemies": ("enemy",), "pickups": PICKUPS, "goal": ("goal",), "mates": ("mate",), "points": ("point",)}
 
 
 class Matching(NamedTuple):
@@ -31,7 +31,7 @@ def match(reported: Sequence[Any], labelled: Sequence[Any], kinds: Sequence[str]
         (seen.box.overlap(real.box), r, k)
         for r, seen in enumerate(reported)
         for k, real in enumerate(labelled)
-        if seen.kind == real.kind
+        if seen.kind == real.kind and (seen.kind != "point" or real.species in (None, seen.species))
     ]
     partner: dict[int, int] = {}
     for overlap, r, k in sorted(pairs, reverse=True):

@@ -97,9 +97,9 @@ def doom(conditions: Conditions) -> Findings:
     for name in names:
         settings = Settings(
             game="doom", map=name, independent=True, episodes=conditions.episodes or known[name].episodes,
-            seconds=known[name].seconds, seed=FIRST_SEED + conditions.seed,
+            seconds=conditions.seconds or known[name].seconds, seed=FIRST_SEED + conditions.seed,
         )  # fmt: skip
-        jobs += batches(settings, conditions.workers)
+        jobs += batches(settings)
     episodes = [episode for batch in conditions.each(_play, jobs) for episode in batch]
 
     def mean(name: str, player: str, measure: str) -> Estimate:

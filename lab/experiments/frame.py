@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
-from ..parallel import Answer, Job, Progress, in_parallel
+from ..parallel import Answer, Job, Pool
 from ..settings import Settings
 from ..tables import Table
 
@@ -17,11 +17,12 @@ class Conditions:
     episodes: int | None
     seed: int
     renderer: str
-    workers: int
-    progress: Progress
+    pool: Pool
+    seconds: float | None = None
 
     def repeats(self, map: str, episodes: int | None = None, **fixed: Any) -> list[Settings]:
         """One `Settings` a repeat, from an experiment's own maps and count unless the user named others."""
+        fixed |= {"seconds": self.seconds} if self.seconds else {}
         whole = Settings(map=self.map or map, episodes=self.episodes or episodes, renderer=self.renderer, **fixed)
         return [
             whole.model_copy(update={"map": name, "episodes": 1, "seed": self.seed + 100 * number})
@@ -29,7 +30,7 @@ class Conditions:
         ]
 
     def each(self, work: Callable[[Job], Answer], jobs: Sequence[Job]) -> list[Answer]:
-        return list(self.progress(in_parallel(work, jobs, self.workers), len(jobs)))
+        return self.pool.each(work, jobs)
 
 
 class Findings(NamedTuple):

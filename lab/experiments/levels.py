@@ -17,6 +17,7 @@ from ...games.arena.game import load_level
 from .. import plots
 from ..baseline import play_randomly
 from ..episode import Move, Result, Watcher
+from ..kit import Kit
 from ..runner import run
 from ..settings import Settings
 from ..tables import Table
@@ -30,7 +31,7 @@ STRANGERS = 500_000
 
 def _visit(settings: Settings, brain: Brain, level: maps.Level, *watchers: Watcher) -> Result:
     seeded = settings.model_copy(update={"seed": settings.seed + brain.episodes})
-    [result] = run(seeded, Folder("goal"), brain, watchers=watchers, levels={settings.schedule()[0]: level})
+    [result] = run(seeded, Folder("goal"), brain, watchers=watchers, kit=Kit({settings.schedule()[0]: level}))
     return result
 
 

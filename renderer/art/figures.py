@@ -67,7 +67,10 @@ def marine(stride: float, attacking: bool, badge: str = "") -> list[Limb]:
     if badge == "pennant":
         parts += [limb((-0.2, 0, 1.4), (-0.2, 0, 2.1), 0.035, 0.035, BONE), ball((-0.2, 0, 2.14), 0.13, TRIM)]
     if badge == "halo":
-        parts += [limb((0, 0, 1.8), (0, 0, 2.0), 0.03, 0.03, GLOW), limb((0, -0.22, 2.02), (0, 0.22, 2.02), 0.06, 0.06, GLOW)]
+        parts += [
+            limb((0, 0, 1.8), (0, 0, 2.0), 0.03, 0.03, GLOW),
+            limb((0, -0.22, 2.02), (0, 0.22, 2.02), 0.06, 0.06, GLOW),
+        ]
     return parts + [ball(muzzle, 0.13, GLOW)] * attacking
 
 
@@ -95,7 +98,10 @@ def crystal() -> list[Limb]:
 def charm() -> list[Limb]:
     """The power-up: a star on a stand."""
     rays = [(0.0, 0.33 * math.sin(a), 0.75 + 0.33 * math.cos(a)) for a in np.arange(5) * math.tau / 5]
-    return [limb((0, 0, 0), (0, 0, 0.6), 0.2, 0.05, METAL), *(limb((0.1, 0, 0.75), ray, 0.12, 0.03, GLOW) for ray in rays)]
+    return [
+        limb((0, 0, 0), (0, 0, 0.6), 0.2, 0.05, METAL),
+        *(limb((0.1, 0, 0.75), ray, 0.12, 0.03, GLOW) for ray in rays),
+    ]
 
 
 def spitter(stride: float, attacking: bool) -> list[Limb]:

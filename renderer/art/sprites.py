@@ -63,7 +63,9 @@ def make_sheet(seed: int) -> SpriteSheet:
         palettes[name] = _palette(rng)
         if name in LIVERY:
             palettes[name][TRIM] = LIVERY[name]
-            palettes[name][GLOW] = np.minimum(np.multiply(LIVERY[name], 1.15), 255) if name in OWNERS else (255, 215, 110)
+            palettes[name][GLOW] = (
+                np.minimum(np.multiply(LIVERY[name], 1.15), 255) if name in OWNERS else (255, 215, 110)
+            )
         first[name] = sum(map(len, images))
         images.append(_coloured(material, shade, palettes[name.removeprefix("dead ")]))
     return SpriteSheet(np.concatenate(images), _bounds(), first)

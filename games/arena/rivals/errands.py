@@ -35,7 +35,9 @@ def supplies(world: World, me: Player, detour: float) -> Errand | None:
     item = max(world.items, key=spare, default=None)
     if item is None or spare(item) <= 0:
         return None
-    return Errand("Roam", (item.x, item.y), lambda: item.taken_at is None and item in world.items and _worth(me, item) > 0)
+    return Errand(
+        "Roam", (item.x, item.y), lambda: item.taken_at is None and item in world.items and _worth(me, item) > 0
+    )
 
 
 def _worth(me: Player, item: Item) -> float:

@@ -39,7 +39,7 @@ class Opponent:
         if errand.watch and left < (2.5 if errand.strategy == "Camp" else 0.7):
             heading, face = self._keep_watch(errand)
         lately = world.tick - eyes.clue_at
-        if eyes.clue and lately < CHASE_TICKS / (3 if world.points else 1) and self._breaks_off(errand, left):
+        if eyes.clue and lately < CHASE_TICKS and self._breaks_off(errand, left):
             self.strategy = "Hunt"
             heading = self._footwork(eyes.foe) if eyes.foe else self._towards(eyes.clue)
         if eyes.foe:
@@ -68,6 +68,10 @@ class Opponent:
         me = self.me
         if errand.watch:
             return self._world.tick - me.hurt_at < tuning.TICK_RATE and me.health < 70
+        if self._world.points:  # time is score: only a fight that is near and can be won is worth it
+            foe = self._eyes.foe
+            near = foe is not None and math.hypot(foe.x - me.x, foe.y - me.y) < 10 and foe.health <= me.health
+            return self._style.duels and near and left > 8
         return self._style.duels and left > (14 if me.health < 30 else 5)
 
     def _towards(self, place: legs.Place) -> float | None:

@@ -25,7 +25,7 @@ class Teacher:
         world, me, here = self._world, self.me, (self.me.x, self.me.y)
         foe = min(world.foes(me), key=lambda foe: math.dist(here, (foe.x, foe.y)), default=None)
         thrown = foe is not None and world.tick - foe.fired_at == 1
-        heading = self._dancer.move(world.tick * tuning.TICK, foe and (foe.vx, foe.vy), thrown)
+        heading = self._dancer.move(world.tick * tuning.TICK, (foe.vx, foe.vy) if foe else None, thrown)
         target, distance = self._base, math.dist(here, self._base)
         if foe and (gap := math.dist(here, (foe.x, foe.y))) < distance:
             target, distance = self._dancer.target((foe.x, foe.y), gap / tuning.WEAPONS[me.slot].projectile_speed), gap

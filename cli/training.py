@@ -1,0 +1,140 @@
+"""`train`: each command rebuilds a shipped model in place, or makes a user's own at `--out`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from ..contract import InputError, Profile
+from . import options as o
+from .output import Output, progress, say
+
+train = typer.Typer(help="Rebuild a shipped model, or make your own.", no_args_is_help=True)
+Model = Annotated[Path | None, Option("--out", help="Where to write. Default: the file that the profile names.")]
+Lessons = Annotated[int | None, Option(min=1, help="How many short games to learn from.")]
+Generations = Annotated[int, Option(min=1, max=10_000)]
+Games = Annotated[int, Option("--episodes", min=1, max=10_000, help="Games in each generation.")]
+Hidden = Annotated[bool, Option("--headless", hidden=True)]
+FIRST_SEED = 1_000_000
+
+
+def destination(out: Path | None, model: str, profile: Profile | None = None) -> Path:
+    out = out or (profile or Profile.load("arena")).model(model)
+    if out.is_dir() or not out.resolve().parent.is_dir():
+        raise InputError(f"{out}: name a file in a folder that exists")
+    return out
+
+
+def report(as_json: bool, out: Path, samples: int, what: str, **more: Any) -> None:
+    output = Output(as_json)
+    output.line(f"Trained on {samples:,} {what}: {out} ({out.stat().st_size / 1024:.0f} KB)")
+    output.data({"model": str(out), "samples": samples, **more})
+
+
+@train.command("digits", help="The model that reads the HUD, from rendered frames.")
+@train.command("detector", help="The cascade, from rendered frames.")
+def eyes(
+    context: typer.Context,
+    game: o.Game = "arena",
+    profile: o.Profile = None,
+    out: Model = None,
+    lessons: Lessons = None,
+    workers: o.Workers = o.WORKERS,
+    scheduler: o.Scheduler = None,
+    as_json: o.Json = False,
+) -> None:
+    from ..games import profile_of
+    from ..lab import training
+    from ..lab.parallel import Pool
+
+    model, chosen = context.info_name or "", Profile.load(profile) if profile else profile_of(game)
+    trainer, out = (
+        training.train_digits if model == "digits" else training.train_detector,
+        destination(out, model, chosen),
+    )
+    with Pool(workers, scheduler, progress) as pool:
+        report(as_json, out, trainer(game, chosen, out, lessons, pool), "samples")
+
+
+@train.command()
+def strategy(
+    map: Annotated[str | None, Option(help="As for run. Default: citadel and generated maps in turn.")] = None,
+    rules: o.Rules = None,
+    chooser: Annotated[Path | None, Option(help="A diagram to start from. Default: Rbot's, untrained.")] = None,
+    generations: Generations = 3,
+    episodes: Games = 10,
+    seconds: o.Seconds = None,
+    skill: o.Skill = 2,
+    style: o.Style = "balanced",
+    fading: o.Fading = 1.0,
+    seed: o.Seed = FIRST_SEED,
+    workers: o.Workers = o.WORKERS,
+    scheduler: o.Scheduler = None,
+    out: Model = None,
+    opponent_model: Annotated[
+        Path | None, Option(help="Where to write the opponent model. Default: in place, unless --out is given.")
+    ] = None,
+    cases: Annotated[Path | None, Option(help="Write the cases as CSV.")] = None,
+    headless: Hidden = True,
+    as_json: o.Json = False,
+) -> None:
+    """The influence diagram and the opponent model, from games of domination."""
+    from ..agent.strategy.bifxml import load_diagram, save_diagram
+    from ..agent.strategy.opponent import OpponentModel
+    from ..agent.strategy.rbot import untrained
+    from ..lab.parallel import Pool
+    from ..lab.settings import Settings
+    from ..lab.statistics import estimate
+    from ..lab.strategy import games as lab
+    from ..lab.strategy.cases import write_cases
+
+    opponent_model = destination(opponent_model, "opponent") if opponent_model or not out else None
+    out, cases = destination(out, "diagram"), cases and destination(cases, "cases")
+    whole = Settings(
+        map=map,
+        mode="domination",
+        rules=rules,
+        seconds=seconds,
+        skill=skill,
+        style=style,
+        episodes=generations * episodes,
+    )
+    names = [f"gen:{FIRST_SEED + n}" if n % 2 and not map else name for n, name in enumerate(whole.schedule())]
+    games = [whole.model_copy(update={"map": name, "episodes": 1, "seed": seed + n}) for n, name in enumerate(names)]
+    rounds, played, shares = [games[n : n + episodes] for n in range(0, len(games), episodes)], [], []
+    with Pool(workers, scheduler, progress) as pool:
+        for latest, diagram in lab.generations(pool, rounds, load_diagram(chooser) if chooser else untrained(), fading):
+            played += latest
+            shares.append(estimate([game.result.share for game in latest]))
+            say(f"Generation {len(shares) - 1}: {shares[-1]} of the points")
+            save_diagram(diagram, out)
+    if opponent_model:
+        OpponentModel.fit([sighting for game in played for sighting in game.sightings]).save(opponent_model)
+    logged = [case for game in played for case in game.cases]
+    if cases:
+        write_cases(cases, logged)
+    report(as_json, out, len(logged), "cases", shares=[share._asdict() for share in shares])
+
+
+@train.command()
+def structure(
+    cases: Annotated[list[Path], Argument(help="CSV files from `train strategy --cases` or `run --out`.")],
+    out: Annotated[Path, Option(help="The diagram to write.")],
+    require: Annotated[list[str] | None, Option(help="An arc that must be there, as FROM:TO.")] = None,
+    forbid: Annotated[list[str] | None, Option(help="An arc that must not.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """A diagram whose arcs the PC algorithm finds in logged cases."""
+    from ..agent.strategy.bifxml import save_diagram
+    from ..lab.strategy.cases import read_cases
+    from ..lab.strategy.structure import learn_structure, parse_arc
+
+    if destination(out, "diagram").resolve() in [path.resolve() for path in cases]:
+        raise InputError(f"{out}: the diagram would overwrite its own cases")
+    required, forbidden = ([parse_arc(text) for text in texts or ()] for texts in (require, forbid))
+    diagram = learn_structure([case for path in cases for case in read_cases(path)], required, forbidden)
+    save_diagram(diagram, out)
+    parents = {name: node.parents for name, node in diagram.nodes.items() if node.parents}
+    Output(as_json).table("Arcs", ("node", "parents"), [(name, ", ".join(own)) for name, own in parents.items()])
+    report(as_json, out, diagram.cases, "cases", parents=parents)

@@ -1,0 +1,53 @@
+"""The bots of a run, seat by seat."""
+
+from ..agent.bot import Bot
+from ..agent.brain import Brain
+from ..agent.radio import Radio
+from ..agent.sources import Fixed, Source
+from ..agent.strategy.chooser import CHOOSERS
+from ..contract import Profile
+from .kit import Kit
+from .settings import Settings
+
+SEAT_SEEDS = 1 << 32
+
+
+class Lineup:
+    """The first seat has the run's brain. The others start from copies of it, which are not kept."""
+
+    def __init__(self, settings: Settings, profile: Profile, source: Source, brain: Brain, kit: Kit) -> None:
+        self._settings, self._brain = settings, brain
+        radios = [
+            Radio(settings.loss) if on and settings.team > 1 else None
+            for on in (settings.cooperation, settings.opponent_cooperation)
+        ]
+        self.bots = [
+            Bot(
+                profile,
+                source if seat == 0 else _Following(source) if seat < settings.team else Fixed(kit.opponent),
+                brain if seat == 0 and settings.keeps_learning else brain.copy(),
+                settings.seed + seat * SEAT_SEEDS,
+                settings.frozen,
+                radios[seat >= settings.team],
+                settings.chooser if settings.chooser in CHOOSERS else "diagram",  # a file is in the brain by now
+                settings.fading,
+            )
+            for seat in range(settings.seats)
+        ]
+
+    def next_episode(self, profile: Profile) -> None:
+        for bot in self.bots:
+            bot.profile = profile
+            if not self._settings.keeps_learning:
+                bot.forget(self._brain)
+
+
+class _Following:
+    """The rules of the first seat, edits included."""
+
+    def __init__(self, leader: Source) -> None:
+        self._leader, self.files = leader, leader.files
+
+    def poll(self) -> bool:
+        changed, self.files = self._leader.files is not self.files, self._leader.files
+        return changed

@@ -1,0 +1,1 @@
+"""Training Rbot's diagram and opponent model from games."""

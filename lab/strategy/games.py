@@ -1,0 +1,67 @@
+"""Games played to learn from, and the generations of Benetis's section 7.2."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...agent.bot import Bot
+from ...agent.brain import Brain
+from ...agent.sources import Files, Fixed, Folder
+from ...agent.strategy.diagram import Diagram
+from ...agent.strategy.learning import updated, with_hidden_fitted
+from ...agent.strategy.opponent import Slice
+from ...agent.strategy.variables import Case
+from ...contract import Frame
+from ...contract.game import Game
+from ..episode import Move, Result, Watcher
+from ..kit import Kit
+from ..parallel import Pool
+from ..runner import run
+from ..settings import Settings
+
+Sighting = tuple[list[Slice], str]
+
+
+class Played(NamedTuple):
+    result: Result
+    cases: list[Case]
+    sightings: list[Sighting]
+    """What the bot saw of a lone built-in opponent, and what that was truly up to."""
+
+
+class _Notes(Watcher):
+    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+        self._game, self.bot = game, bot
+        self.sightings: list[Sighting] = []
+
+    def tick(self, frame: Frame, move: Move) -> None:
+        watch = self.bot.body.knowledge.world.watch
+        if watch.fresh and len(strategies := self._game.truth().strategies) == 1:
+            self.sightings.append((list(watch.slices), next(iter(strategies.values()))))
+
+
+def play_games(
+    pool: Pool, games: Sequence[Settings], diagram: Diagram | None, files: Files | None = None
+) -> list[Played]:
+    """Each game has a bot of its own, which knows the diagram and no level."""
+    files = files or Folder(games[0].rule_set).files
+    return pool.each(partial(_play, files, diagram), [(settings, Kit.gather(settings)) for settings in games])
+
+
+def _play(files: Files, diagram: Diagram | None, job: tuple[Settings, Kit]) -> Played:
+    settings = job[0].model_copy(update={"chooser": "diagram", "frozen": True} if diagram else {})
+    [result] = run(settings, Fixed(files), Brain(diagram=diagram), watchers=[notes := _Notes()], kit=job[1])
+    return Played(result, notes.bot.chooser.cases, notes.sightings)
+
+
+def generations(
+    pool: Pool, rounds: Sequence[Sequence[Settings]], diagram: Diagram, fading: float = 1.0
+) -> Iterator[tuple[list[Played], Diagram]]:
+    """Each round's games, and the diagram that has learned from them in order of seed. EM follows a first round."""
+    for games in rounds:
+        played = play_games(pool, games, diagram)
+        if not diagram.cases and not diagram.origin:
+            diagram = with_hidden_fitted(diagram, [case for game in played for case in game.cases])
+        for game in played:
+            diagram = updated(diagram, game.cases, fading)
+        yield played, diagram

@@ -1,0 +1,49 @@
+-- What the plans share: which point or pickup is worth going for, and how to deal with an enemy.
+local field = {}
+
+field.ARMED = { shoot = "around" }
+
+-- Metres to a thing, guessed where no route is known yet.
+function field.way(thing) return math.min(thing.route, 2 * thing.distance + 10) end
+
+local function least(things, cost)
+  local best, lowest = nil, math.huge
+  for _, thing in ipairs(things) do
+    local price = cost(thing)
+    if price and price < lowest then best, lowest = thing, price end
+  end
+  return best
+end
+field.least = least
+
+function field.wanted(point) return point.ours < 0.7 end
+
+function field.target()
+  return least(Recall("point"), function(p) return field.wanted(p) and field.way(p) / (1 - p.ours) end)
+end
+
+function field.own()
+  return least(Recall("point"), function(p) return not field.wanted(p) and field.way(p) end)
+end
+
+local function nearest(kinds)
+  return least(Recall(), function(thing) return kinds[thing.kind] and thing.route < 30 and thing.route end)
+end
+
+function field.remedy()
+  return nearest({ health = (Query("Health") or 100) < 85, armor = (Query("Armor") or 100) < 75 })
+end
+
+function field.arms()
+  local slot = Query("Weapon")
+  return nearest({ weapon = true, powerup = true, ammo = slot == 4 or (Query("Ammo") or 100) < 30 })
+end
+
+-- An enemy in view, or seen in the last few seconds.
+function field.quarry()
+  return Seen("enemy")[1] or least(Recall("enemy"), function(e) return e.age < 2 and e.route < 20 and e.age end)
+end
+
+function field.duel() return Await("fight", { timeout = 4 }) end
+
+return field

@@ -1,0 +1,16 @@
+-- Wait in a corner that overlooks a point of ours.
+local field = require("field")
+rulename = "Ambush"
+priority = 1
+ruletype = 0
+
+function When() return field.own() ~= nil end
+
+function Rule()
+  if Await("ambush", field.own(), { shoot = "around", timeout = 2.5 }) then field.duel() end
+end
+
+function Post()
+  if Query("Kills") > QueryPast("Kills") then return 1 end
+  return (Query("Held") or 0) < (QueryPast("Held") or 0) and -1 or 0
+end
