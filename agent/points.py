@@ -12,7 +12,7 @@ from ..vision.things import Thing, ThingMemory
 POINTS = 3
 TOUCH = 0.9
 """Metres from which a point is surely taken."""
-OURS = 0.7
+OURS = 0.8
 """The chance from which a point counts as ours."""
 _UNKNOWN = np.array([0.45, 0.45, 0.1])
 

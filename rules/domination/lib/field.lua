@@ -16,7 +16,7 @@ local function least(things, cost)
 end
 field.least = least
 
-function field.wanted(point) return point.ours < 0.7 end
+function field.wanted(point) return point.ours < 0.8 end
 
 function field.target()
   return least(Recall("point"), function(p) return field.wanted(p) and field.way(p) / (1 - p.ours) end)
@@ -37,6 +37,33 @@ end
 function field.arms()
   local slot = Query("Weapon")
   return nearest({ weapon = true, powerup = true, ammo = slot == 4 or (Query("Ammo") or 100) < 30 })
+end
+
+-- A pickup that is worth the few metres that it adds to the way to a place.
+function field.on_the_way(place)
+  local health, slot = Query("Health") or 100, Query("Weapon")
+  local worth = {
+    health = health < 85 and (100 - health) / 8 or 0,
+    armor = (Query("Armor") or 100) < 60 and 7 or 0,
+    weapon = slot == 3 and 3 or 8,
+    powerup = 8,
+    ammo = slot == 4 and 20 or (Query("Ammo") or 100) < 30 and 6 or 0,
+  }
+  return least(Recall(), function(thing)
+    local onwards = math.sqrt((thing.x - place.x) ^ 2 + (thing.y - place.y) ^ 2)
+    local detour = thing.route + onwards - place.distance
+    return thing.route < 9 and detour < (worth[thing.kind] or 0) and thing.route
+  end)
+end
+
+-- Run for a point, by way of any such pickup. Returns whether it was taken.
+function field.take(point)
+  local pickup = point.distance > 4 and field.on_the_way(point)
+  if pickup then
+    Await("collect", pickup, { shoot = "around", timeout = 1.5 })
+    return false
+  end
+  return Await("capture", point, { shoot = "around", timeout = 1 })
 end
 
 -- An enemy in view, or seen in the last few seconds.

@@ -8,13 +8,16 @@ goals = "taken=false"
 function When() return Query("Held") ~= 3 end
 
 function Rule()
-  local point = field.target()
-  if point and (#Recall("point") >= 3 or field.way(point) < 14) then
-    taken = Await("capture", point, { shoot = "around", timeout = 2.5 })
-    return
-  end
-  local _, reason = Await("explore", { shoot = "around", timeout = 2.5 })
-  if reason == "nothing left" then Await(point and "capture" or "patrol", point or field.ARMED) end
+  repeat
+    local point, found = field.target(), #Recall("point") >= 3
+    if point and (found or field.way(point) < 14) then
+      taken = field.take(point)
+    elseif found then
+      return
+    elseif select(2, Await("explore", { shoot = "around", timeout = 1 })) == "nothing left" then
+      Await(point and "capture" or "patrol", point or field.ARMED)
+    end
+  until taken or Query("Time") - QueryPast("Time") > 4
 end
 
 function Post() return taken and 1 or 0 end
