@@ -34,6 +34,9 @@ class Points:
 
     def revise(self, percepts: Percepts) -> None:
         points = self._memory.present("point")
+        while len(points) > POINTS:
+            points.remove(doubtful := min(points, key=lambda point: point.sightings))
+            doubtful.gone = True
         if points != list(self.beliefs):
             self.beliefs = {point: self.beliefs.get(point) or Belief(_UNKNOWN, -math.inf) for point in points}
             self._unsettled = True
@@ -66,7 +69,7 @@ class Points:
 
     def _fit(self, time: float, counts: list[int]) -> None:
         """Scale the chances until they add up to the counts. The longer a point is unseen, the likelier a change."""
-        beliefs = sorted(self.beliefs.values(), key=lambda belief: -belief.time)[:POINTS]
+        beliefs = list(self.beliefs.values())
         rows = [belief.chances + (1e-6 + 1e-3 * min(time - belief.time, 8) ** 2) * _UNKNOWN for belief in beliefs]
         table = np.array(rows + [_UNKNOWN] * (POINTS - len(rows)))
         for _ in range(20):

@@ -19,7 +19,7 @@ Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and
 def experiment(
     name: Annotated[
         str,
-        Argument(help="detection, learning, goal, maps, recall, doom; rbot, strategy, fading, opponents, teamwork."),
+        Argument(help="detection, learning, goal, maps, recall, doom; rbot, fading, opponents, teamwork."),
     ],
     map: Annotated[str | None, Option(help="The maps to use in place of the experiment's own.")] = None,
     episodes: Annotated[

@@ -11,6 +11,7 @@ from matplotlib.patches import Rectangle
 
 from ..agent.matrix import LEAST, MOST, WeightMatrix
 from ..contract.things import Box
+from .statistics import Estimate
 
 matplotlib.rcParams.update({
     "text.parse_math": False,  # users' names stay text
@@ -51,6 +52,17 @@ def sheet(title: str, stills: list[Still]) -> Figure:
                     Rectangle((x - 2, y - 2), width + 3, height + 3, fill=False, color=colour, linewidth=1.5)
                 )
     return made
+
+
+def intervals(axes: Any, estimates: dict[str, Estimate], label: str, even: float | None = None) -> None:
+    """A bar for each, with its 95% interval."""
+    means = [value.mean for value in estimates.values()]
+    spread = [0 if value.high is None else value.high - value.mean for value in estimates.values()]
+    axes.barh(list(estimates), means, xerr=spread, capsize=3, height=0.65)
+    if even is not None:
+        axes.axvline(even, color="gray", linewidth=0.8)
+    axes.invert_yaxis()
+    axes.set_xlabel(label)
 
 
 def weight_axis(axes: Any) -> None:

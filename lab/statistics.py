@@ -17,6 +17,10 @@ class Estimate(NamedTuple):
         return f"{self.mean:.2f}" + ("" if self.low is None else f" ({self.low:.2f} to {self.high:.2f})")
 
 
+def percentage(values: Sequence[float]) -> Estimate:
+    return estimate([100 * value for value in values])
+
+
 def estimate(values: Sequence[float]) -> Estimate:
     mean = float(np.mean(values))
     if len(values) < 2:

@@ -17,7 +17,7 @@ LASTING = (*PICKUPS, "key", "goal", "point", "base")
 """Kinds that stay where they are."""
 DROPPED = "dropped"
 """The species of a weapon that a player left."""
-CONFIRMATIONS = 4
+CONFIRMATIONS, SURE = 4, 10
 SAME_PLACE = 0.9
 MISSES = 12
 """Frames in which a place is plainly empty before its thing counts as gone."""
@@ -40,6 +40,7 @@ class Thing:
     refuted: bool = False
     """It was never there: the place showed another kind of thing."""
     misses: int = 0
+    sightings: int = 0
     gone_at: float | None = None
     told: bool = False
     """Known only from a team-mate."""
@@ -70,7 +71,7 @@ class ThingMemory:
         for thing in self.things:
             if thing.kind == kind and math.hypot(thing.x - x, thing.y - y) < within:
                 return thing
-        self.things.append(Thing(next(self._ids), kind, x, y, None, told=told))
+        self.things.append(Thing(next(self._ids), kind, x, y, None, sightings=0 if told else SURE, told=told))
         return self.things[-1]
 
     def update(
@@ -106,8 +107,8 @@ class ThingMemory:
             elif abs(thing.x - track.x) < SAME_PLACE and abs(thing.y - track.y) < SAME_PLACE:
                 if thing.kind == seen.kind and (thing.species == DROPPED) == (seen.species == DROPPED):
                     match = thing
-                elif thing.id == track.id:
-                    thing.refuted = True
+                elif thing.id == track.id:  # players run through points, and may carry their tracks off
+                    thing.refuted = thing.kind != "point" or thing.sightings < SURE
         if seen.kind != "enemy" and seen.kind not in LASTING:
             return
         if match is None or match.kind != seen.kind:
@@ -116,7 +117,7 @@ class ThingMemory:
         share = 1.0 if seen.kind == "enemy" else 0.2
         match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
         match.id, match.species, match.seen_at, match.misses, match.gone = track.id, seen.species, time, 0, False
-        match.gone_at, match.told = None, False
+        match.gone_at, match.told, match.sightings = None, False, match.sightings + 1
 
     def _measure_routes(self) -> Iterator[None]:
         """Flood the floor a little each frame, over and over, to keep every thing's route fresh."""

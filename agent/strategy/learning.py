@@ -46,14 +46,6 @@ def with_hidden_fitted(diagram: Diagram, cases: Sequence[Case]) -> Diagram:
     return replace(diagram, nodes=diagram.nodes | {name: model.nodes[name] for name in hidden})
 
 
-def surprise(diagram: Diagram, cases: Sequence[Case], names: Sequence[str]) -> float:
-    """The mean bits that these variables cost a case, given their parents."""
-    evidence = _Evidence(diagram, cases := _fitting(diagram, cases))
-    chances = {name: diagram.nodes[name].chances for name in names}
-    bits = [-np.log2((chances[name][at] * shares).sum()) for name in names for at, shares in evidence.shares(name)]
-    return float(np.sum(bits)) / max(len(cases), 1)
-
-
 def _fitting(diagram: Diagram, cases: Sequence[Case]) -> list[Case]:
     """Without those in which a plan ran that the diagram does not know."""
     known = [(name, node.states) for name, node in diagram.nodes.items()]

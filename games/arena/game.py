@@ -46,7 +46,7 @@ def load_level(spec: str | Path | maps.Level, mode: str) -> maps.Level:
 
 def _sides(mode: tuning.Mode, players: int, opponents: int, teams: Sequence[int] | None) -> list[int]:
     """For the players, then the built-in opponents."""
-    if not (players >= 1 and opponents >= 0 and players + opponents <= MAX_PLAYERS):
+    if not (min(players, opponents) >= 0 and 1 <= players + opponents <= MAX_PLAYERS):
         raise InputError(f"the arena takes 1 to {MAX_PLAYERS} players, not {players + opponents}")
     if opponents and not mode.match:
         raise InputError("opponents play in the modes deathmatch, domination, defend and judge")
@@ -94,7 +94,7 @@ class Arena(Game):
         textures: int | None = None,
         health: int = tuning.MAX_HEALTH,
         opponents: int | None = None,
-        skill: int = 2,
+        skill: int | Sequence[int] = 2,
         style: str = "balanced",
         teams: Sequence[int] | None = None,
         people: Collection[int] = (),
@@ -111,9 +111,12 @@ class Arena(Game):
             raise InputError(f"seconds must be a number above 0, not {seconds}")
         opponents = int(self._mode.match and players == 1) if opponents is None else opponents
         self._sides = _sides(self._mode, players, opponents, teams)
-        if skill not in tuning.SKILLS or style not in tuning.STYLES:
-            raise InputError(unknown("style", style, tuning.STYLES) if skill in tuning.SKILLS else "skill is 1, 2 or 3")
-        self._skill, self._style, self._people = skill, style, people
+        self._skills = list(skill) if isinstance(skill, Sequence) else [skill] * max(opponents, 1)
+        if set(self._skills) - set(tuning.SKILLS) or len(self._skills) < opponents:
+            raise InputError("skill is 1, 2 or 3, or a list with one of them for each opponent")
+        if style not in tuning.STYLES:
+            raise InputError(unknown("style", style, tuning.STYLES))
+        self._style, self._people = style, people
         if not 1 <= health <= tuning.MAX_HEALTH or (textures or 0) < 0:
             raise InputError(f"health is 1 to {tuning.MAX_HEALTH}, and textures is a seed from 0 up")
         self._health = health
@@ -134,7 +137,8 @@ class Arena(Game):
             player.health, player.human = self._health, seat in self._people
         team: list[Opponent] = []
         built_in = world.players[self._players :]
-        team += (Opponent(world, me, self._skill, self._style, team) for me in built_in if not world.base)
+        for me, skill in zip([] if world.base else built_in, self._skills, strict=False):
+            team.append(Opponent(world, me, skill, self._style, team))
         self._rivals: Sequence[Opponent | Teacher] = team or [Teacher(world, me) for me in built_in]
         self._spawns = [(player.x - MARGIN, player.y - MARGIN) for player in self.world.players]
         self._shortest: dict[int, float | None] = {}

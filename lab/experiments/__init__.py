@@ -1,6 +1,6 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import detection, doom, learning, levels
+from . import contests, detection, doom, learning, levels, rbot
 
 EXPERIMENTS = {
     "detection": detection.detection,
@@ -9,4 +9,8 @@ EXPERIMENTS = {
     "maps": levels.unseen_maps,
     "recall": levels.recall,
     "doom": doom.doom,
+    "rbot": rbot.rbot,
+    "fading": rbot.fading,
+    "opponents": contests.opponents,
+    "teamwork": contests.teamwork,
 }

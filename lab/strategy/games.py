@@ -45,10 +45,10 @@ def play_games(
 ) -> list[Played]:
     """Each game has a bot of its own, which knows the diagram and no level."""
     files = files or Folder(games[0].rule_set).files
-    return pool.each(partial(_play, files, diagram), [(settings, Kit.gather(settings)) for settings in games])
+    return pool.each(partial(play_one, files, diagram), [(settings, Kit.gather(settings)) for settings in games])
 
 
-def _play(files: Files, diagram: Diagram | None, job: tuple[Settings, Kit]) -> Played:
+def play_one(files: Files, diagram: Diagram | None, job: tuple[Settings, Kit]) -> Played:
     settings = job[0].model_copy(update={"chooser": "diagram", "frozen": True} if diagram else {})
     [result] = run(settings, Fixed(files), Brain(diagram=diagram), watchers=[notes := _Notes()], kit=job[1])
     return Played(result, notes.bot.chooser.cases, notes.sightings)

@@ -1,0 +1,69 @@
+"""How good the built-in opponent is, and what cooperation is worth."""
+
+from typing import Any
+
+from ...games import make_game
+from ...games.arena.game import load_level
+from ...maps import Level
+from .. import plots
+from ..episode import Result
+from ..settings import Settings
+from ..statistics import estimate, percentage
+from ..strategy.games import play_games
+from ..tables import Table
+from .frame import Conditions, Findings
+from .rbot import HEAD, matches, row
+
+
+def _skills_meet(job: tuple[Settings, Level, int]) -> float:
+    """The share of a skill against the one below. No frame is drawn."""
+    settings, level, skill = job
+    options: dict[str, Any] = {"players": 0, "opponents": 2, "teams": (0, 1), "skill": (skill, skill - 1)}
+    with make_game(map=level, mode=settings.mode, seconds=settings.seconds, size=(16, 16), **options) as game:
+        game.reset(settings.seed)
+        while not game.finished:
+            game.step_all({})
+        truth = game.truth()
+    total = truth.score + (truth.opponent_score or 0)
+    return truth.score / total if total else 0.5
+
+
+def _results(conditions: Conditions, games: list[Settings]) -> list[Result]:
+    return [game.result for game in play_games(conditions.pool, games, None)]
+
+
+def opponents(conditions: Conditions) -> Findings:
+    shares = {}
+    for mode in ("domination", "deathmatch"):
+        for skill in (2, 3):
+            jobs = [(game, load_level(game.map_spec, mode), skill) for game in matches(conditions, mode=mode)]
+            shares[f"{mode}: skill {skill} against {skill - 1}"] = percentage(conditions.pool.each(_skills_meet, jobs))
+    aimless = _results(conditions, matches(conditions, 6, chooser="random"))
+    duels = _results(conditions, matches(conditions, mode="deathmatch"))
+    rows = [row("domination, plans at random", aimless), row("deathmatch", duels)]
+    margin = estimate([result.kills - 2 * result.deaths for result in duels])
+    ratio = sum(result.kills for result in duels) / max(sum(result.deaths for result in duels), 1)
+    tables = [
+        Table("The built-in opponent against itself", ("", "% of the score (95%)"), list(shares.items())),
+        Table("The bot against skill 2", HEAD, rows),
+        Table("In deathmatch", ("kills for each death", "kills less twice the deaths (95%)"), [(ratio, margin)]),
+    ]
+    shares |= {f"the bot in {line[0]}": line[3] for line in rows}
+    made, [axes] = plots.figure(width=8)
+    plots.intervals(axes, shares, "% of the score", even=50)
+    return Findings(tables, {"shares": {k: v._asdict() for k, v in shares.items()}, "kills_a_death": ratio}, made)
+
+
+def teamwork(conditions: Conditions) -> Findings:
+    """Both pairs have the same rules and the shipped diagram. Only one has a radio."""
+    games = matches(
+        conditions, team=2, opponent="domination", opponent_cooperation=False, chooser="diagram", frozen=True
+    )
+    results = _results(conditions, games)
+    line = row("cooperating pair", results)
+    made, [axes] = plots.figure(width=7)
+    axes.bar(range(1, len(results) + 1), [100 * result.share for result in results])
+    axes.axhline(50, color="gray", linewidth=0.8)
+    axes.set(title="Two against two: the cooperating pair", xlabel="game", ylabel="% of the points", ylim=(0, 100))
+    table = Table("Against the same pair with the layer off; kills and deaths are the first seat's", HEAD, [line])
+    return Findings([table], {"share": line[3]._asdict(), "shares": [result.share for result in results]}, made)

@@ -1,0 +1,157 @@
+"""Benetis's experiments: generations of a diagram against the built-in opponent, and what fading is for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...agent.brain import Brain
+from ...agent.sources import Fixed, Folder
+from ...agent.strategy.bifxml import load_diagram
+from ...agent.strategy.diagram import Diagram
+from ...agent.strategy.learning import updated
+from ...agent.strategy.opponent import SLICES, OpponentModel
+from ...agent.strategy.rbot import untrained
+from ...agent.strategy.solving import expected_utilities
+from ...agent.strategy.variables import ACTION
+from ...contract import Profile
+from .. import plots
+from ..episode import Result
+from ..kit import Kit
+from ..runner import run
+from ..settings import Settings
+from ..statistics import estimate, percentage
+from ..strategy.games import Played, generations, play_games, play_one
+from ..tables import Table
+from .frame import Conditions, Findings
+
+FIRST_SEED, GAMES, GENERATIONS = 10_000, 10, 5
+UNSEEN = "gen:5000..5009"
+MATRIX_RUN = 5
+"""Games that one matrix learns through."""
+FADING, GAMES_AFTER, SECONDS_AFTER = 0.95, 3, 150.0
+HEAD = ("bot", "score", "opponent", "% of the points (95%)", "won", "kills", "deaths")
+
+
+def matches(conditions: Conditions, count: int = GAMES, batch: int = 0, **fixed: Any) -> list[Settings]:
+    """Games on seeds kept for reporting. Those of one `batch` are the same games, whoever plays them."""
+    mode, first = fixed.pop("mode", "domination"), FIRST_SEED + conditions.seed + 1000 * batch
+    games = conditions.repeats(fixed.pop("map", "citadel"), count, mode=mode, **fixed)
+    return [game.model_copy(update={"seed": first + number}) for number, game in enumerate(games)]
+
+
+def row(name: str, results: Sequence[Result]) -> tuple[Any, ...]:
+    score, rival, kills, deaths = np.mean(
+        [(r.score, r.opponent_score or 0, r.kills, r.deaths) for r in results], axis=0
+    )
+    won = f"{sum(bool(result.success) for result in results)} of {len(results)}"
+    return name, score, rival, percentage([result.share for result in results]), won, kills, deaths
+
+
+def rbot(conditions: Conditions) -> Findings:
+    pool, profile = conditions.pool, Profile.load("arena")
+    rounds = [matches(conditions, batch=number) for number in range(GENERATIONS)]
+    played = {f"generation {n}": games for n, (games, _) in enumerate(generations(pool, rounds, untrained()))}
+    games, shipped = rounds[-1], load_diagram(profile.model("diagram"))
+    lone = {k: v for k, v in Folder("domination").files.items() if not k.startswith("plans/") or "GetDomination" in k}
+    played["always GetDomination"] = play_games(pool, games, None, lone)
+    trials = {
+        "shipped diagram": games,
+        "shipped, against skill 3": [game.model_copy(update={"skill": 3}) for game in games],
+        "shipped, on unseen maps": matches(conditions, map=UNSEEN, batch=GENERATIONS),
+    }
+    played |= {name: play_games(pool, games, shipped) for name, games in trials.items()}
+    results = {name: [game.result for game in games] for name, games in played.items()}
+    runs = [(games[n : n + MATRIX_RUN], Kit.gather(games[0])) for n in range(0, len(games), MATRIX_RUN)]
+    results["weight matrix"] = [result for series in pool.each(_matrix_run, runs) for result in series]
+
+    rows = [row(name, own) for name, own in results.items()]
+    guesses = _guesses(
+        [game for name in trials for game in played[name]], OpponentModel.load(profile.model("opponent"))
+    )
+    tables = [
+        Table("Domination against skill 2 (the thesis, reading the engine's state: 112.7 to 59.0)", HEAD, rows),
+        Table(f"The opponent's strategy, from {SLICES} slices", ("guess", "% right (95%)"), list(guesses.items())),
+    ]
+    made, [axes] = plots.figure(width=8, height=4.2)
+    plots.intervals(axes, {line[0]: line[3] for line in rows}, "% of the points", even=50)
+    data = {
+        name: {"share": line[3]._asdict(), "games": _scores(results[name])}
+        for name, line in zip(results, rows, strict=True)
+    }
+    return Findings(tables, {"bots": data, "opponent_model": {k: v._asdict() for k, v in guesses.items()}}, made)
+
+
+def _scores(results: Sequence[Result]) -> list[dict[str, Any]]:
+    return [{"map": r.map, "seed": r.seed, "score": r.score, "opponent_score": r.opponent_score} for r in results]
+
+
+def _matrix_run(job: tuple[list[Settings], Kit]) -> list[Result]:
+    """It keeps its weights from game to game and, like the others, no level."""
+    brain, files, results = Brain(), Folder("domination").files, list[Result]()
+    for game in job[0]:
+        results += run(game, Fixed(files), brain, kit=job[1])
+        brain.levels = []
+    return results
+
+
+def _guesses(played: Sequence[Played], model: OpponentModel) -> dict[str, Any]:
+    """Each game counts once. The commonest strategy is that of these very games."""
+    games = [[(model.predict(seen), true) for seen, true in game.sightings if len(seen) == SLICES] for game in played]
+    games = [game for game in games if game] or [[("", "none")]]
+    [(commonest, _)] = Counter(true for game in games for _, true in game).most_common(1)
+    own = np.array([np.mean([guess == true for guess, true in game]) for game in games])
+    blind = np.array([np.mean([commonest == true for _, true in game]) for game in games])
+    return {
+        "the opponent model": percentage(own.tolist()),
+        f"always {commonest}": percentage(blind.tolist()),
+        "difference": percentage((own - blind).tolist()),
+    }
+
+
+def fading(conditions: Conditions) -> Findings:
+    """Two diagrams learn from the same games against a guard, who then turns raider."""
+    shipped = load_diagram(Profile.load("arena").model("diagram"))
+    before = play_games(conditions.pool, matches(conditions, style="guard"), shipped)
+    after = [matches(conditions, 6, 1 + n, style="raider", seconds=SECONDS_AFTER) for n in range(GAMES_AFTER)]
+    arms = {}
+    for name, factor in (("no fading", 1.0), (f"fading {FADING}", FADING)):
+        diagram = updated(shipped, [case for game in before for case in game.cases], factor)
+        jobs = [(diagram, factor, series, Kit.gather(series[0])) for series in zip(*after, strict=True)]
+        arms[name] = np.array(conditions.pool.each(_adapt, jobs))
+    plain, faded = arms.values()
+    arms["difference"] = faded - plain
+    rows = [
+        (name, game + 1, estimate(runs[:, game, 0].tolist()), percentage(runs[:, game, 1].tolist()))
+        for name, runs in arms.items()
+        for game in range(GAMES_AFTER)
+    ]
+    head = ("diagram", "game after the change", "utility expected less got (95%)", "% of the points (95%)")
+    made, panels = plots.figure(2)
+    for measure, (axes, title) in enumerate(
+        zip(panels, ("Utility expected, less got", "Share of the points"), strict=True)
+    ):
+        for name in list(arms)[:2]:
+            marks = [estimate(values) for values in arms[name][..., measure].T]
+            spread = [mark.mean - (mark.low or 0) for mark in marks]
+            axes.errorbar(
+                range(1, GAMES_AFTER + 1), [mark.mean for mark in marks], spread, marker="o", capsize=3, label=name
+            )
+        axes.set(title=title, xlabel="game after the change", xticks=range(1, GAMES_AFTER + 1))
+        axes.legend()
+    table = Table(f"A guard turns raider; {len(plain)} pairs of diagrams", head, rows)
+    return Findings(
+        [table], {name: {"error": a[..., 0].tolist(), "share": a[..., 1].tolist()} for name, a in arms.items()}, made
+    )
+
+
+def _adapt(job: tuple[Diagram, float, Sequence[Settings], Kit]) -> list[tuple[float, float]]:
+    """For each game, by how much the diagram overrated its choices, and its share."""
+    (diagram, factor, games, kit), outcomes = job, []
+    for game in games:
+        result, cases, _ = play_one(Folder("domination").files, diagram, (game, kit))
+        errors = [expected_utilities(diagram, c)[c[ACTION]] - int(c["CDom_1"]) - int(c["CDom_2"]) for c in cases]
+        outcomes.append((float(np.mean(errors or [0])), result.share))
+        diagram = updated(diagram, cases, factor)
+    return outcomes

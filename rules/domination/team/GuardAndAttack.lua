@@ -1,0 +1,32 @@
+-- With one point to take, the nearer player attacks it, and the other makes ready and guards.
+local field, squad = require("field"), require("squad")
+rulename = "GuardAndAttack"
+priority = 2
+ruletype = 0
+
+local function suits() return Query("Held") == 2 end
+
+function When() return suits() and squad.mate() ~= nil end
+
+function Rule()
+  squad.play(suits, function(mate)
+    local target, post = field.least(Recall("point"), function(point) return point.ours end), field.own()
+    if squad.nearer(mate, target) or not post then
+      Claim(target)
+      field.take(target)
+      return
+    end
+    Claim(post)
+    local pickup = field.on_the_way(post)
+    if pickup then
+      Await("collect", pickup, { shoot = "around", timeout = 1 })
+    elseif Await("camp", post, { within = 0.8, shoot = "around", timeout = 0.7 }) then
+      Await("fight", { timeout = 1 })
+    end
+  end)
+end
+
+function Post()
+  local held = Query("Held") or 0
+  return held > 2 and 1 or held < 2 and -1 or 0
+end
