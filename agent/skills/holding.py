@@ -34,7 +34,7 @@ def capture(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
 
 
 @skill(timeout=8)
-def camp(body: Body, target: Any, *, within: float = 1.5, shoot: Shoot = False) -> Steps:
+def camp(body: Body, target: Any, *, within: float = 0.8, shoot: Shoot = False) -> Steps:
     """Goes to a target and watches the ways to it in turn. Ends "enemy" when one shows there, or at its timeout."""
     if (place := body.locate(target)) is None:
         return False, "no target"

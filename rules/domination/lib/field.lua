@@ -51,7 +51,7 @@ function field.on_the_way(place)
   }
   return least(Recall(), function(thing)
     local onwards = math.sqrt((thing.x - place.x) ^ 2 + (thing.y - place.y) ^ 2)
-    local detour = thing.route + onwards - place.distance
+    local detour = math.max(thing.route + onwards - place.distance, 0)
     return thing.route < 9 and detour < (worth[thing.kind] or 0) and thing.route
   end)
 end
@@ -71,6 +71,15 @@ function field.quarry()
   return Seen("enemy")[1] or least(Recall("enemy"), function(e) return e.age < 2 and e.route < 20 and e.age end)
 end
 
-function field.duel() return Await("fight", { timeout = 4 }) end
+-- Hold a point of ours by "camp" or "ambush", with what lies near it picked up first.
+function field.hold(how, seconds)
+  local post = field.own()
+  local pickup = field.on_the_way(post)
+  if pickup then
+    Await("collect", pickup, { shoot = "around", timeout = seconds })
+  elseif Await(how, post, { shoot = "around", timeout = seconds }) then
+    Await("fight", { timeout = seconds })
+  end
+end
 
 return field

@@ -6,9 +6,7 @@ ruletype = 0
 
 function When() return field.own() ~= nil end
 
-function Rule()
-  if Await("ambush", field.own(), { shoot = "around", timeout = 2.5 }) then field.duel() end
-end
+function Rule() field.hold("ambush", 2.5) end
 
 function Post()
   if Query("Kills") > QueryPast("Kills") then return 1 end

@@ -6,9 +6,7 @@ ruletype = 0
 
 function When() return field.own() ~= nil end
 
-function Rule()
-  if Await("camp", field.own(), { shoot = "around", timeout = 2.5 }) then field.duel() end
-end
+function Rule() field.hold("camp", 2.5) end
 
 function Post()
   if Query("Kills") > QueryPast("Kills") then return 1 end

@@ -14,14 +14,9 @@ function Rule()
     if squad.nearer(mate, target) or not post then
       Claim(target)
       field.take(target)
-      return
-    end
-    Claim(post)
-    local pickup = field.on_the_way(post)
-    if pickup then
-      Await("collect", pickup, { shoot = "around", timeout = 1 })
-    elseif Await("camp", post, { within = 0.8, shoot = "around", timeout = 0.7 }) then
-      Await("fight", { timeout = 1 })
+    else
+      Claim(post)
+      field.hold("camp", 0.8)
     end
   end)
 end
