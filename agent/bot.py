@@ -22,6 +22,9 @@ from .skills.body import Body
 from .social import SocialModel
 from .sources import Folder, Source
 from .strategy.chooser import DiagramChooser, prepare_chooser
+from .tactics.combat import Combat
+from .traces import load_traces
+from .trails import Traces
 
 
 class Bot:
@@ -30,7 +33,8 @@ class Bot:
     `rules` is a shipped set's name or a folder, which is watched for edits. `brain` is a `Brain`,
     or a file that is loaded if it exists and saved after every episode. A `frozen` bot leaves its
     brain as it is. Team-mates share a `radio`. `chooser` is `matrix`, `random`, `diagram` or a
-    diagram's file; a diagram forgets by `fading`.
+    diagram's file; a diagram forgets by `fading`. `combat` is as `--combat` takes it, and `traces` a
+    folder that `play` recorded.
     """
 
     def __init__(
@@ -43,6 +47,8 @@ class Bot:
         radio: Radio | None = None,
         chooser: str | Path = "matrix",
         fading: float = 1.0,
+        combat: str | Path | Combat = "scripted",
+        traces: str | Path | Traces | None = None,
     ) -> None:
         if not 0 < fading <= 1:
             raise InputError(f"fading is a factor above 0 and up to 1, not {fading}")
@@ -53,6 +59,8 @@ class Bot:
             brain = Brain.load(self._brain_file)
         self.brain = (brain.copy() if frozen else brain) if isinstance(brain, Brain) else Brain()
         self._chooser, self._fading = prepare_chooser(chooser, self.brain, profile), fading
+        self.combat = combat if isinstance(combat, Combat) else Combat.load(combat, profile)
+        self._traces = Traces(load_traces(traces)) if isinstance(traces, str | Path) else traces
         self._handset = radio.join() if radio else None
         self._begin_episode()
         self.percepts = Percepts()
@@ -137,7 +145,9 @@ class Bot:
 
     def _open_eyes(self, levels: list[KnownLevel]) -> None:
         self.perception = Perception(self.profile, levels, [new for new in levels if new not in self.brain.levels])
-        self.body = Body(self.profile, self.perception, KnowledgeBase(self.perception, self._social), self._rng)
+        knowledge = KnowledgeBase(self.perception, self._social, self._traces)
+        self.body = Body(self.profile, self.perception, knowledge, self._rng)
+        self.body.tactic, self.body.waver = self.combat.tactic(), 0.0 if self.combat.limited else None
         self._episode_over = self._dead = False
 
     def _make_layers(self) -> None:

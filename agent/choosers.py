@@ -26,6 +26,8 @@ class Chooser:
         self.cases: list[dict[str, str]] = []
 
     def choose(self, plans: Sequence[str], context: Context) -> Choice:
+        if context.book.strict:
+            return Choice(max(plans, key=context.matrix.priorities.__getitem__), f"first among {len(plans)}")
         situation = context.book.situation()
         if context.learning:
             context.matrix.meet(situation)

@@ -17,6 +17,7 @@ from ..vision.tiles import NEIGHBOURS
 from .points import Points
 from .social import SocialModel
 from .strategy.opponent import OpponentWatch
+from .trails import Traces, Trails
 
 HISTORY = 60.0
 STUCK_RADIUS = 0.5
@@ -116,15 +117,16 @@ class WorldModel:
 class MentalModel:
     """The past: recent moments, the map, and the things in it."""
 
-    def __init__(self, perception: Perception, world: WorldModel, social: SocialModel) -> None:
+    def __init__(self, perception: Perception, world: WorldModel, social: SocialModel, traces: Traces) -> None:
         self.grid, self.tiles, self.memory = perception.grid, perception.tiles, perception.memory
-        self.points = Points(self.memory)
+        self.points, self.trails = Points(self.memory), Trails(traces, self.grid)
         self._world, self._social = world, social
         self._history: deque[Moment] = deque()
 
     def revise(self) -> None:
         self._history.append(now := self._world.now)
         self.points.revise(now.percepts)
+        self.trails.advance()
         while now.percepts.time - self._history[0].percepts.time > HISTORY:
             self._history.popleft()
 
@@ -177,7 +179,7 @@ class MentalModel:
 
 
 class KnowledgeBase:
-    def __init__(self, perception: Perception, social: SocialModel | None = None) -> None:
+    def __init__(self, perception: Perception, social: SocialModel | None = None, traces: Traces | None = None) -> None:
         self.world = WorldModel(perception)
         self.social = social or SocialModel()
-        self.mental = MentalModel(perception, self.world, self.social)
+        self.mental = MentalModel(perception, self.world, self.social, traces or Traces())

@@ -65,6 +65,8 @@ class Layer:
             intention.cut("its file changed, or it was set aside")
         elif resumed and not applies(intention.rule, self.context):
             intention.cut("its When() turned false")
+        elif self.context.book.strict and (higher := self._outranking(intention.rule)):
+            intention.cut(f"{higher.name} outranks it")
         else:
             if resumed:
                 intention.note("resume", "nothing pre-empts it now")
@@ -73,6 +75,10 @@ class Layer:
             self.chooser.finished(intention.rule.name, self.context.journal.time - self._started)
         self.intention = None
         return None
+
+    def _outranking(self, running: Rule) -> Rule | None:
+        rules = [rule for rule in self.context.book.in_force(self.role) if rule.priority > running.priority]
+        return next((rule for rule in rules if rule.has_when and applies(rule, self.context)), None)
 
     def _cut(self, reason: str) -> None:
         if self.intention:
@@ -95,16 +101,19 @@ class BehaviourLayer(Layer):
         self.knowledge.world.revise(percepts, self.context.body.sent)
 
     def select(self, candidates: list[Rule]) -> Controls | None:
-        """Try reflexes in an order drawn by priority, until one acts."""
+        """Try reflexes in order of priority, strict or drawn, until one acts."""
         assert self.above
         rules = {rule.name: rule for rule in candidates}
         while rules:
-            name, chance = draw({name: rule.priority for name, rule in rules.items()}, self.context.body.rng)
+            priorities, strict = {name: rule.priority for name, rule in rules.items()}, self.context.book.strict
+            name, chance = (
+                (max(rules, key=priorities.__getitem__), 1) if strict else draw(priorities, self.context.body.rng)
+            )
             intention = Intention(rules.pop(name), self.context)
             if not intention.begin():
                 self.context.book.acquit(intention.rule)
                 continue
-            intention.announce(f"fired; drawn at {chance:.0%} among {len(rules) + 1}")
+            intention.announce(f"fired; {'first' if strict else f'drawn at {chance:.0%}'} among {len(rules) + 1}")
             if controls := intention.step():
                 self.intention = intention
                 self.above.suspend(name)

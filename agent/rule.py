@@ -60,7 +60,7 @@ class Rule:
         except ValueError as error:
             raise self.fault("goals", f"goals: {error}") from error
         self._declared("Rule", "function")
-        self._has_when = self._declared("When", "function", required=False) is not None
+        self.has_when = self._declared("When", "function", required=False) is not None
         self._has_post = self._declared("Post", "function", required=self.role in (PLAN, TEAM)) is not None
         self._set_goals()
 
@@ -105,7 +105,7 @@ class Rule:
             self._script.set(name, value)
 
     def applies(self) -> bool:
-        if not self._has_when:
+        if not self.has_when:
             return True
         self._script.refill()
         answer = self._script.call("When").value

@@ -10,7 +10,7 @@ from .lua.script import Fault
 from .rule import SUBGOAL, Rule, open_script
 from .situations import ANY, Situations
 from .skills import SKILLS
-from .sources import SHIPPED, SITUATIONS, Files, read_text
+from .sources import SETTINGS, SHIPPED, SITUATIONS, Files, read_text
 
 STRIKES = 3
 """Errors in a row before a rule is set aside."""
@@ -24,6 +24,8 @@ class Rulebook:
         self._situations: Situations | None = None
         self._subgoals: set[str] = set()
         self._strikes: Counter[str] = Counter()
+        self.strict = False
+        """Whether the rule of highest priority always runs."""
         self.rules: dict[str, Rule] = {}
         """By path."""
         self.faults: dict[str, Fault] = {}
@@ -64,6 +66,7 @@ class Rulebook:
             self._journal.note("rules", self._name(path), "removed", path)
             for table in (self.rules, self._libraries, self.faults, self._strikes):
                 table.pop(path, None)
+        self.strict &= SETTINGS in files
         changed = {path for path in files if files[path] != before.get(path)}
         for path in sorted(path for path in changed if path.startswith("lib/")):
             self._load_library(path, files[path])
@@ -125,6 +128,9 @@ class Rulebook:
             if path == SITUATIONS:
                 self._situations = Situations(text, libraries, self._seed, self._caller(path))
                 return True
+            if path == SETTINGS:
+                self.strict = self._order(text) == "strict"
+                return True
             rule = Rule(path, text, libraries, self._seed, self._caller(path))
             if twin := next(
                 (other for other in self.rules.values() if other.name == rule.name and other.path != path), None
@@ -137,6 +143,13 @@ class Rulebook:
         except Fault as fault:
             self._refuse(path, fault)
             return False
+
+    def _order(self, text: str) -> str:
+        script = open_script(SETTINGS, text, {}, self._seed, self._caller(SETTINGS))
+        script.load(text)
+        if (order := str(script.peek("order").value).lower()) not in ("strict", "weighted"):
+            raise Fault(SETTINGS, None, 'it must set the global order to "strict" or "weighted"')
+        return order
 
     def _refuse(self, path: str, fault: Fault) -> None:
         if str(self.faults.get(path)) != str(fault):

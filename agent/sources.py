@@ -10,7 +10,7 @@ from typing import Protocol
 from ..contract.errors import InputError, cause, unknown
 
 FOLDERS = ("plans", "reflexes", "team", "lib")
-SITUATIONS = "situations.lua"
+SITUATIONS, SETTINGS = "situations.lua", "settings.lua"
 MAX_FILE_BYTES = 256 << 10
 MAX_FILES = 200
 MAX_LIBRARY_CHARACTERS = 500_000
@@ -88,8 +88,8 @@ class Folder:
     def _read(self) -> bool:
         stamps = {}
         for top in os.scandir(self.path):
-            if top.name.lower() == SITUATIONS:
-                entries = {SITUATIONS: top}
+            if top.name.lower() in (SITUATIONS, SETTINGS):
+                entries = {top.name.lower(): top}
             elif top.name.lower() in FOLDERS and top.is_dir():
                 entries = {f"{top.name.lower()}/{e.name}": e for e in os.scandir(top.path) if _is_rule_file(e.name)}
             else:

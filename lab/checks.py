@@ -50,8 +50,8 @@ def _rule_file(path: Path) -> list[str]:
     parent = path.resolve().parent
     if parent.name.lower() in sources.FOLDERS:
         name, files = f"{parent.name.lower()}/{path.name}", sources.Folder(parent.parent).files
-    elif path.name.lower() == sources.SITUATIONS:
-        name, files = sources.SITUATIONS, sources.Folder(parent).files
+    elif path.name.lower() in (sources.SITUATIONS, sources.SETTINGS):
+        name, files = path.name.lower(), sources.Folder(parent).files
     else:
         name, files = f"plans/{path.name}", {}
     faults = check_rules(files | {name: sources.read_text(path)}, Profile.load("arena"))

@@ -15,6 +15,8 @@ LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
 SWERVE = 1.2
 """Metres a second by which the end of a course may differ from the whole."""
+WAVER, WAVER_SECONDS = (0.5, 0.08, 0.3, 0.2), 0.3
+"""A limited aim's standard error in degrees: at rest, for each metre, and for each m/s of the bot and of its target."""
 
 
 class Aim(NamedTuple):
@@ -36,12 +38,12 @@ def better_slot(body: Body, enemy: Object) -> int | None:
     return None if suits else body.profile.weapons[0].slot
 
 
-def aim(body: Body, enemy: Object, weapon: Weapon) -> Aim:
+def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> Aim:
     """Allows for both bodies' motion, and fires if the turn can get there before the shot leaves."""
     motion, own = body.profile.motion, body.percepts.velocity
     tick, wait = 1 / motion.tick_rate, _until_shot(body, weapon)
-    (x, y), sure = _meeting(body, enemy, weapon, wait)
-    heading = body.heading_to((x - own[0] * tick, y - own[1] * tick))
+    (x, y), sure = (at, True) if at else _meeting(body, enemy, weapon, wait)
+    heading = body.heading_to((x - own[0] * tick, y - own[1] * tick)) + _error(body, enemy)
     slack = math.degrees(math.atan2(_radius(body, enemy), enemy.distance))
     turnable = 0.9 * motion.rate_after(0) * max(wait, tick) * ("turn" in motion.controls)
     on_target = (
@@ -59,6 +61,16 @@ def line_up(body: Body, enemy: Object, weapon: Weapon) -> Controls:
     miss, key = min((abs(offset - glide(motion, speed, key, wait)), key) for key in (0.0, 1.0, -1.0))
     slack = math.degrees(math.atan2(radius, enemy.distance))
     return Controls(strafe=key, fire=_pull(body, weapon, miss < radius, slack))
+
+
+def _error(body: Body, enemy: Object) -> float:
+    """Degrees by which a limited aim is off."""
+    if body.waver is None:
+        return 0.0
+    memory = math.exp(-body.elapsed / WAVER_SECONDS)
+    body.waver = memory * body.waver + body.rng.gauss(0, math.sqrt(1 - memory**2))
+    causes = (1.0, enemy.distance, math.hypot(*body.percepts.velocity), math.hypot(*enemy.velocity or (0, 0)))
+    return body.waver * sum(rate * cause for rate, cause in zip(WAVER, causes, strict=True))
 
 
 def _radius(body: Body, enemy: Object) -> float:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...contract import Controls, Profile
-from ...contract.things import Pose
+from ...contract.profile import Weapon
+from ...contract.things import Object, Pose
 from ...vision.camera import placed
 from ...vision.perception import Perception, Percepts
 from ...vision.routes import room_along
@@ -15,6 +16,18 @@ from ..knowledge import KnowledgeBase
 from .steering import against_drift, push, turn_towards
 
 Point = tuple[float, float]
+
+
+class Tactic:
+    """Stands in for the scripted footwork and aim of `fight`."""
+
+    def move(self, body: "Body", enemy: Object | None, gun: Weapon, towards: float) -> float | None:
+        """The heading to run along, or None to stand. `enemy` is None while it is hidden."""
+        raise NotImplementedError
+
+    def target(self, body: "Body", enemy: Object, gun: Weapon) -> Point | None:
+        """Where to aim; None leaves it to the usual leading."""
+        return None
 
 
 class Body:
@@ -33,6 +46,12 @@ class Body:
         """When the trigger was pulled for the latest aimed shot."""
         self.pushed: list[tuple[Point, bool]] = []
         """The walls tried as doors, and whether each gave way."""
+        self.stuck_at: list[tuple[Point, float]] = []
+        """Where and when it last tried to get unstuck."""
+        self._weave = (1, 0.0)
+        self.tactic: Tactic | None = None
+        self.waver: float | None = None
+        """For a bot whose aim is limited, its present error in standard deviations."""
 
     @property
     def percepts(self) -> Percepts:
@@ -71,6 +90,12 @@ class Body:
         if now.since_hurt > 0.9:
             return None
         return self.pose.yaw + 90 if now.hurt_from is None else now.hurt_from
+
+    def weave(self) -> int:
+        """1 or -1, changing three or four times a second."""
+        if self.percepts.time >= self._weave[1]:
+            self._weave = (-self._weave[0], self.percepts.time + self.rng.uniform(0.2, 0.35))
+        return self._weave[0]
 
     def along(self, heading: float, metres: float, start: Point | None = None) -> Point:
         return placed((*(start or self.here), math.radians(heading)), metres, 0.0)

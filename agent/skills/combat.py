@@ -13,15 +13,15 @@ LOST_SECONDS = 0.4
 
 @skill(timeout=10)
 def fight(
-    body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool = True,
+    body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool | str = True,
     range: float = math.inf, shots: float = math.inf,
 ) -> Steps:  # fmt: skip
-    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
+    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach" or "weave". Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
     while unseen < LOST_SECONDS:
-        gun = weapon_in(body, weapon)
+        gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
         if shots <= 0 and body.percepts.time >= body.fired_at + gun.windup:
             return True, "fired"
         if body.percepts.ammo == 0:
@@ -38,7 +38,8 @@ def fight(
                 return False, "no target"
             facing = body.heading_to(place)
             unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40 or "turn" not in controls)
-            yield body.steer(face=facing)
+            way = tactic.move(body, None, gun, facing) if tactic else None
+            yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
         last_shot = body.fired_at
@@ -47,12 +48,18 @@ def fight(
         elif "turn" not in controls:
             action = line_up(body, enemy, gun)
         else:
-            _, towards, fire = aim(body, enemy, gun)
+            _, towards, fire = aim(body, enemy, gun, tactic.target(body, enemy, gun) if tactic else None)
             if body.room(towards + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
                 side = -side
-            heading, pace = _footwork(body, enemy, towards, side, keep) if move and "strafe" in controls else (0.0, 0.0)
-            if gun.reach and move:
+            if tactic:
+                way = tactic.move(body, enemy, gun, body.heading_to(place))
+                heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
+            elif move == "approach" or (move and gun.reach):
                 heading, pace = towards, math.inf
+            elif move == "weave":
+                heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
+            else:
+                heading, pace = _footwork(body, enemy, towards, side, keep) if move and "strafe" in controls else (0, 0)
             action = body.steer(heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy))
         shots -= body.fired_at != last_shot
         yield action

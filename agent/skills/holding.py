@@ -6,7 +6,8 @@ from typing import Any
 from ..points import OURS, TOUCH
 from .body import Body, Point
 from .registry import Result, Steps, skill
-from .travel import Shoot, thing_at, travel
+from .running import Shoot
+from .travel import thing_at, travel
 
 SWEEP_SECONDS = 0.8
 AMBUSH_RANGE = (4.0, 8.0)

@@ -93,13 +93,3 @@ def weapon(body: Body, slot: int) -> Steps:
     """Switches to the weapon in a slot, if the bot has it."""
     yield Controls(weapon=int(slot) % 256)
     return True, "done"
-
-
-@skill(timeout=1.0)
-def unstick(body: Body) -> Steps:
-    """Backs out in a roomy direction, chosen with some chance."""
-    start = body.here
-    heading = max(range(0, 360, 30), key=lambda h: body.room(h, 1.5) + body.rng.uniform(0, 1.5))
-    while math.dist(start, body.here) < 0.8:
-        yield body.steer(heading, math.inf, face=heading)
-    return True, "free"

@@ -10,16 +10,14 @@ import numpy as np
 from ...contract import Controls
 from ...contract.things import wrap
 from ...vision.routes import TO_FRONTIER, TO_OPENING, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
-from .aiming import aim, better_slot, weapon_in
 from .body import Body, Point
 from .registry import Result, Steps, skill
+from .retracing import retrace, trail_ahead
+from .running import Shoot, run_at
 
 PATIENCE = 2.5
 """Seconds without getting further along a route."""
-SHOOTING_RANGE = 14.0
 STALE_SECONDS = 20.0
-Shoot = bool | str
-"""True fires at what is roughly ahead; "around" turns to any enemy, or to whoever hits, while running on."""
 _GAUGES = {"health": "health", "armor": "armor", "ammo": "ammo"}
 
 
@@ -68,7 +66,9 @@ def collect(body: Body, target: Any, *, shoot: Shoot = False, avoid: str | None 
 
 @skill(timeout=15)
 def explore(body: Body, *, shoot: Shoot = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
-    """Goes to see past the nearest edge of the known floor, `beyond` so many metres. Fails with "nothing left"."""
+    """Follows a trace, or goes to see past the known floor, `beyond` so many metres. Fails with "nothing left"."""
+    if trail_ahead(body) is not None and (yield from retrace(body, shoot=shoot))[0]:
+        return True, "retraced"
     grid = body.perception.grid
     for kind in (TO_OPENING, TO_FRONTIER):
         search = Search(grid, _just_ahead(body), kind, avoid=body.dead_ends, beyond=float(beyond))
@@ -166,43 +166,7 @@ def travel(
         if ahead == len(route) - 1 and math.dist(body.here, place) < 0.7:
             yield body.approach(place)
         else:
-            yield _run(body, place if ahead == len(route) - 1 else (route[ahead, 0], route[ahead, 1]), shoot, avoid)
+            yield run_at(body, place if ahead == len(route) - 1 else (route[ahead, 0], route[ahead, 1]), shoot, avoid)
         if cut or math.dist(body.here, route[done]) > 2.0:
             route = None
     return result
-
-
-def _run(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Controls:
-    """Run at a point, no faster than the body can turn off at it."""
-    motion, distance = body.profile.motion, math.dist(body.here, towards)
-    face, heading = body.heading_to(towards), _round_things(body, towards, avoid)
-    speed = (distance + 0.7) / (1.5 * motion.lag)
-    if "strafe" not in motion.controls:
-        turning = abs(wrap(heading - body.pose.yaw)) / motion.turn_rate
-        face, speed = heading, min(speed, distance / (1.5 * turning + 0.01))
-    enemies, around = body.knowledge.world.now.enemies, shoot == "around"
-    if shoot and enemies and body.percepts.ammo != 0 and (around or enemies[0].distance < SHOOTING_RANGE):
-        _, at, fire = aim(body, enemies[0], weapon_in(body, None))
-        if around or abs(wrap(at - face)) < 70:
-            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]))
-    threat = body.threat() if around else None
-    return body.steer(heading, speed, face if threat is None else threat)
-
-
-def _round_things(body: Body, towards: Point, avoid: str | None) -> float:
-    """The heading to a point, bent round bodies and pickups to avoid, which are not on the map."""
-    motion, heading = body.profile.motion, body.heading_to(towards)
-    things = [
-        (seen.distance, body.pose.yaw + seen.bearing, 2.3 * motion.radius)
-        for seen in body.percepts.objects
-        if seen.kind in ("enemy", "mate", "prop", "base")
-    ]
-    shunned = [(t.x, t.y) for t in body.perception.memory.present() if t.species == avoid] if avoid else []
-    things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]
-    for distance, direction, berth in sorted(things):
-        if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):
-            clearance, off = math.degrees(math.asin(min(berth / distance, 1.0))), wrap(heading - direction)
-            if abs(off) < clearance:
-                sides = (direction + math.copysign(clearance, off), direction - math.copysign(clearance, off))
-                return max(sides, key=lambda side: min(body.room(side, distance), 0.7 * distance))
-    return heading

@@ -78,7 +78,7 @@ function field.hold(how, seconds)
   if pickup then
     Await("collect", pickup, { shoot = "around", timeout = seconds })
   elseif Await(how, post, { shoot = "around", timeout = seconds }) then
-    Await("fight", { timeout = seconds })
+    Await("fight", { move = "weave", timeout = seconds })
   end
 end
 

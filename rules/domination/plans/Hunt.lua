@@ -8,7 +8,7 @@ function When() return field.quarry() ~= nil end
 
 function Rule()
   if Query("Enemies") > 0 then
-    Await("fight", { timeout = 4 })
+    Await("fight", { move = "weave", timeout = 4 })
   else
     Await("goto", field.quarry(), { shoot = "around", within = 1, timeout = 0.6 })
   end

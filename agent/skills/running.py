@@ -1,0 +1,61 @@
+"""One tick of running at a point: round whatever stands there, and firing on the way."""
+
+import cmath
+import math
+
+from ...contract import Controls
+from ...contract.things import wrap
+from .aiming import aim, better_slot, weapon_in
+from .body import Body, Point
+
+SHOOTING_RANGE = 14.0
+WEAVE = 1.3
+"""Sideways pull for each unit of pull along the way."""
+Shoot = bool | str
+"""True fires at what is roughly ahead; "around" turns to any enemy, or to whoever hits, and weaves on."""
+
+
+def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Controls:
+    """Run at a point, no faster than the body can turn off at it."""
+    motion, distance = body.profile.motion, math.dist(body.here, towards)
+    face, heading = body.heading_to(towards), _round_things(body, towards, avoid)
+    speed = (distance + 0.7) / (1.5 * motion.lag)
+    if "strafe" not in motion.controls:
+        turning = abs(wrap(heading - body.pose.yaw)) / motion.turn_rate
+        face, speed = heading, min(speed, distance / (1.5 * turning + 0.01))
+    enemies, around = body.knowledge.world.now.enemies, shoot == "around"
+    if shoot and enemies and body.percepts.ammo != 0 and (around or enemies[0].distance < SHOOTING_RANGE):
+        _, at, fire = aim(body, enemies[0], weapon_in(body, None))
+        if around and speed >= motion.speed:
+            heading = _weaving(body, heading, at)
+        if around or abs(wrap(at - face)) < 70:
+            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]))
+    threat = body.threat() if around else None
+    return body.steer(heading, speed, face if threat is None else threat)
+
+
+def _weaving(body: Body, heading: float, enemy: float) -> float:
+    """Bend a heading to one side of the line of fire, then the other, sooner than an aim can follow."""
+    side = body.weave()
+    across, along = cmath.rect(WEAVE, math.radians(enemy + 90 * side)), cmath.rect(1.0, math.radians(heading))
+    bent = math.degrees(cmath.phase(along + across))
+    return bent if body.room(bent, 1.0) > 0.6 else heading
+
+
+def _round_things(body: Body, towards: Point, avoid: str | None) -> float:
+    """The heading to a point, bent round bodies and pickups to avoid, which are not on the map."""
+    motion, heading = body.profile.motion, body.heading_to(towards)
+    things = [
+        (seen.distance, body.pose.yaw + seen.bearing, 2.3 * motion.radius)
+        for seen in body.percepts.objects
+        if seen.kind in ("enemy", "mate", "prop", "base")
+    ]
+    shunned = [(t.x, t.y) for t in body.perception.memory.present() if t.species == avoid] if avoid else []
+    things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]
+    for distance, direction, berth in sorted(things):
+        if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):
+            clearance, off = math.degrees(math.asin(min(berth / distance, 1.0))), wrap(heading - direction)
+            if abs(off) < clearance:
+                sides = (direction + math.copysign(clearance, off), direction - math.copysign(clearance, off))
+                return max(sides, key=lambda side: min(body.room(side, distance), 0.7 * distance))
+    return heading
