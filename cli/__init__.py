@@ -26,7 +26,7 @@ def main() -> None:
 
 
 def _application() -> typer.Typer:
-    from . import authoring, measuring, playing, training
+    from . import authoring, evolving, measuring, playing, training
 
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
@@ -35,6 +35,8 @@ def _application() -> typer.Typer:
         authoring.brain, authoring.api, measuring.experiment,
     ):  # fmt: skip
         app.command()(command)
+    for trainer in (evolving.combat, evolving.ladder):
+        training.train.command()(trainer)
     app.add_typer(training.train, name="train")
     app.add_typer(measuring.bench, name="bench")
     return app

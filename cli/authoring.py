@@ -27,7 +27,7 @@ def new(
 
 
 def check(
-    path: Annotated[str, Argument(help="A rule file, rule set, map, profile or diagram.")],
+    path: Annotated[str, Argument(help="A rule file, rule set, map, profile, diagram or combat model.")],
     mode: Annotated[str | None, Option(help="Check that a map suits this mode.")] = None,
     plugins: o.Plugins = None,
     as_json: o.Json = False,
@@ -87,6 +87,7 @@ def compare(
     size: o.Size = "320x240",
     plugins: o.Plugins = None,
     chooser: o.Chooser = "matrix",
+    combat: o.Combat = "scripted",
     opponent: o.Opponent = "builtin",
     skill: o.Skill = 2,
     style: o.Style = "balanced",
@@ -109,7 +110,7 @@ def compare(
         game=game, map=map, mode=mode, rules=rules, brain=brain, frozen=frozen, seconds=seconds, seed=seed,
         episodes=episodes or (None if ".." in (map or "") else 30), renderer=renderer, size=o.parse_size(size),
         plugins=o.load_plugins(plugins), chooser=chooser, opponent=opponent, skill=skill, style=style, team=team,
-        opponents=opponents,
+        opponents=opponents, combat=combat,
     )  # fmt: skip
     if csv and not csv.resolve().parent.is_dir():
         raise InputError(f"{csv}: the folder {csv.parent} does not exist")

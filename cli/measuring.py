@@ -13,13 +13,16 @@ from . import options as o
 from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
+_EXPERIMENTS = (
+    "detection, learning, goal, maps, recall, doom; rbot, fading, opponents, teamwork; combat, traces; trainer, ladder."
+)
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
 
 
 def experiment(
     name: Annotated[
         str,
-        Argument(help="detection, learning, goal, maps, recall, doom; rbot, fading, opponents, teamwork."),
+        Argument(help=_EXPERIMENTS),
     ],
     map: Annotated[str | None, Option(help="The maps to use in place of the experiment's own.")] = None,
     episodes: Annotated[

@@ -33,6 +33,7 @@ Plugins = Annotated[list[Path] | None, Option("--plugin", help="A Python file th
 Workers = Annotated[int, Option(min=1, max=256, help="Processes to play on.")]
 Scheduler = Annotated[str | None, Option(help="A Dask scheduler's address, to play on its workers.")]
 Chooser = Annotated[str, Option(help="What picks plans: matrix, diagram, random, or a diagram's file.")]
+Combat = Annotated[str, Option(help="How bots fight: scripted, limited, evolved, ladder:LEVEL, or a model's file.")]
 Fading = Annotated[float, Option(min=0.5, max=1, help="What a row of the diagram keeps at each new case.")]
 Opponent = Annotated[str, Option(help="builtin, or the rule set of framebots to play against.")]
 Skill = Annotated[int, Option(min=1, max=3, help="The built-in opponent's.")]

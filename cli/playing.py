@@ -1,5 +1,6 @@
 """`run`, `play` and `replay`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,6 +31,7 @@ def run(
     profile: o.Profile = None,
     plugins: o.Plugins = None,
     chooser: o.Chooser = "matrix",
+    combat: o.Combat = "scripted",
     opponent: o.Opponent = "builtin",
     skill: o.Skill = 2,
     style: o.Style = "balanced",
@@ -39,6 +41,9 @@ def run(
     opponent_cooperation: Annotated[bool, typer.Option(help="Whether opposing framebots have one.")] = True,
     loss: o.Loss = 0.0,
     fading: o.Fading = 1.0,
+    traces: Annotated[
+        Path | None, typer.Option(help="A folder of traces from `play`, to explore and get unstuck by.")
+    ] = None,
     workers: o.Workers = 1,
     scheduler: o.Scheduler = None,
     headless: o.Headless = False,
@@ -59,7 +64,7 @@ def run(
         episodes=episodes, seconds=seconds, seed=seed, renderer=renderer, size=o.parse_size(size), textures=textures,
         profile=profile, plugins=o.load_plugins(plugins), chooser=chooser, opponent=opponent, skill=skill, style=style,
         team=team, opponents=opponents, cooperation=cooperation, opponent_cooperation=opponent_cooperation, loss=loss,
-        fading=fading,
+        fading=fading, combat=combat, traces=traces,
     )  # fmt: skip
     if workers == 1 and not scheduler:
         _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
@@ -82,24 +87,41 @@ def play(
     size: o.Size = "320x240",
     textures: o.Textures = None,
     chooser: o.Chooser = "matrix",
+    combat: o.Combat = "scripted",
     opponent: o.Opponent = "builtin",
     skill: o.Skill = 2,
     style: o.Style = "balanced",
     team: o.Team = 1,
     opponents: o.Opponents = None,
+    traces: Annotated[
+        Path | None, typer.Option(help="The folder to add your traces to. Default: traces, in --out if given.")
+    ] = None,
+    progress: Annotated[
+        Path | None, typer.Option(help="Where --combat ladder:adaptive keeps your level. Default: with your settings.")
+    ] = None,
     out: o.Out = None,
     video: o.Video = None,
     as_json: o.Json = False,
 ) -> None:
     """You play, with keyboard and mouse. Tab shows what the bot makes of your view."""
-    from ..lab.settings import Settings
+    from ..games import adapter
+    from ..lab.settings import BUILTIN, Settings
+    from ..lab.tracing import Tracer
 
+    mode = "defend" if mode == "goal" and combat.lower().startswith("ladder") else mode
+    if opponent == BUILTIN and (mode == "judge" or (combat, chooser) != ("scripted", "matrix")):
+        opponent = adapter(game).rules_for(map or "", mode)  # only framebots judge, or take --combat and --chooser
+    opponents = 3 if mode == "judge" and opponents is None else opponents
+    tracer = Tracer(traces := traces or (out or Path()) / "traces", "person")
     settings = Settings(
         game=game, map=map, mode=mode, episodes=episodes, seconds=seconds, seed=seed, renderer=renderer,
         size=o.parse_size(size), textures=textures, chooser=chooser, opponent=opponent, skill=skill, style=style,
-        team=team, opponents=opponents, person=True,
+        team=team, opponents=opponents, person=True, combat=combat,
+        progress=progress or Path(typer.get_app_dir("framebot")) / "player.json",
     )  # fmt: skip
-    _watch(settings, Output(as_json), False, 1.0, out, video, None)
+    _watch(settings, Output(as_json), False, 1.0, out, video, None, more=[tracer])
+    if tracer.traces:
+        say(f"Traces: {traces}")
 
 
 def replay(
@@ -150,12 +172,13 @@ def replay(
 
 def _watch(
     settings: "Settings", output: Output, headless: bool, speed: float, out: Path | None, video: Path | None,
-    save_frames: Path | None, realtime: bool = False,
+    save_frames: Path | None, realtime: bool = False, more: Sequence[Any] = (),
 ) -> None:  # fmt: skip
     from ..agent.sources import Folder, digest
     from ..lab import runner
     from ..lab.captures import FrameSaver
     from ..lab.episode import Hurried, Pilot, summary
+    from ..lab.judging import humanness
     from ..lab.kit import Kit
     from ..lab.recording import Recorder, Recording
     from .session import Interruption, open_window, show_run, watching
@@ -176,12 +199,14 @@ def _watch(
         if window:
             window.pilot = pilot
         with (
-            watching(len(settings.schedule()), video, *keepers, window) as watchers,
+            watching(len(settings.schedule()), video, *keepers, *more, window) as watchers,
             Interruption(pilot) as interruption,
         ):
             results = list(runner.run(settings, source, brain, pilot, watchers, kit))
     report = summary(results, rules_hash)
     show_run(output, results, report)
+    if settings.mode == "judge":
+        output.table(*humanness(results, settings.team + settings.rivals, [0] * settings.person))
     if out:
         from ..lab.report import write_report
 

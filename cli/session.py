@@ -108,6 +108,8 @@ def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any])
         for n, r in enumerate(results, 1)
     ]  # fmt: skip
     output.table("Episodes", ("episode", "map", "ending", "seconds", *head, "kills"), rows)
+    if levels := [f"{result.stats['level']:g}" for result in results if "level" in result.stats]:
+        output.line(f"Levels faced: {' '.join(levels)}")
     tallies = [(name, *tally.values()) for name, tally in summary["plans"].items()]
     output.table("Rules", ("rule", "runs", "success", "neutral", "failure", "errors"), tallies)
     if len(results) > 1:

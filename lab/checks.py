@@ -6,6 +6,7 @@ from .. import maps
 from ..agent import sources
 from ..agent.checking import check_rules
 from ..agent.strategy.bifxml import load_diagram
+from ..agent.tactics.combat import Combat
 from ..contract import InputError, Profile
 from ..games.arena.game import load_level
 from ..maps.shortest import shortest_walk
@@ -24,6 +25,9 @@ def check(target: str, mode: str | None) -> tuple[str, list[str]]:
         if suffix in (".bifxml", ".xmlbif", ".xml"):
             load_diagram(path)
             return "diagram", []
+        if suffix == ".json":
+            Combat.read(path)
+            return "combat model", []
         if suffix == ".toml" or (target in Profile.shipped() and not path.exists()):
             profile = Profile.load(target)
             DigitModel.load(profile.digits)

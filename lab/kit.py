@@ -7,10 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from ..agent.sources import Files, Folder
+from ..agent.tactics.combat import Combat
+from ..agent.traces import load_traces
+from ..agent.trails import Traces
 from ..contract import InputError
 from ..contract.errors import blame, cause
 from ..games.arena.game import load_level
 from ..maps import Level
+from . import progress
 from .settings import BUILTIN, Settings
 
 
@@ -20,14 +24,22 @@ class Kit:
     """They stand in for maps by name."""
     opponent: Files = field(default_factory=dict)
     plugins: dict[Path, str] = field(default_factory=dict)
+    combat: Combat = Combat()  # noqa: RUF009 (a tuple)
+    traces: Traces | None = None
 
     @classmethod
     def gather(cls, settings: Settings) -> "Kit":
-        name = settings.map_spec
+        name, combat = settings.map_spec, Combat.load(settings.combat, settings.own_profile())
+        if settings.adaptive and not settings.person:
+            raise InputError("the adaptive ladder follows a person's wins; use it with `framebot play`")
+        if settings.adaptive and settings.progress and settings.progress.exists():
+            combat = combat._replace(level=progress.load_level(settings.progress, len(combat.ladder)))
         return cls(
             {name: load_level(name, settings.mode)} if settings.game == "arena" and Path(name).is_file() else {},
             {} if settings.opponent == BUILTIN else Folder(settings.opponent).files,
             {path: _read_plugin(path) for path in settings.plugins},
+            combat,
+            Traces(load_traces(settings.traces)) if settings.traces else None,
         )
 
     def unpack(self) -> None:

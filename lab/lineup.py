@@ -5,8 +5,11 @@ from ..agent.brain import Brain
 from ..agent.radio import Radio
 from ..agent.sources import Fixed, Source
 from ..agent.strategy.chooser import CHOOSERS
+from ..agent.tactics.combat import Combat
 from ..contract import Profile
+from .episode import Result
 from .kit import Kit
+from .progress import next_level, save_level
 from .settings import Settings
 
 SEAT_SEEDS = 1 << 32
@@ -31,9 +34,22 @@ class Lineup:
                 radios[seat >= settings.team],
                 settings.chooser if settings.chooser in CHOOSERS else "diagram",  # a file is in the brain by now
                 settings.fading,
+                kit.combat if settings.person or seat < settings.team else Combat(limited=kit.combat.limited),
+                kit.traces if seat < settings.team else None,
             )
             for seat in range(settings.seats)
         ]
+
+    def adapt(self, result: Result) -> None:
+        """On the adaptive ladder, move the bots by how the person did, and remember where they are."""
+        combat = self.bots[0].combat
+        if self._settings.adaptive and result.ending != "stopped":
+            result.stats["level"] = combat.level
+            combat = combat._replace(level=next_level(combat.level, bool(result.success), len(combat.ladder)))
+            for bot in self.bots:
+                bot.combat = combat
+            if self._settings.progress:
+                save_level(self._settings.progress, combat.level)
 
     def next_episode(self, profile: Profile) -> None:
         for bot in self.bots:

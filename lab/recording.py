@@ -40,6 +40,8 @@ class Manifest(BaseModel):
     maps: dict[str, str]
     """The text of each arena map, by name."""
     episodes: list[Result]
+    level: int = 1
+    """On a ladder, at the start."""
 
 
 class Tick(BaseModel):
@@ -76,6 +78,11 @@ class Recorder(Watcher):
                     (self._folder / part / path).parent.mkdir(parents=True, exist_ok=True)
                     (self._folder / part / path).write_text(text, encoding="utf-8")
             self._brain.save(self._folder / "brain.npz")
+            if self._kit.combat.tactic():
+                self._kit.combat.save(self._folder / "combat.json")
+            for count, trace in enumerate(self._kit.traces.recorded if self._kit.traces else ()):
+                (self._folder / "followed").mkdir(exist_ok=True)
+                trace.save(self._folder / "followed" / f"trace-{count:04}.npz")
         if level := getattr(game, "level", None):
             self._maps[name] = level.text
         self._game, self._bot, self._ticks = game, bot, 0
@@ -101,6 +108,7 @@ class Recorder(Watcher):
             write_cases(self._folder / "cases.csv", self._cases)
         header = summary(self._results, digest(self._first_files))
         header |= {"format": FORMAT, "game_version": self._game.version, "settings": self._settings, "maps": self._maps}
+        header["level"] = self._kit.combat.level
         manifest = Manifest(**header)
         write_atomically(self._folder / "run.json", manifest.model_dump_json(indent=1).encode())
 

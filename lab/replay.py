@@ -7,6 +7,9 @@ from .. import maps
 from ..agent.bot import Bot
 from ..agent.brain import Brain
 from ..agent.sources import Folder
+from ..agent.tactics.combat import Combat
+from ..agent.traces import load_traces
+from ..agent.trails import Traces
 from ..contract import Controls, Frame, InputError
 from ..contract.game import Game
 from .episode import MISSED, PERSON, Move, Pilot, Result, Watcher
@@ -20,7 +23,9 @@ class Replay(Pilot, Watcher):
 
     def __init__(self, recording: Recording) -> None:
         self.recording, manifest = recording, recording.manifest
-        self.settings = manifest.settings.model_copy(update={"brain": None, "episodes": len(manifest.episodes)})
+        self.settings = manifest.settings.model_copy(
+            update={"brain": None, "progress": None, "episodes": len(manifest.episodes)}
+        )
         self.files = Folder(recording.folder / "rules").files
         self.departure: str | None = None
         """Where this release's bot first chose otherwise than the recorded one."""
@@ -47,8 +52,11 @@ class Replay(Pilot, Watcher):
 
     def results(self, watchers: Sequence[Watcher] = ()) -> Iterator[Result]:
         brain = Brain.load(self.recording.folder / "brain.npz")
-        opponent = self.recording.folder / "opponent"
-        kit = Kit(self._levels, Folder(opponent).files if opponent.is_dir() else {})
+        opponent, model, followed = (self.recording.folder / name for name in ("opponent", "combat.json", "followed"))
+        combat = Combat.read(model) if model.exists() else Combat(limited=self.settings.combat.lower() == "limited")
+        combat = combat._replace(level=min(max(self.recording.manifest.level, 1), max(len(combat.ladder), 1)))
+        traces = Traces(load_traces(followed)) if followed.is_dir() else None
+        kit = Kit(self._levels, Folder(opponent).files if opponent.is_dir() else {}, {}, combat, traces)
         return run(self.settings, self, brain, self, [self, *watchers], kit)
 
     def matches(self, results: Sequence[Result]) -> bool:

@@ -59,6 +59,7 @@ def run(
                 for watcher in watchers:
                     watcher.begin(number, name, game, bot)
                 result = play(game, bot, name, settings.seed + number, pilot, watchers, others)
+                lineup.adapt(result)
                 if settings.brain and settings.keeps_learning:
                     brain.save(settings.brain)
                 yield result

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from .. import games, maps
 from ..agent.brain import Brain
 from ..agent.strategy.chooser import prepare_chooser
+from ..agent.tactics.combat import ADAPTIVE
 from ..contract import InputError, Profile
 from ..contract.game import Game
 from ..games.arena.tuning import MODES
@@ -49,6 +50,10 @@ class Settings(BaseModel):
     loss: float = 0.0
     person: bool = False
     """Whether a person has the first seat."""
+    combat: str = "scripted"
+    progress: Path | None = None
+    """Where a person's level on the adaptive ladder is kept."""
+    traces: Path | None = None
 
     @property
     def map_spec(self) -> str:
@@ -77,6 +82,15 @@ class Settings(BaseModel):
         """How many players the runner hosts: the bot's side first, then any opponents that are framebots."""
         return self.team + self.rivals * (self.opponent != BUILTIN)
 
+    @property
+    def attacks(self) -> bool:
+        """Whether the first seat takes the teacher's place, against a bot that defends."""
+        return self.mode == "defend" and self.person and self.opponent != BUILTIN
+
+    @property
+    def adaptive(self) -> bool:
+        return self.combat.lower().endswith(f":{ADAPTIVE}")
+
     def schedule(self) -> list[str]:
         """Each episode's map. A range is played once through unless told otherwise."""
         names = games.adapter(self.game).expand(self.map_spec)
@@ -91,6 +105,7 @@ class Settings(BaseModel):
         if self.rivals or self.team > 1 or (self.opponents == 0 and self.mode in MODES):
             united = self.team > 1 or MODES[self.mode].teams
             teams = [0] * self.team + [1 + n * (not united) for n in range(self.rivals)]
+            teams = [1 - side for side in teams] if self.attacks else teams
             options |= {"players": self.seats, "opponents": len(teams) - self.seats, "teams": teams}
             options["people"] = [0] * self.person
         if games.takes(self.game, "labels"):

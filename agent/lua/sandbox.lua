@@ -11,7 +11,7 @@ local TOO_LONG = "ran too long: over its budget of " .. limits.instructions .. "
   .. limits.seconds .. " s in one tick"
 local TOO_BIG = "out of memory: over its budget of " .. limits.kilobytes // 1024 .. " MB"
 
-local left, deadline, paused, blown, current = 0, 0, false, nil, nil
+local left, deadline, excused, blown, current = 0, 0, false, nil, nil
 local guard = {}
 
 local function blow(cause)
@@ -21,6 +21,8 @@ end
 
 local function hook()
   left = left - STRIDE
+  -- The host may stop to collect its garbage, and one pause of any length is not held against the rule.
+  if not excused and clock() > deadline then excused, deadline = true, clock() + limits.seconds / 2 end
   if blown or left < 0 or clock() > deadline then blow(TOO_LONG) end
 end
 
@@ -71,20 +73,13 @@ local function answered(ok, ...)
   return ...
 end
 
--- The host may stop to collect its garbage. One such pause a tick is not the rule's fault.
-local function excused(asked_at, ...)
-  local pause = clock() - asked_at
-  if pause > limits.seconds / 5 and not paused then deadline, paused = deadline + pause, true end
-  return ...
-end
-
 function guard.ask(name, ...)
   local args = table.pack(...)
   if args.n > 8 then error(name .. " takes at most 8 arguments", 0) end
   for i = 1, args.n do args[i] = plain(args[i], 1) end
   guard.charge(100)
   if not memory_left() then blow(TOO_BIG) end
-  return answered(excused(clock(), bridge(name, table.unpack(args, 1, args.n))))
+  return answered(bridge(name, table.unpack(args, 1, args.n)))
 end
 
 local env = make_library(guard)
@@ -153,7 +148,7 @@ end
 local host, rule_thread = {}, nil
 
 function host.refill()
-  left, deadline, paused = limits.instructions, clock() + limits.seconds, false
+  left, deadline, excused = limits.instructions, clock() + limits.seconds, false
 end
 
 function host.provide(name, path, source) library[name] = { path = path, source = source } end

@@ -38,6 +38,15 @@ class Combat(NamedTuple):
         write_json(path, "combat model", FORMAT, model)
 
     @classmethod
+    def read(cls, path: Path) -> "Combat":
+        with read_json(path, "combat model", FORMAT) as fields:
+            if "network" in fields:
+                return cls(True, NETWORK.validate_python(fields["network"]).checked())
+            if not fields["levels"]:
+                raise ValueError("it has no level")
+            return cls(ladder=tuple(map(Genome.parse, fields["levels"])))
+
+    @classmethod
     def load(cls, name: str | Path, profile: Profile) -> "Combat":
         """A ladder's file takes `:LEVEL` as `ladder` does. An adaptive one starts in the middle."""
         source, colon, level = str(name).rpartition(":")
@@ -48,11 +57,7 @@ class Combat(NamedTuple):
         shipped = {"evolved": "combat", "ladder": "ladder"}.get(source.lower())
         if not (shipped or Path(source).is_file()):
             raise InputError(f"{unknown('combat', str(name), NAMES)} (or give a model's file)")
-        with read_json(profile.model(shipped) if shipped else Path(source), "combat model", FORMAT) as fields:
-            if "network" in fields:
-                combat = cls(True, NETWORK.validate_python(fields["network"]).checked())
-            elif not (combat := cls(ladder=tuple(map(Genome.parse, fields["levels"])))).ladder:
-                raise ValueError("it has no level")
+        combat = cls.read(profile.model(shipped) if shipped else Path(source))
         levels = {str(n): n for n in range(1, len(combat.ladder) + 1)}
         if combat.network and not level:
             return combat

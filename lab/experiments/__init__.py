@@ -1,6 +1,6 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import contests, detection, doom, learning, levels, rbot
+from . import contests, detection, doom, fighters, learning, levels, rbot, traces
 
 EXPERIMENTS = {
     "detection": detection.detection,
@@ -13,4 +13,8 @@ EXPERIMENTS = {
     "fading": rbot.fading,
     "opponents": contests.opponents,
     "teamwork": contests.teamwork,
+    "combat": fighters.combat,
+    "traces": traces.traces,
+    "trainer": fighters.trainer,
+    "ladder": fighters.ladder,
 }

@@ -39,16 +39,27 @@ function field.arms()
   return nearest({ weapon = true, powerup = true, ammo = slot == 4 or (Query("Ammo") or 100) < 30 })
 end
 
--- A pickup that is worth the few metres that it adds to the way to a place.
-function field.on_the_way(place)
+-- The metres of detour that each kind of pickup is worth now.
+local function worths()
   local health, slot = Query("Health") or 100, Query("Weapon")
-  local worth = {
+  return {
     health = health < 85 and (100 - health) / 8 or 0,
     armor = (Query("Armor") or 100) < 60 and 7 or 0,
     weapon = slot == 3 and 3 or 8,
     powerup = 8,
     ammo = slot == 4 and 20 or (Query("Ammo") or 100) < 30 and 6 or 0,
   }
+end
+
+-- The pickup that gives most for the way to it.
+function field.bargain()
+  local worth = worths()
+  return least(Recall(), function(thing) return (worth[thing.kind] or 0) > 0 and thing.route / worth[thing.kind] end)
+end
+
+-- A pickup that is worth what it adds to the way to a place.
+function field.on_the_way(place)
+  local worth = worths()
   return least(Recall(), function(thing)
     local onwards = math.sqrt((thing.x - place.x) ^ 2 + (thing.y - place.y) ^ 2)
     local detour = math.max(thing.route + onwards - place.distance, 0)

@@ -4,8 +4,8 @@ local squad = {}
 
 -- A team-mate who can be placed, once all the points are known.
 function squad.mate()
-  if #Recall("point") < 3 then return nil end
-  return field.least(Mates(), function(mate) return mate.distance end)
+  local mate = field.least(Mates(), function(mate) return mate.distance end)
+  return mate and #Recall("point") >= 3 and mate or nil
 end
 
 local function gap(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2) end

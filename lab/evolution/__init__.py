@@ -1,0 +1,1 @@
+"""Evolving combat networks and the trainer's ladder."""

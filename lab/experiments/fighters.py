@@ -1,0 +1,124 @@
+"""The evolved network against the scripted fighter; the trainer's experiment; and its ladder."""
+
+from typing import Any
+
+import numpy as np
+
+from ...agent.brain import Brain
+from ...agent.sources import Fixed, Folder
+from ...agent.tactics.combat import Combat
+from ...contract import Profile
+from .. import plots
+from ..evolution import ladder as trainer_lab
+from ..evolution.history import Bouts
+from ..kit import Kit
+from ..runner import run
+from ..scripted import STRENGTHS, Attacker
+from ..settings import Settings
+from ..statistics import Estimate, estimate, percentage
+from ..tables import Table
+from .frame import Conditions, Findings
+from .rbot import FIRST_SEED
+
+TRAINER_GENERATIONS = 11
+
+
+def _bouts(conditions: Conditions, mode: str, map: str, seconds: float | None = None, seed: int = 0) -> Bouts:
+    settings = Settings(mode=mode, map=conditions.map or map, seconds=conditions.seconds or seconds, seed=seed)
+    return Bouts(conditions.pool, settings.model_copy(update={"renderer": conditions.renderer}))
+
+
+def _seeds(conditions: Conditions, count: int) -> range:
+    return range(FIRST_SEED + conditions.seed, FIRST_SEED + conditions.seed + (conditions.episodes or count))
+
+
+def combat(conditions: Conditions) -> Findings:
+    """Ratios are of totals, with intervals from resampling the seeds."""
+    fighters = {"scripted": Combat(limited=True), "evolved": Combat.load("evolved", Profile.load("arena"))}
+    played = _bouts(conditions, "deathmatch", "duel", 60).play(list(fighters.values()), _seeds(conditions, 24))
+    names = ("damage_dealt", "damage_taken", "collisions")
+    stats = np.array([[[result.stats[name] for name in names] for result in own] for own in played])
+    draws = np.random.default_rng(0).integers(stats.shape[1], size=(2000, stats.shape[1]))
+    totals = np.concatenate([stats.sum(axis=1)[:, None], stats[:, draws].sum(axis=2)], axis=1)
+    scripted, evolved = np.maximum(totals[..., 0], 1) / np.maximum(totals[..., 1], 1)
+    ratios = {
+        name: Estimate(float(values[0]), *np.percentile(values[1:], (2.5, 97.5)).tolist())
+        for name, values in (("scripted", scripted), ("evolved", evolved), ("evolved / scripted", evolved / scripted))
+    }
+    means = [*stats.mean(axis=1).tolist(), [None] * 3]
+    rows = [(name, *own, ratio) for (name, ratio), own in zip(ratios.items(), means, strict=True)]
+    made, [axes] = plots.figure(width=7, height=2.4)
+    plots.intervals(axes, {name: ratios[name] for name in fighters}, "damage dealt / taken")
+    head = ("fighter", "dealt", "taken", "collisions", "dealt / taken (95%)")
+    table = Table(f"{stats.shape[1]} bouts against skill 2, under the same aim limits", head, rows)
+    return Findings([table], {"ratios": {name: ratio._asdict() for name, ratio in ratios.items()}}, made)
+
+
+def trainer(conditions: Conditions) -> Findings:
+    """The paper's five genomes against its teacher, one bout each."""
+    size = len(trainer_lab.POPULATION)
+    runs = [
+        list(
+            trainer_lab.evolve(
+                _bouts(conditions, "defend", "bastion", seed=1000 * seed), None, size, TRAINER_GENERATIONS, 1
+            )
+        )
+        for seed in _seeds(conditions, 4)
+    ]
+    fitness = np.array([[[member.fitness for member in members] for members in history] for history in runs])
+    won = np.array([[np.mean([member.rate for member in members]) for members in history] for history in runs])
+    rows = [
+        (
+            n,
+            estimate(fitness[:, n, 0].tolist()),
+            estimate(fitness[:, n].mean(axis=1).tolist()),
+            percentage(won[:, n].tolist()),
+        )
+        for n in range(TRAINER_GENERATIONS)
+    ]
+    made, [axes] = plots.figure(width=7)
+    axes.plot(fitness[..., 0].T, color="silver", linewidth=0.8)
+    axes.plot(fitness[..., 0].mean(axis=0), "o-", label="best")
+    axes.plot(fitness.mean(axis=(0, 2)), "o-", label="mean")
+    axes.set(title=f"Fitness, over {len(runs)} runs", xlabel="generation")
+    axes.legend()
+    head = ("generation", "best fitness (95%)", "mean fitness", "% of bases held")
+    data = {"fitness": fitness.tolist(), "best": [str(history[-1][0].genome) for history in runs]}
+    return Findings([Table("Ukov and Tsochev's population against their teacher", head, rows)], data, made)
+
+
+def _session(job: tuple[str, Settings, Kit]) -> list[tuple[float, bool]]:
+    name, settings, kit = job
+    player = Attacker(settings.seed, STRENGTHS[name])
+    results = run(settings, Fixed(Folder("defend").files), Brain(), player, [player], kit)
+    return [(result.stats["level"], bool(result.success)) for result in results]
+
+
+def ladder(conditions: Conditions) -> Findings:
+    """Each level against the teacher, then the adaptive ladder against scripted attackers."""
+    levels, seeds = Combat.load("ladder:1", Profile.load("arena")).ladder, _seeds(conditions, 60)
+    members = trainer_lab.tried(_bouts(conditions, "defend", "bastion"), levels, seeds)
+    rates = {f"level {n}": percentage(list(map(float, member.wins))) for n, member in enumerate(members, 1)}
+    settings = Settings(
+        mode="defend", map=conditions.map, opponent="defend", person=True, combat="ladder:adaptive", frozen=True,
+        episodes=len(seeds), seed=seeds[0], seconds=conditions.seconds,
+    )  # fmt: skip
+    sessions = np.array(conditions.pool.each(_session, [(name, settings, Kit.gather(settings)) for name in STRENGTHS]))
+    players: list[Any] = [
+        (n, s[:, 0].mean(), percentage(s[:, 1].tolist())) for n, s in zip(STRENGTHS, sessions, strict=True)
+    ]
+    made, (bars, walks) = plots.figure(2)
+    plots.intervals(bars, rates, "% of bases held against the teacher")
+    for name, session in zip(STRENGTHS, sessions, strict=True):
+        walks.plot(np.convolve(session[:, 0], np.ones(2) / 2, "valid"), label=name)
+    walks.set(title="The adaptive level, against scripted players", xlabel="bout", yticks=range(1, len(levels) + 1))
+    walks.legend()
+    tables = [
+        Table(f"{len(seeds)} bouts against the teacher", ("", "% of bases held (95%)"), list(rates.items())),
+        Table("Scripted attackers against the adaptive ladder", ("player", "mean level", "% won (95%)"), players),
+    ]
+    data = {
+        "levels": [rate._asdict() for rate in rates.values()],
+        "players": {n: [level, won.mean] for n, level, won in players},
+    }
+    return Findings(tables, data, made)
