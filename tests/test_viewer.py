@@ -9,6 +9,8 @@ import time
 
 import pytest
 
+from framebot.agent.traces import load_traces
+
 
 class Screen:
     def __init__(self, display, folder):
@@ -16,7 +18,8 @@ class Screen:
         self.window = ""
 
     def start(self, *words):
-        command = [sys.executable, "-m", "framebot.main", *words, "--map", "hall", "--episodes", "1", "--json"]
+        command = [sys.executable, "-m", "framebot.main", *words, "--episodes", "1", "--json"]
+        command += [] if "--map" in words else ["--map", "hall"]
         self.process = subprocess.Popen(command, env=self._env, cwd=self._folder, stdout=subprocess.PIPE)
         self.until("framebot: ")
         self.xdo("windowfocus", "--sync", self.window)
@@ -84,6 +87,21 @@ def test_a_person_plays_with_keys_and_mouse_and_the_run_replays(screen, tmp_path
     assert (max(forward), any(fire)) == (1, True)
     assert any(turn)
     assert cli("replay", "r", "--json").json["identical"]
+
+
+def test_a_person_faces_the_adaptive_ladder(screen, tmp_path):
+    screen.start("play", "--combat", "ladder:adaptive", "--map", "bastion", "--seconds", "1", "--progress", "p.json")
+    [lost] = json.loads(screen.process.communicate(timeout=60)[0])["episodes"]
+    assert (lost["success"], lost["stats"]["level"]) == (False, 3)
+    assert json.loads((tmp_path / "p.json").read_text())["level"] == 2
+
+
+def test_play_records_a_trace(screen, tmp_path):
+    screen.start("play", "--mode", "judge", "--opponents", "1", "--map", "gallery", "--seconds", "3")
+    screen.xdo("keydown", "w")
+    screen.process.communicate(timeout=60)
+    [trace] = load_traces(tmp_path / "traces")
+    assert (trace.source, len(trace.pieces)) == ("person", 1)
 
 
 def test_play_without_a_display_says_so(cli):

@@ -3,8 +3,9 @@
 import math
 from typing import Any
 
+from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
-from .aiming import aim, better_slot, line_up, weapon_in
+from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
 from .body import Body
 from .registry import Steps, skill
 
@@ -54,7 +55,7 @@ def fight(
             if tactic:
                 way = tactic.move(body, enemy, gun, body.heading_to(place))
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
-            elif move == "approach" or (move and gun.reach):
+            elif move == "approach" or (move and "strafe" in controls and enemy.distance > _range(gun)):
                 heading, pace = towards, math.inf
             elif move == "weave":
                 heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
@@ -64,6 +65,11 @@ def fight(
         shots -= body.fired_at != last_shot
         yield action
     return False, "lost"
+
+
+def _range(gun: Weapon) -> float:
+    """Beyond this, a weapon is of little use."""
+    return 0.0 if gun.reach else 0.8 * LONG_FLIGHT * gun.projectile_speed or math.inf
 
 
 def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float) -> tuple[float, float]:

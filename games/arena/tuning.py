@@ -61,7 +61,7 @@ DROP_TICKS = 15 * TICK_RATE
 POINT_REACH, POINT_RATE = 1.2, 0.2
 """A point is taken from this far, and scores this much a second."""
 VERDICT_SCORE = 10
-BASE_HEALTH, BASE_RADIUS = 200, 0.55
+BASE_HEALTH, BASE_RADIUS = 100, 0.55
 
 
 @dataclass(frozen=True)

@@ -67,14 +67,18 @@ function field.on_the_way(place)
   end)
 end
 
--- Run for a point, by way of any such pickup. Returns whether it was taken.
+-- Run for a point, by way of any such pickup, and of anyone who is in the way. Returns whether it was taken.
 function field.take(point)
+  if point.distance > 5 and (Query("EnemyDistance") or math.huge) < 14 then
+    Await("fight", { move = "weave", timeout = 1 })
+    return false
+  end
   local pickup = point.distance > 4 and field.on_the_way(point)
   if pickup then
     Await("collect", pickup, { shoot = "around", timeout = 1.5 })
     return false
   end
-  return Await("capture", point, { shoot = "around", timeout = 1 })
+  return Await("capture", point, { shoot = "around", timeout = 0.6 })
 end
 
 -- An enemy in view, or seen in the last few seconds.

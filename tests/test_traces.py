@@ -1,0 +1,118 @@
+import math
+
+import numpy as np
+import pytest
+from helpers import Match, rule, write
+
+import framebot
+from framebot.agent.brain import Brain
+from framebot.agent.skills.retracing import unstick
+from framebot.agent.sources import Folder
+from framebot.agent.traces import split
+from framebot.lab.episode import Result, Watcher
+from framebot.lab.judging import humanness
+from framebot.lab.runner import run
+from framebot.lab.scripted import Tourist
+from framebot.lab.settings import Settings
+from framebot.lab.tracing import Tracer
+
+ALONE = {"mode": "deathmatch", "opponents": 0}
+
+
+class Path(Watcher):
+    def begin(self, number, name, game, bot):
+        self.game, self.places = game, []
+
+    def tick(self, frame, move):
+        self.places.append(self.game.truth().pose[:2])
+
+
+@pytest.fixture(scope="module")
+def tour(tmp_path_factory):
+    """A folder with a scripted trace, and where its player truly went."""
+    folder, tourist = tmp_path_factory.mktemp("traces"), Tourist(0)
+    watchers = [tourist, Tracer(folder, "scripted"), path := Path()]
+    list(run(Settings(map="citadel", episodes=1, seconds=40, **ALONE), Folder("ut2"), Brain(), tourist, watchers))
+    return folder, np.array(path.places)
+
+
+def test_a_trace_is_split_at_gaps_and_short_pieces_are_dropped():
+    walk = [(t / 30, t / 6, 0) for t in range(60)]
+    pause, jump, short = ([(t + dt, x + 10, y + dy) for t, x, y in walk] for dt, dy in ((5, 0), (7, 9), (9, 30)))
+    pieces = split(walk + pause + jump + short[:20])
+    assert [round(piece[0, 0]) for piece in pieces] == [0, 5, 7]
+    assert split([]) == []
+
+
+def test_a_trace_is_laid_on_the_live_map_from_another_spawn_and_followed(tour, tmp_path):
+    write(tmp_path, {"plans/a.lua": rule(body='Log(Await("explore"))')})
+    with framebot.make_game(map="citadel", **ALONE) as game:
+        bot, frame, gaps = framebot.Bot(game.profile, tmp_path, traces=tour[0]), game.reset(3), []
+        assert math.dist(game.truth().pose[:2], tour[1][0]) > 5
+        for _ in range(450):
+            frame = game.step(bot.act(frame))
+            gaps.append(np.hypot(*(tour[1] - game.truth().pose[:2]).T).min())
+    assert np.isfinite(bot.body.knowledge.mental.trails.walked_at).sum() > 100
+    assert np.median(gaps[225:]) < 0.2
+
+    reasons = []
+    for tries in (0, 1, 2, 4):
+        bot.body.stuck_at, steps = [(bot.body.here, frame.time)] * tries, unstick(bot.body)
+        with pytest.raises(StopIteration) as stop:
+            for _ in range(200):
+                frame = game.step(bot.act(frame, next(steps)))
+        reasons.append(stop.value.value[1])
+    assert reasons == ["free", "free", "retraced", "free"]
+
+
+def test_a_trace_of_another_level_changes_nothing(cli, tour):
+    words = ("run", "--map", "gen:8000", "--episodes", 1, "--seconds", 8, "--json")
+    assert cli(*words).json == cli(*words, "--traces", tour[0]).json
+
+
+def test_a_run_with_traces_replays_and_an_empty_folder_is_refused(cli, tour, tmp_path):
+    words = ("run", "--mode", "deathmatch", "--rules", "ut2", "--episodes", 1, "--seconds", 8, "--json")
+    assert cli(*words, "--traces", tour[0], "--out", "r").json != cli(*words).json
+    assert cli("replay", "r", "--json").json["identical"]
+    assert "`framebot play` records them" in cli(*words, "--traces", tmp_path / "none", status=2).err
+
+
+def test_in_strict_order_the_highest_rule_always_runs_and_pre_empts(tmp_path):
+    def reflex(name, priority, when):
+        return rule(
+            name, 'DoAction("wait", 1)', ruletype=1, priority=priority, more=f"function When() return {when} end"
+        )
+
+    files = {
+        "settings.lua": 'order = "strict"',
+        "reflexes/a.lua": reflex("Low", 1, "true"),
+        "reflexes/b.lua": reflex("Middle", 1.01, "true"),
+        "reflexes/c.lua": reflex("High", 1.02, 'Query("Time") > 4.5'),
+    }
+    match = Match(tmp_path, files).run(140)
+    assert (match.events("Low"), match.reasons("cut"), match.events("High")) == ([], ["High outranks it"], ["start"])
+
+
+def test_a_faulty_setting_is_found(cli, tmp_path):
+    write(tmp_path, {"set/settings.lua": 'order = "strikt"', "set/plans/a.lua": rule()})
+    assert '"strict" or "weighted"' in cli("check", "set", status=2).err
+
+
+def test_ut2_observes_and_judges_and_no_bot_gives_a_rating(cli):
+    shown = cli("run", "--mode", "judge", "--map", "duel", "--opponents", 2, "--episodes", 1, "--seconds", 40, "--json")
+    plans = shown.json["plans"]
+    assert len(plans) == 11
+    assert all(plans[name]["runs"] for name in ("Observe", "Judge", "Battle"))
+    assert not any(tally["errors"] for tally in plans.values())
+    assert shown.json["episodes"][0]["verdicts"]
+    assert "%" not in shown.err.partition("Humanness")[2]
+
+
+def test_humanness_is_the_share_of_peoples_verdicts_that_said_human():
+    games = [
+        Result(*[0] * 16, verdicts=verdicts)
+        for verdicts in ([(0, 1, True), (2, 1, True)], [(0, 1, False), (1, 0, True)])
+    ]
+    assert humanness(games, 3, [0]).rows == [
+        (1, "person", "-", "0 of 0", "1 of 1"), (2, "bot", "50%", "1 of 2", "1 of 1"), (3, "bot", "-", "0 of 0", "0 of 0"),
+    ]  # fmt: skip
