@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from ..contract.things import wrap
+from ..contract.things import PICKUPS, wrap
 from ..vision.camera import Placement, placed
 from ..vision.landmarks import align
 from ..vision.levels import Item
@@ -18,6 +18,7 @@ from .radio import Handset
 SILENCE = 2.0
 """Seconds without a message before a team-mate counts as gone."""
 LANDMARKS_A_MESSAGE = 8
+NEWS_SECONDS = 1.0
 Place = tuple[float, float]
 
 
@@ -42,6 +43,8 @@ class Report(NamedTuple):
     points: list[tuple[float, float, str | None, float | None, float | None]]
     """Place, owner, seconds since it was seen, and metres of route."""
     enemies: list[Place]
+    emptied: list[Place]
+    """Where it has just found a pickup gone, or taken one."""
     claim: Place | None
     pact: Pact | None
 
@@ -93,7 +96,7 @@ class SocialModel:
         if not self._handset:
             return
         for number, message in self._handset.receive(percepts.time):
-            self._hear(number, _CODEC.validate_json(message), memory, points)
+            self._hear(number, _CODEC.validate_json(message), percepts.pose[:2], memory, points)
         if self._handset.ready(percepts.time):
             self._handset.send(percepts.time, _CODEC.dump_json(self._report(percepts, memory, points)))
 
@@ -117,7 +120,7 @@ class SocialModel:
         """The shortest of any team-mate's."""
         return min((mate.routes.get(point, math.inf) for mate in self.present().values()), default=math.inf)
 
-    def _hear(self, number: int, report: Report, memory: ThingMemory, points: Points) -> None:
+    def _hear(self, number: int, report: Report, here: Place, memory: ThingMemory, points: Points) -> None:
         if number not in self._mates or self._mates[number].report.life != report.life:
             self._mates[number] = Mate(report)
         mate = self._mates[number]
@@ -139,9 +142,14 @@ class SocialModel:
             mate.routes[point] = math.inf if route is None else route
             if owner and age is not None:
                 points.learn(point, owner, self._time - age - 0.1)
+        for place in (placed(mate.placement, *place) for place in report.emptied):
+            for thing in memory.things:
+                if thing.kind in PICKUPS and not thing.gone and math.dist(place, (thing.x, thing.y)) < 0.9:
+                    thing.gone, thing.gone_at = True, self._time - NEWS_SECONDS  # too old to be passed on
         for place in report.enemies:
             enemy = memory.recall("enemy", *placed(mate.placement, *place), told=True)
             if enemy.told:
+                enemy.route = enemy.route or 1.3 * math.dist(here, (enemy.x, enemy.y))
                 (enemy.x, enemy.y), enemy.seen_at, enemy.misses = placed(mate.placement, *place), self._time, 0
 
     def _report(self, percepts: Percepts, memory: ThingMemory, points: Points) -> Report:
@@ -159,9 +167,10 @@ class SocialModel:
             if not point.told
         ]
         enemies = [_short((t.x, t.y)) for t in memory.present("enemy") if t.seen_at == time and not t.told]
+        emptied = [_short((t.x, t.y)) for t in memory.things if t.gone_at and time - t.gone_at < NEWS_SECONDS]
         return Report(
             self._life, _short(percepts.pose[:2]), percepts.health, [(kind, *_short((x, y))) for kind, x, y in turn],
-            held[:3], enemies[:2], self.claim and _short(self.claim), self.pact,
+            held[:3], enemies[:2], emptied[:2], self.claim and _short(self.claim), self.pact,
         )  # fmt: skip
 
 

@@ -27,9 +27,9 @@ def combat(
     rules: o.Rules = None,
     skill: o.Skill = 2,
     population: Population = 16,
-    generations: Generations = 20,
+    generations: Generations = 16,
     seconds: Annotated[float, Option(help="Of each bout.")] = 30,
-    trials: Trials = 5,
+    trials: Trials = 4,
     pick: Annotated[
         int, Option(min=1, help="The network to write, by its number on the front. 1 has the best ratio.")
     ] = 1,

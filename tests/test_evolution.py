@@ -47,12 +47,21 @@ def test_a_recurrent_link_carries_the_last_step():
 
 @pytest.mark.parametrize(
     ("wish", "facts", "done"),
-    [("retreat", {}, "retreat"), ("retreat", {"walls": ["retreat"]}, "approach"), ("item", {}, "approach"),
-     ("item", {"item": True}, "item"), ("approach", {"distance": 1.5}, "retreat"), ("approach", {"gun": LAUNCHER}, "retreat"),
-     ("approach", {"gun": LAUNCHER, "theirs": "retreat"}, "approach"), ("left", {"distance": 1}, "retreat"),
-     ("stand", {"distance": 3}, "approach"), ("stand", {"gun": SHIELD}, "approach"), ("left", {"walls": ["left"]}, "right"),
-     ("left", {"threatened": False}, "stand")],
-)  # fmt: skip
+    [
+        ("retreat", {}, "retreat"),
+        ("retreat", {"walls": ["retreat"]}, "approach"),
+        ("item", {}, "approach"),
+        ("item", {"item": True}, "item"),
+        ("approach", {"distance": 1.5}, "retreat"),
+        ("approach", {"gun": LAUNCHER}, "retreat"),
+        ("approach", {"gun": LAUNCHER, "theirs": "retreat"}, "approach"),
+        ("left", {"distance": 1}, "retreat"),
+        ("stand", {"distance": 3}, "approach"),
+        ("stand", {"gun": SHIELD}, "approach"),
+        ("left", {"walls": ["left"]}, "right"),
+        ("left", {"threatened": False}, "stand"),
+    ],
+)
 def test_the_filters_bar_and_force_actions(wish, facts, done):
     facts = {"gun": RIFLE, "distance": 6, "theirs": "left", "threatened": True, "item": False} | facts
     walls = facts.pop("walls", [])

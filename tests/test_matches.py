@@ -111,10 +111,15 @@ def test_an_undefended_base_is_lost():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"mode": "domination"}, r"three points \(D\), and the map has none"), ({"mode": "deathmatch", "skill": 4}, "skill"),
-     ({"mode": "deathmatch", "style": "gaurd"}, "did you mean 'guard'"), ({"opponents": 1}, "modes"),
-     ({"mode": "deathmatch", "teams": (0,)}, "teams"), ({"mode": "defend"}, "a base")],
-)  # fmt: skip
+    [
+        ({"mode": "domination"}, r"three points \(D\), and the map has none"),
+        ({"mode": "deathmatch", "skill": 4}, "skill"),
+        ({"mode": "deathmatch", "style": "gaurd"}, "did you mean 'guard'"),
+        ({"opponents": 1}, "modes"),
+        ({"mode": "deathmatch", "teams": (0,)}, "teams"),
+        ({"mode": "defend"}, "a base"),
+    ],
+)
 def test_a_match_that_cannot_be_played_is_refused(options, cause):
     with pytest.raises(framebot.InputError, match=cause):
         arena(FACING, **options)

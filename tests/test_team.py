@@ -71,11 +71,12 @@ def test_what_one_mate_sees_the_other_recalls(tmp_path):
         pair.frames = pair.game.step_all(
             {0: pair.bots[0].act(pair.frames[0], turn), 1: pair.bots[1].act(pair.frames[1])}
         )
-    world.place(world.players[2], 14, 7)
+    world.place(foe := world.players[2], 12, 9)
+    foe.vx = foe.vy = 0
     pair.run(20)
     me, [enemy] = world.players[0], pair.bots[0].body.knowledge.mental.recall("enemy")
     assert not pair.bots[0].body.knowledge.world.now.enemies
-    assert enemy["distance"] == pytest.approx(math.hypot(14 - me.x, 7 - me.y), abs=0.5)
+    assert enemy["distance"] == pytest.approx(math.hypot(foe.x - me.x, foe.y - me.y), abs=0.5)
 
 
 @pytest.mark.parametrize("loss", [0, 0.4])

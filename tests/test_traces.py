@@ -71,7 +71,7 @@ def test_a_trace_of_another_level_changes_nothing(cli, tour):
 
 
 def test_a_run_with_traces_replays_and_an_empty_folder_is_refused(cli, tour, tmp_path):
-    words = ("run", "--mode", "deathmatch", "--rules", "ut2", "--episodes", 1, "--seconds", 8, "--json")
+    words = ("run", "--mode", "deathmatch", "--opponents", 0, "--rules", "ut2", "--episodes", 1, "--seconds", 15, "--json")
     assert cli(*words, "--traces", tour[0], "--out", "r").json != cli(*words).json
     assert cli("replay", "r", "--json").json["identical"]
     assert "`framebot play` records them" in cli(*words, "--traces", tmp_path / "none", status=2).err
@@ -114,5 +114,7 @@ def test_humanness_is_the_share_of_peoples_verdicts_that_said_human():
         for verdicts in ([(0, 1, True), (2, 1, True)], [(0, 1, False), (1, 0, True)])
     ]
     assert humanness(games, 3, [0]).rows == [
-        (1, "person", "-", "0 of 0", "1 of 1"), (2, "bot", "50%", "1 of 2", "1 of 1"), (3, "bot", "-", "0 of 0", "0 of 0"),
-    ]  # fmt: skip
+        (1, "person", "-", "0 of 0", "1 of 1"),
+        (2, "bot", "50%", "1 of 2", "1 of 1"),
+        (3, "bot", "-", "0 of 0", "0 of 0"),
+    ]

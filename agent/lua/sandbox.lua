@@ -22,7 +22,7 @@ end
 local function hook()
   left = left - STRIDE
   -- The host may stop to collect its garbage, and one pause of any length is not held against the rule.
-  if not excused and clock() > deadline then excused, deadline = true, clock() + limits.seconds / 2 end
+  if not excused and clock() > deadline then excused, deadline = true, clock() + 0.15 end
   if blown or left < 0 or clock() > deadline then blow(TOO_LONG) end
 end
 

@@ -16,6 +16,7 @@ from ..knowledge import KnowledgeBase
 from .steering import against_drift, push, turn_towards
 
 Point = tuple[float, float]
+REPORTED_RANGE = 18.0
 
 
 class Tactic:
@@ -82,10 +83,11 @@ class Body:
         return math.degrees(math.atan2(place[1] - self.pose.y, place[0] - self.pose.x))
 
     def threat(self) -> float | None:
-        """The heading to an enemy that was in view a moment ago, or else to whoever has just hit the bot."""
+        """The heading to an enemy that the bot or a team-mate has just seen, or else to whoever has just hit it."""
         now = self.knowledge.world.now
         for enemy in reversed(self.perception.memory.present("enemy")):
-            if now.percepts.time - (enemy.seen_at or 0) < min(0.4, now.since_hurt) and not enemy.told:
+            near = not enemy.told or (enemy.route or math.inf) < REPORTED_RANGE
+            if now.percepts.time - (enemy.seen_at or 0) < min(0.7 if enemy.told else 0.4, now.since_hurt) and near:
                 return self.heading_to((enemy.x, enemy.y))
         if now.since_hurt > 0.9:
             return None

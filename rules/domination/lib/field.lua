@@ -51,10 +51,13 @@ local function worths()
   }
 end
 
--- The pickup that gives most for the way to it.
+-- The pickup that gives most for the way to it, if one gives enough.
 function field.bargain()
   local worth = worths()
-  return least(Recall(), function(thing) return (worth[thing.kind] or 0) > 0 and thing.route / worth[thing.kind] end)
+  return least(Recall(), function(thing)
+    local price = thing.route / (worth[thing.kind] or 0)
+    return price < 2 and price
+  end)
 end
 
 -- A pickup that is worth what it adds to the way to a place.

@@ -5,7 +5,7 @@ priority = 3
 ruletype = 0
 goals = "taken=false"
 
-function When() return Query("Held") ~= 3 end
+function When() return Query("Held") ~= 3 or #Recall("point") < 3 end
 
 function Rule()
   repeat
