@@ -83,9 +83,9 @@ def combat(
 
 def ladder(
     map: o.Map = None,
-    population: Population = 11,
-    generations: Generations = 12,
-    episodes: Annotated[int, Option(min=1, max=1000, help="Bouts for each genome in a generation.")] = 3,
+    population: Population = 8,
+    generations: Generations = 10,
+    episodes: Annotated[int, Option(min=1, max=1000, help="Bouts for each genome in a generation.")] = 2,
     trials: Trials = 8,
     seconds: o.Seconds = None,
     seed: o.Seed = FIRST_SEED,

@@ -53,6 +53,8 @@ def experiment(
     data = {"kind": "experiment", "format": 1, "experiment": name, "plot": str(out / f"{name}.png"), **findings.data}
     (out / f"{name}.png").write_bytes(plots.png(findings.figure))
     (out / f"{name}.json").write_text(json.dumps(data, indent=1), encoding="utf-8")
+    for file, write in findings.files.items():
+        write(out / f"{name}-{file}")
     say(f"Plot: {out / name}.png")
     output.data(data)
 

@@ -108,7 +108,10 @@ def play(
     from ..lab.settings import BUILTIN, Settings
     from ..lab.tracing import Tracer
 
-    mode = "defend" if mode == "goal" and combat.lower().startswith("ladder") else mode
+    if mode == "goal" and combat != "scripted":
+        mode = "defend" if ":" in combat else "deathmatch"
+    if combat.lower().endswith(":adaptive"):
+        progress = progress or Path(typer.get_app_dir("framebot")) / "player.json"
     if opponent == BUILTIN and (mode == "judge" or (combat, chooser) != ("scripted", "matrix")):
         opponent = adapter(game).rules_for(map or "", mode)  # only framebots judge, or take --combat and --chooser
     opponents = 3 if mode == "judge" and opponents is None else opponents
@@ -117,7 +120,7 @@ def play(
         game=game, map=map, mode=mode, episodes=episodes, seconds=seconds, seed=seed, renderer=renderer,
         size=o.parse_size(size), textures=textures, chooser=chooser, opponent=opponent, skill=skill, style=style,
         team=team, opponents=opponents, person=True, combat=combat,
-        progress=progress or Path(typer.get_app_dir("framebot")) / "player.json",
+        progress=progress,
     )  # fmt: skip
     _watch(settings, Output(as_json), False, 1.0, out, video, None, more=[tracer])
     if tracer.traces:

@@ -59,10 +59,10 @@ def eyes(
 
 @train.command()
 def strategy(
-    map: Annotated[str | None, Option(help="As for run. Default: citadel and generated maps in turn.")] = None,
+    map: o.Map = None,
     rules: o.Rules = None,
     chooser: Annotated[Path | None, Option(help="A diagram to start from. Default: Rbot's, untrained.")] = None,
-    generations: Generations = 3,
+    generations: Generations = 4,
     episodes: Games = 10,
     seconds: o.Seconds = None,
     skill: o.Skill = 2,
@@ -91,18 +91,8 @@ def strategy(
 
     opponent_model = destination(opponent_model, "opponent") if opponent_model or not out else None
     out, cases = destination(out, "diagram"), cases and destination(cases, "cases")
-    whole = Settings(
-        map=map,
-        mode="domination",
-        rules=rules,
-        seconds=seconds,
-        skill=skill,
-        style=style,
-        episodes=generations * episodes,
-    )
-    names = [f"gen:{FIRST_SEED + n}" if n % 2 and not map else name for n, name in enumerate(whole.schedule())]
-    games = [whole.model_copy(update={"map": name, "episodes": 1, "seed": seed + n}) for n, name in enumerate(names)]
-    rounds, played, shares = [games[n : n + episodes] for n in range(0, len(games), episodes)], [], []
+    whole = Settings(map=map, mode="domination", rules=rules, seconds=seconds, skill=skill, style=style, seed=seed)
+    rounds, played, shares = lab.rounds_of(whole, generations, episodes), [], []
     with Pool(workers, scheduler, progress) as pool:
         for latest, diagram in lab.generations(pool, rounds, load_diagram(chooser) if chooser else untrained(), fading):
             played += latest

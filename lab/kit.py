@@ -29,7 +29,8 @@ class Kit:
 
     @classmethod
     def gather(cls, settings: Settings) -> "Kit":
-        name, combat = settings.map_spec, Combat.load(settings.combat, settings.own_profile())
+        name = settings.map_spec
+        combat = Combat() if settings.combat == "scripted" else Combat.load(settings.combat, settings.own_profile())
         if settings.adaptive and not settings.person:
             raise InputError("the adaptive ladder follows a person's wins; use it with `framebot play`")
         if settings.adaptive and settings.progress and settings.progress.exists():

@@ -20,10 +20,11 @@ class Lineup:
 
     def __init__(self, settings: Settings, profile: Profile, source: Source, brain: Brain, kit: Kit) -> None:
         self._settings, self._brain = settings, brain
-        radios = [
-            Radio(settings.loss) if on and settings.team > 1 else None
-            for on in (settings.cooperation, settings.opponent_cooperation)
-        ]
+        talking = (
+            settings.cooperation and settings.team > 1,
+            settings.opponent_cooperation and settings.united and settings.rivals > 1,
+        )
+        radios = [Radio(settings.loss) if on else None for on in talking]
         self.bots = [
             Bot(
                 profile,

@@ -1,10 +1,12 @@
 """The one way in which work is shared out: to this process, to local ones, or to a Dask cluster."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from typing import Any, Self, TypeVar
@@ -74,8 +76,7 @@ class Pool:
             return future
 
     def _spawn(self) -> Executor:
-        context, deaf = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-        executor = ProcessPoolExecutor(self._workers, context, initializer=signal.signal, initargs=deaf)
+        executor = ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _obey_parent)
         self._open.callback(executor.shutdown, cancel_futures=True)
         return executor
 
@@ -91,5 +92,24 @@ class Pool:
         return client.get_executor(pure=False)
 
 
+def _obey_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
 def _lost(future: Future[Any]) -> bool:
-    return isinstance(future.exception(), BrokenProcessPool)
+    """Waits for a job, and says whether a local worker's death undid it."""
+    try:
+        error = future.exception()
+    except CancelledError as cancelled:
+        error = cancelled
+    if isinstance(error, CancelledError) or type(error).__module__.startswith("distributed"):
+        raise OSError(f"the cluster gave up on a job: {error or 'its scheduler has gone'}") from error
+    return isinstance(error, BrokenProcessPool)

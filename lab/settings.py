@@ -78,6 +78,11 @@ class Settings(BaseModel):
         return self.team * match if self.opponents is None else self.opponents
 
     @property
+    def united(self) -> bool:
+        """Whether the rivals make one side."""
+        return self.team > 1 or (self.mode in MODES and MODES[self.mode].teams)
+
+    @property
     def seats(self) -> int:
         """How many players the runner hosts: the bot's side first, then any opponents that are framebots."""
         return self.team + self.rivals * (self.opponent != BUILTIN)
@@ -103,8 +108,7 @@ class Settings(BaseModel):
             include={"mode", "renderer", "textures", "skill", "style"}, exclude_defaults=True
         )
         if self.rivals or self.team > 1 or (self.opponents == 0 and self.mode in MODES):
-            united = self.team > 1 or MODES[self.mode].teams
-            teams = [0] * self.team + [1 + n * (not united) for n in range(self.rivals)]
+            teams = [0] * self.team + [1 + n * (not self.united) for n in range(self.rivals)]
             teams = [1 - side for side in teams] if self.attacks else teams
             options |= {"players": self.seats, "opponents": len(teams) - self.seats, "teams": teams}
             options["people"] = [0] * self.person
@@ -124,7 +128,8 @@ class Settings(BaseModel):
         if self.brain and not self.brain.exists() and not self.keeps_learning:
             raise InputError(f"{self.brain}: no such brain, and --frozen or --independent would never write one")
         brain = Brain.load(self.brain) if self.brain and self.brain.exists() else Brain()
-        prepare_chooser(self.chooser, brain, self.own_profile())
+        if self.chooser != "matrix":
+            prepare_chooser(self.chooser, brain, self.own_profile())
         return brain
 
     def own_profile(self) -> Profile:

@@ -71,7 +71,20 @@ def test_a_trace_of_another_level_changes_nothing(cli, tour):
 
 
 def test_a_run_with_traces_replays_and_an_empty_folder_is_refused(cli, tour, tmp_path):
-    words = ("run", "--mode", "deathmatch", "--opponents", 0, "--rules", "ut2", "--episodes", 1, "--seconds", 15, "--json")
+    words = (
+        "run",
+        "--mode",
+        "deathmatch",
+        "--opponents",
+        0,
+        "--rules",
+        "ut2",
+        "--episodes",
+        1,
+        "--seconds",
+        15,
+        "--json",
+    )
     assert cli(*words, "--traces", tour[0], "--out", "r").json != cli(*words).json
     assert cli("replay", "r", "--json").json["identical"]
     assert "`framebot play` records them" in cli(*words, "--traces", tmp_path / "none", status=2).err

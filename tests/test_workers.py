@@ -37,6 +37,14 @@ def test_a_killed_worker_loses_no_job(tmp_path):
     assert (tmp_path / "mark").exists()
 
 
+def test_workers_end_with_a_parent_that_is_killed():
+    script = "import os, time; from framebot.lab.parallel import Pool; pool = Pool(2); pool.each(time.sleep, [0])"
+    killed = subprocess.run(
+        [sys.executable, "-c", script + "; os.kill(os.getpid(), 9)"], capture_output=True, timeout=60
+    )
+    assert killed.returncode == -9, "the pipes close only when the workers have gone too"
+
+
 def test_workers_that_always_die_are_given_up_on():
     with Pool(2) as pool, pytest.raises(OSError, match="died 4 times"):
         pool.each(os._exit, [1])

@@ -120,10 +120,10 @@ def draw_utilities(surface: pygame.Surface, bot: Bot, size: int) -> None:
     utilities, running = bot.chooser.utilities, bot.intention and bot.intention.rule.name
     top = write(surface, "expected utility: points held over two slices", size, DIM, topleft=(8, 4)).bottom + 4
     height, left = min((surface.get_height() - top - 4) / len(utilities), 2.0 * size), 9 * size
-    low, high = min(utilities.values()), max(utilities.values())
+    low, high = min(0, *utilities.values()), max(utilities.values())
     for row, (plan, utility) in enumerate(utilities.items()):
         colour = WARM if plan == running else ACCENT if plan in bot.chooser.candidates else (62, 70, 88)
-        length = (surface.get_width() - left - 4 * size) * (1 - (high - utility) / max(high - low + 0.2, 1.0))
+        length = (surface.get_width() - left - 4 * size) * (utility - low) / max(high - low, 1e-9)
         bar = surface.fill(colour, (left, top + row * height, max(length, 1), max(height - 3, 1)))
         write(surface, plan, size - 1, INK if plan in bot.chooser.candidates else DIM, midright=(left - 8, bar.centery))
         write(surface, f"{utility:.2f}", size - 1, INK, midleft=(bar.right + 6, bar.centery))

@@ -57,7 +57,7 @@ def load_diagram(path: Path) -> Diagram:
         nodes = _nodes(ElementTree.fromstring(text))
         content = repr([(name, *node[:3], node.table.tolist()) for name, node in nodes.items()])
         diagram = Diagram(nodes, origin=hashlib.sha256(content.encode()).hexdigest()[:16])
-        diagram.solution["table"] = solve(diagram)
+        solve(diagram)
         check_solvable(diagram)
     except (OSError, ValueError, ElementTree.ParseError) as error:
         raise InputError(f"{path}: {cause(error)}") from error

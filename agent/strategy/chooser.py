@@ -14,7 +14,7 @@ from ..intention import Context
 from ..knowledge import KnowledgeBase
 from .bifxml import load_diagram
 from .learning import updated
-from .solving import expected_utilities
+from .solving import expected_utilities, solve
 from .variables import ACTION, EVENTS, NEXT_ACTION, SLICE_SECONDS, YES_NO, Case, state_of
 
 CHOOSERS = ("matrix", "diagram", "random")
@@ -55,6 +55,7 @@ class DiagramChooser(Chooser):
         super().__init__()
         assert brain.diagram
         self._diagram, self._fading = brain.diagram, fading
+        solve(self._diagram)
         self._readings: dict[str, int] = {}
         self._events: Counter[str] = Counter()
         self._open: list[_Open] = []

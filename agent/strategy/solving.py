@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .diagram import CHANCE, UTILITY, Diagram
+from .diagram import UTILITY, Diagram
 from .variables import ACTION, NEXT_ACTION, Case
 
 MAX_WORK = 20_000_000
@@ -15,14 +15,18 @@ Factor = tuple[np.ndarray, Sequence[str]]
 
 def expected_utilities(diagram: Diagram, state: Case) -> dict[str, float]:
     """Of each plan, given the best choice in the next slice."""
-    if not diagram.solution:
-        diagram.solution["table"] = solve(diagram)
     row = tuple(diagram.nodes[name].states.index(state[name]) for name in diagram.nodes[ACTION].parents)
-    return dict(zip(diagram.plans, diagram.solution["table"][row].tolist(), strict=True))
+    return dict(zip(diagram.plans, solve(diagram)[row].tolist(), strict=True))
 
 
 def solve(diagram: Diagram) -> np.ndarray:
     """An axis for each parent of the first decision, then one for the plan. The last decision is settled first."""
+    if "table" not in diagram.solution:
+        diagram.solution["table"] = _solve(diagram)
+    return diagram.solution["table"]
+
+
+def _solve(diagram: Diagram) -> np.ndarray:
     nodes = diagram.nodes
     factors = {name: (n.chances, (*n.parents, name)) for name, n in nodes.items() if n.kind != UTILITY}
 
@@ -36,7 +40,6 @@ def solve(diagram: Diagram) -> np.ndarray:
     if NEXT_ACTION in nodes:
         best = np.eye(len(nodes[NEXT_ACTION].states))[worth(NEXT_ACTION).argmax(axis=-1)]
         factors[NEXT_ACTION] = (best, factors[NEXT_ACTION][1])
-    assert all(nodes[name].kind == CHANCE for name in nodes[ACTION].parents)
     return worth(ACTION).round(9)
 
 

@@ -64,7 +64,7 @@ class Evolved(Tactic):
             (percepts.health or 0) / 100, (percepts.armor or 0) / 100, now.since_hurt < 0.5, bool(shots),
             bool(gun.blast), gun.delay < 0.2, now.speed / body.profile.motion.speed, *(m / 4 for m in room.values()),
             1 - gap / ITEM_RANGE, heals, self._item is not None and not heals,
-            min(2 * (percepts.time - self._changed_at), 2.0),
+            min(2 * (percepts.time - self._changed_at), 2.0), body.weave(),
             *(action == self._action for action in ACTIONS), *(action == theirs for action in ACTIONS),
         ]  # fmt: skip
         self._network.step(self._values, inputs)

@@ -9,6 +9,7 @@ ACTIONS = ("approach", "retreat", "left", "right", "stand", "item")
 INPUTS = (
     "bias", "distance", "close", "far", "health", "armor", "threatened", "incoming", "launcher", "repeater", "speed",
     "room ahead", "room behind", "room left", "room right", "item near", "item heals", "item arms", "persisted",
+    "beat",
     *(f"we {action}" for action in ACTIONS), *(f"they {action}" for action in ACTIONS),
 )  # fmt: skip
 WEIGHT_RATE, WEIGHT_STEP, LINK_RATE, NODE_RATE = 0.3, 0.6, 0.8, 0.15

@@ -23,7 +23,7 @@ from . import machine
 from .scorecard import ACT, spread
 
 FIRST_MAP, TICKS = 7000, 600
-DOOM, LOOP = "ViZDoom step", "whole loop"
+DOOM, LOOP, DECISION = "ViZDoom step", "whole loop", "diagram's decision"
 ARENAS = {"raycast": "arena step", "opengl": "arena step, OpenGL"}
 _FIRST_FRAME = "import framebot as f; g = f.make_game('arena'); f.Bot(g.profile).act(g.reset(0))"
 _A_RUN = "import sys; from framebot.cli import main; sys.argv[1:] = ['run', '--headless']; main()"
@@ -55,8 +55,11 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
                     times[title] += _arena_steps(name, size, seed, renderer, controls)
                 except InputError as error:
                     skipped[title] = str(error)
+    times[DECISION] = _decisions(size, seed, TICKS * rounds // 4)
     step = float(np.mean(times[DOOM])) if doom else None
-    contenders = {title: _figures(times[title], step) for title in (DOOM, *ARENAS.values(), ACT, LOOP) if times[title]}
+    contenders = {
+        title: _figures(times[title], step) for title in (DOOM, *ARENAS.values(), ACT, LOOP, DECISION) if times[title]
+    }
     return {
         "kind": "speed benchmark", "format": 1, "machine": machine.describe(), "size": f"{size[0]}x{size[1]}",
         "contenders": contenders, "skipped": skipped, "times_real_time": contenders[LOOP]["per_second"] / TICK_RATE,
@@ -103,6 +106,23 @@ def _loop(name: str, size: tuple[int, int], seed: int, times: dict[str, list[flo
             frame = game.step(controls[-1])
             times[LOOP].append(perf_counter() - started)
     return controls
+
+
+def _decisions(size: tuple[int, int], seed: int, ticks: int) -> list[float]:
+    """From beliefs to a choice, in a game of domination."""
+    with make_game("arena", mode="domination", size=size, seconds=ticks / TICK_RATE) as game:
+        bot, frame, seconds = Bot(game.profile, "domination", seed=seed, chooser="diagram"), game.reset(seed), []
+        choose = bot.chooser.choose
+
+        def timed(*arguments: Any) -> Any:
+            started, choice = perf_counter(), choose(*arguments)
+            seconds.append(perf_counter() - started)
+            return choice
+
+        bot.chooser.choose = timed  # type: ignore[assignment]
+        while not game.finished:
+            frame = game.step(bot.act(frame))
+    return seconds
 
 
 def _arena_steps(name: str, size: tuple[int, int], seed: int, renderer: str, controls: list[Controls]) -> list[float]:

@@ -16,8 +16,9 @@ from ..episode import Result
 from .history import Bouts, History
 
 OBJECTIVES = ("damage_dealt", "damage_taken", "collisions")
-WORST, BEST = np.array([0.0, 900.0, 60.0]), np.array([1500.0, 0.0, 0.0])
+WORST, BEST = np.array([300.0, 600.0, 30.0]), np.array([900.0, 200.0, 0.0])
 """For each minute played. Hypervolume is the share of the box between them that a population dominates."""
+DOUBT = 2
 TRIAL_SEEDS = 500_000
 """Added to the run's seed for the closing trial, which no selection has seen."""
 
@@ -44,10 +45,12 @@ class Evolution(NamedTuple):
 
     @property
     def front(self) -> list[Member]:
-        """The best ratio first."""
+        """Of the last generation, by all its bouts. The best ratio first."""
+        pairs = zip(self.generations[-1], self.last, strict=True)
+        members = [Member(trained.network, trained.bouts + tried.bouts) for trained, tried in pairs]
         sorting = require("pymoo.util.nds.non_dominated_sorting", extra="train").NonDominatedSorting()
-        rows = sorting.do(_costs(self.last), only_non_dominated_front=True)
-        return sorted((self.last[row] for row in sorted(rows)), key=lambda member: -member.ratio)
+        rows = sorting.do(_costs(members), only_non_dominated_front=True)
+        return sorted((members[row] for row in sorted(rows)), key=lambda member: -member.ratio)
 
 
 def evolve(
@@ -90,8 +93,9 @@ def _rates(result: Result) -> tuple[float, float, float]:
 
 
 def _costs(members: Sequence[Member]) -> np.ndarray:
-    """0 at `BEST` and 1 at `WORST`."""
-    return (np.array([member.means for member in members]) - BEST) / (WORST - BEST)
+    """0 at `BEST` and 1 at `WORST`. A member's few bouts are eked out with average ones, so that luck counts less."""
+    means, bouts = np.array([m.means for m in members]), np.array([[len(m.bouts)] for m in members])
+    return ((bouts * means + DOUBT * means.mean(axis=0)) / (bouts + DOUBT) - BEST) / (WORST - BEST)
 
 
 def hypervolume(members: Sequence[Member]) -> float:
@@ -124,6 +128,10 @@ def picture(evolution: Evolution, picked: int) -> Figure:
     made.colorbar(front.scatter(taken, dealt, 70, collisions, cmap="plasma", zorder=3), label="collisions a minute")
     for number, place in enumerate(zip(taken, dealt, strict=True), 1):
         front.annotate(f"{number}{' (picked)' * (number == picked)}", place, (6, 4), textcoords="offset points")
-    front.set(title="The Pareto front, on fresh seeds", xlabel="damage taken a minute", ylabel="damage dealt a minute")
+    front.set(
+        title="The Pareto front; dots are on fresh seeds alone",
+        xlabel="damage taken a minute",
+        ylabel="damage dealt a minute",
+    )
     front.legend()
     return made

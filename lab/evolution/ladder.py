@@ -25,7 +25,7 @@ CHILD_GENES, THIRD_GENES = (4, 5, 6), (0, 1, 3, 5, 7)
 """The places in each table that mutate."""
 TARGETS = (0.08, 0.3, 0.5, 0.7, 0.95)
 """The success rates that the levels should have."""
-HEATS = ((32, 1), (14, 3), (8, 5))
+HEATS = ((26, 1), (11, 3), (7, 5))
 """How many genomes go into each heat, and how many times the usual bouts they play there."""
 HEAT_SEEDS = 500_000
 

@@ -38,8 +38,8 @@ def opponents(conditions: Conditions) -> Findings:
         for skill in (2, 3):
             jobs = [(game, load_level(game.map_spec, mode), skill) for game in matches(conditions, mode=mode)]
             shares[f"{mode}: skill {skill} against {skill - 1}"] = percentage(conditions.pool.each(_skills_meet, jobs))
-    aimless = _results(conditions, matches(conditions, 6, chooser="random"))
-    duels = _results(conditions, matches(conditions, mode="deathmatch"))
+    aimless = _results(conditions, matches(conditions, 4, chooser="random"))
+    duels = _results(conditions, matches(conditions, 6, mode="deathmatch"))
     rows = [row("domination, plans at random", aimless), row("deathmatch", duels)]
     margin = estimate([result.kills - 2 * result.deaths for result in duels])
     ratio = sum(result.kills for result in duels) / max(sum(result.deaths for result in duels), 1)

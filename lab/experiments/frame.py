@@ -1,7 +1,8 @@
 """What every experiment is given, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
@@ -37,3 +38,5 @@ class Findings(NamedTuple):
     tables: list[Table]
     data: dict[str, Any]
     figure: Figure
+    files: Mapping[str, Callable[[Path], None]] = {}
+    """More to keep: what writes each, by its name."""

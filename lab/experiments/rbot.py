@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...agent.brain import Brain
 from ...agent.sources import Fixed, Folder
-from ...agent.strategy.bifxml import load_diagram
+from ...agent.strategy.bifxml import load_diagram, save_diagram
 from ...agent.strategy.diagram import Diagram
 from ...agent.strategy.learning import updated
 from ...agent.strategy.opponent import SLICES, OpponentModel
@@ -22,19 +24,20 @@ from ..kit import Kit
 from ..runner import run
 from ..settings import Settings
 from ..statistics import estimate, percentage
-from ..strategy.games import Played, generations, play_games, play_one
+from ..strategy import games as training
+from ..strategy.games import Played, generations, play_games, play_one, rounds_of
 from ..tables import Table
 from .frame import Conditions, Findings
 
-FIRST_SEED, GAMES, GENERATIONS = 10_000, 10, 5
+FIRST_SEED = 10_000
 UNSEEN = "gen:5000..5009"
 MATRIX_RUN = 5
 """Games that one matrix learns through."""
-FADING, GAMES_AFTER, SECONDS_AFTER = 0.95, 3, 150.0
+FADING, GAMES_AFTER, SECONDS_AFTER = 0.9, 3, 120.0
 HEAD = ("bot", "score", "opponent", "% of the points (95%)", "won", "kills", "deaths")
 
 
-def matches(conditions: Conditions, count: int = GAMES, batch: int = 0, **fixed: Any) -> list[Settings]:
+def matches(conditions: Conditions, count: int = training.GAMES, batch: int = 0, **fixed: Any) -> list[Settings]:
     """Games on seeds kept for reporting. Those of one `batch` are the same games, whoever plays them."""
     mode, first = fixed.pop("mode", "domination"), FIRST_SEED + conditions.seed + 1000 * batch
     games = conditions.repeats(fixed.pop("map", "citadel"), count, mode=mode, **fixed)
@@ -50,26 +53,26 @@ def row(name: str, results: Sequence[Result]) -> tuple[Any, ...]:
 
 
 def rbot(conditions: Conditions) -> Findings:
-    pool, profile = conditions.pool, Profile.load("arena")
-    rounds = [matches(conditions, batch=number) for number in range(GENERATIONS)]
-    played = {f"generation {n}": games for n, (games, _) in enumerate(generations(pool, rounds, untrained()))}
-    games, shipped = rounds[-1], load_diagram(profile.model("diagram"))
+    """Generations 0 to 3 are `train strategy`'s own games, so generation 4 is the shipped diagram."""
+    pool, games = conditions.pool, matches(conditions)
+    whole = games[0].model_copy(update={"map": conditions.map, "seed": training.FIRST_SEED + conditions.seed})
+    history = list(generations(pool, rounds_of(whole, training.GENERATIONS, len(games)), untrained()))
+    played, trained = {f"generation {n}": own for n, (own, _) in enumerate(history)}, history[-1][1]
+    model = OpponentModel.fit([sighting for own in played.values() for game in own for sighting in game.sightings])
+    trials = {
+        f"generation {len(history)}": games,
+        "the same, against skill 3": [game.model_copy(update={"skill": 3}) for game in games],
+        "the same, on unseen maps": matches(replace(conditions, map=None), map=UNSEEN, batch=1),
+    }
+    played |= {name: play_games(pool, own, trained) for name, own in trials.items()}
     lone = {k: v for k, v in Folder("domination").files.items() if not k.startswith("plans/") or "GetDomination" in k}
     played["always GetDomination"] = play_games(pool, games, None, lone)
-    trials = {
-        "shipped diagram": games,
-        "shipped, against skill 3": [game.model_copy(update={"skill": 3}) for game in games],
-        "shipped, on unseen maps": matches(conditions, map=UNSEEN, batch=GENERATIONS),
-    }
-    played |= {name: play_games(pool, games, shipped) for name, games in trials.items()}
     results = {name: [game.result for game in games] for name, games in played.items()}
     runs = [(games[n : n + MATRIX_RUN], Kit.gather(games[0])) for n in range(0, len(games), MATRIX_RUN)]
     results["weight matrix"] = [result for series in pool.each(_matrix_run, runs) for result in series]
 
     rows = [row(name, own) for name, own in results.items()]
-    guesses = _guesses(
-        [game for name in trials for game in played[name]], OpponentModel.load(profile.model("opponent"))
-    )
+    guesses = _guesses([game for name in trials for game in played[name]], model)
     tables = [
         Table("Domination against skill 2 (the thesis, reading the engine's state: 112.7 to 59.0)", HEAD, rows),
         Table(f"The opponent's strategy, from {SLICES} slices", ("guess", "% right (95%)"), list(guesses.items())),
@@ -80,7 +83,8 @@ def rbot(conditions: Conditions) -> Findings:
         name: {"share": line[3]._asdict(), "games": _scores(results[name])}
         for name, line in zip(results, rows, strict=True)
     }
-    return Findings(tables, {"bots": data, "opponent_model": {k: v._asdict() for k, v in guesses.items()}}, made)
+    files: dict[str, Any] = {"diagram.bifxml": partial(save_diagram, trained), "opponent.json": model.save}
+    return Findings(tables, {"bots": data, "opponent_model": {k: v._asdict() for k, v in guesses.items()}}, made, files)
 
 
 def _scores(results: Sequence[Result]) -> list[dict[str, Any]]:
@@ -113,8 +117,8 @@ def _guesses(played: Sequence[Played], model: OpponentModel) -> dict[str, Any]:
 def fading(conditions: Conditions) -> Findings:
     """Two diagrams learn from the same games against a guard, who then turns raider."""
     shipped = load_diagram(Profile.load("arena").model("diagram"))
-    before = play_games(conditions.pool, matches(conditions, style="guard"), shipped)
-    after = [matches(conditions, 6, 1 + n, style="raider", seconds=SECONDS_AFTER) for n in range(GAMES_AFTER)]
+    before = play_games(conditions.pool, matches(conditions, 6, style="guard"), shipped)
+    after = [matches(conditions, 4, 1 + n, style="raider", seconds=SECONDS_AFTER) for n in range(GAMES_AFTER)]
     arms = {}
     for name, factor in (("no fading", 1.0), (f"fading {FADING}", FADING)):
         diagram = updated(shipped, [case for game in before for case in game.cases], factor)

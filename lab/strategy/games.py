@@ -19,6 +19,8 @@ from ..parallel import Pool
 from ..runner import run
 from ..settings import Settings
 
+FIRST_SEED, GENERATIONS, GAMES = 1_000_000, 4, 10
+"""Of the training that gives the shipped models."""
 Sighting = tuple[list[Slice], str]
 
 
@@ -52,6 +54,15 @@ def play_one(files: Files, diagram: Diagram | None, job: tuple[Settings, Kit]) -
     settings = job[0].model_copy(update={"chooser": "diagram", "frozen": True} if diagram else {})
     [result] = run(settings, Fixed(files), Brain(diagram=diagram), watchers=[notes := _Notes()], kit=job[1])
     return Played(result, notes.bot.chooser.cases, notes.sightings)
+
+
+def rounds_of(whole: Settings, generations: int, games: int) -> list[list[Settings]]:
+    """One run's episodes, dealt out to generations."""
+    names = whole.model_copy(update={"episodes": generations * games}).schedule()
+    each = [
+        whole.model_copy(update={"map": name, "episodes": 1, "seed": whole.seed + n}) for n, name in enumerate(names)
+    ]
+    return [each[first : first + games] for first in range(0, len(each), games)]
 
 
 def generations(

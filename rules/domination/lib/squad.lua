@@ -62,8 +62,8 @@ function squad.play(seconds)
     local mate, held, points = squad.mate(), Query("Held") or 0, Recall("point")
     if not mate or held == 3 then return end
     table.sort(points, function(a, b) return a.ours < b.ours end)
-    if held > 0 and points[3].ours > 0.8 then points[3] = nil end
-    if held < 2 then split(mate, points) else guard_and_attack(mate, points[1]) end
+    while #points > 3 - held and not field.wanted(points[#points]) do points[#points] = nil end
+    if #points > 1 then split(mate, points) else guard_and_attack(mate, points[1]) end
   until Query("Time") - QueryPast("Time") > seconds
 end
 
