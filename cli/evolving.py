@@ -27,7 +27,7 @@ def combat(
     rules: o.Rules = None,
     skill: o.Skill = 2,
     population: Population = 16,
-    generations: Generations = 16,
+    generations: Generations = 14,
     seconds: Annotated[float, Option(help="Of each bout.")] = 30,
     trials: Trials = 4,
     pick: Annotated[

@@ -72,16 +72,12 @@ def strategy(
     workers: o.Workers = o.WORKERS,
     scheduler: o.Scheduler = None,
     out: Model = None,
-    opponent_model: Annotated[
-        Path | None, Option(help="Where to write the opponent model. Default: in place, unless --out is given.")
-    ] = None,
     cases: Annotated[Path | None, Option(help="Write the cases as CSV.")] = None,
     headless: Hidden = True,
     as_json: o.Json = False,
 ) -> None:
-    """The influence diagram and the opponent model, from games of domination."""
+    """The influence diagram, from games of domination."""
     from ..agent.strategy.bifxml import load_diagram, save_diagram
-    from ..agent.strategy.opponent import OpponentModel
     from ..agent.strategy.rbot import untrained
     from ..lab.parallel import Pool
     from ..lab.settings import Settings
@@ -89,7 +85,6 @@ def strategy(
     from ..lab.strategy import games as lab
     from ..lab.strategy.cases import write_cases
 
-    opponent_model = destination(opponent_model, "opponent") if opponent_model or not out else None
     out, cases = destination(out, "diagram"), cases and destination(cases, "cases")
     whole = Settings(map=map, mode="domination", rules=rules, seconds=seconds, skill=skill, style=style, seed=seed)
     rounds, played, shares = lab.rounds_of(whole, generations, episodes), [], []
@@ -99,12 +94,39 @@ def strategy(
             shares.append(estimate([game.result.share for game in latest]))
             say(f"Generation {len(shares) - 1}: {shares[-1]} of the points")
             save_diagram(diagram, out)
-    if opponent_model:
-        OpponentModel.fit([sighting for game in played for sighting in game.sightings]).save(opponent_model)
     logged = [case for game in played for case in game.cases]
     if cases:
         write_cases(cases, logged)
     report(as_json, out, len(logged), "cases", shares=[share._asdict() for share in shares])
+
+
+@train.command()
+def opponent(
+    map: o.Map = None,
+    episodes: Annotated[int, Option(min=1, max=10_000, help="Games of each of three kinds.")] = 6,
+    seconds: o.Seconds = 150,
+    seed: o.Seed = FIRST_SEED,
+    workers: o.Workers = o.WORKERS,
+    scheduler: o.Scheduler = None,
+    out: Model = None,
+    as_json: o.Json = False,
+) -> None:
+    """The opponent model, from watching the built-in opponent."""
+    from ..agent.strategy.opponent import OpponentModel
+    from ..lab.parallel import Pool
+    from ..lab.settings import Settings
+    from ..lab.strategy import games as lab
+
+    out, sightings = destination(out, "opponent"), []
+    rounds = lab.rounds_of(
+        Settings(map=map, mode="domination", seconds=seconds, seed=seed), len(lab.MEETINGS), episodes
+    )
+    with Pool(workers, scheduler, progress) as pool:
+        for games, kind in zip(rounds, lab.MEETINGS.values(), strict=True):
+            played = lab.play_games(pool, [game.model_copy(update=kind) for game in games], None)
+            sightings += [sighting for game in played for sighting in game.sightings]
+    OpponentModel.fit(sightings).save(out)
+    report(as_json, out, len(sightings), "sightings")
 
 
 @train.command()

@@ -1,7 +1,7 @@
 """The opponent model of Benetis's section 5.2.1: a player's likely strategy, from three slices of watching it.
 
-The strategy is a hidden chain, and what is seen in a slice depends on that slice's strategy alone. The thesis made
-the observations its parents, and so had tables of 3,000 entries that its few encounters could not fill.
+As in the thesis, the observations are the strategy's parents. Its table had 3,000 entries, which a few encounters
+could not fill; this one is log-linear, with a weight for each state of each parent.
 """
 
 import cmath
@@ -26,49 +26,43 @@ Slice = tuple[int, ...]
 
 
 class OpponentModel(NamedTuple):
-    start: np.ndarray
-    change: np.ndarray
-    """Indexed [strategy, next strategy]."""
-    looks: list[np.ndarray]
-    """For each feature, indexed [strategy, state]."""
+    weights: np.ndarray
+    """Indexed [strategy, column of `_encoded`]."""
 
     @classmethod
     def fit(cls, sightings: Sequence[tuple[Sequence[Slice], str]]) -> "OpponentModel":
-        """From the slices so far of each sighting, in order of time, with the true strategy in the last."""
-        size = len(STRATEGIES)
-        start, change, looks = np.ones(size), np.ones((size, size)), [np.ones((size, n)) for n in FEATURES.values()]
-        before = 0
-        for slices, strategy in sightings:
-            start[now := STRATEGIES.index(strategy)] += 1
-            change[before, now] += len(slices) > 1
-            for table, state in zip(looks, slices[-1], strict=True):
-                table[now, state] += 1
-            before = now
-        start, change, *looks = (table / table.sum(axis=-1, keepdims=True) for table in (start, change, *looks))
-        return cls(start, change, looks)
+        """From the slices so far of each sighting, with the true strategy in the last."""
+        from sklearn.linear_model import LogisticRegression
+
+        table, labels = [_encoded(slices) for slices, _ in sightings], [strategy for _, strategy in sightings]
+        # One empty sighting of each, so that a strategy that never showed still has a row.
+        fitted = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000).fit(
+            table + [_encoded([])] * len(STRATEGIES), labels + list(STRATEGIES)
+        )
+        return cls(fitted.coef_[[list(fitted.classes_).index(strategy) for strategy in STRATEGIES]].round(3))
 
     def predict(self, slices: Sequence[Slice]) -> str:
-        belief = self.start
-        for number, seen in enumerate(slices):
-            belief = belief @ self.change if number else belief
-            belief = belief * np.prod([table[:, state] for table, state in zip(self.looks, seen, strict=True)], axis=0)
-        return STRATEGIES[belief.argmax()]
+        return STRATEGIES[(self.weights @ _encoded(slices)).argmax()]
 
     @classmethod
     def load(cls, path: Path) -> "OpponentModel":
         with read_json(path, "opponent model", FORMAT) as fields:
-            size = len(STRATEGIES)
-            looks = [np.array(fields["looks"][name], float).reshape(size, n) for name, n in FEATURES.items()]
-            return cls(
-                np.array(fields["start"], float).reshape(size),
-                np.array(fields["change"], float).reshape(size, size),
-                looks,
-            )
+            rows = [fields["weights"][strategy] for strategy in STRATEGIES]
+            return cls(np.array(rows, float).reshape(len(STRATEGIES), len(_encoded([]))))
 
     def save(self, path: Path) -> None:
-        looks = {name: table.round(5).tolist() for name, table in zip(FEATURES, self.looks, strict=True)}
-        chain = {"start": self.start.round(5).tolist(), "change": self.change.round(5).tolist()}
-        write_json(path, "opponent model", FORMAT, {"strategies": STRATEGIES, **chain, "looks": looks})
+        write_json(
+            path, "opponent model", FORMAT, {"weights": dict(zip(STRATEGIES, self.weights.tolist(), strict=True))}
+        )
+
+
+def _encoded(slices: Sequence[Slice]) -> np.ndarray:
+    """A constant, then for each slice, the latest first, a 1 for each feature's state."""
+    starts = np.cumsum([0, *FEATURES.values()])
+    table = np.zeros((SLICES, starts[-1]))
+    for row, seen in zip(table, reversed(slices), strict=False):
+        row[starts[:-1] + seen] = 1
+    return np.append(1.0, table)
 
 
 class OpponentWatch:

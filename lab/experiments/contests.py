@@ -1,15 +1,20 @@
-"""How good the built-in opponent is, and what cooperation is worth."""
+"""How good the built-in opponent is, how well the bot reads it, and what cooperation is worth."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from ...agent.strategy.opponent import SLICES, OpponentModel
+from ...contract import Profile
 from ...games import make_game
 from ...games.arena.game import load_level
 from ...maps import Level
 from .. import plots
-from ..episode import Result
 from ..settings import Settings
-from ..statistics import estimate, percentage
-from ..strategy.games import play_games
+from ..statistics import Estimate, estimate, percentage
+from ..strategy.games import MEETINGS, Played, play_games
 from ..tables import Table
 from .frame import Conditions, Findings
 from .rbot import HEAD, matches, row
@@ -28,8 +33,14 @@ def _skills_meet(job: tuple[Settings, Level, int]) -> float:
     return truth.score / total if total else 0.5
 
 
-def _results(conditions: Conditions, games: list[Settings]) -> list[Result]:
-    return [game.result for game in play_games(conditions.pool, games, None)]
+def _guesses(played: Sequence[Played], model: OpponentModel) -> list[Estimate]:
+    """Each game counts once. The commonest strategy is that of these very games."""
+    games = [[(model.predict(seen), true) for seen, true in game.sightings if len(seen) == SLICES] for game in played]
+    games = [game for game in games if game] or [[("", "")]]
+    [(commonest, _)] = Counter(true for game in games for _, true in game).most_common(1)
+    own = np.array([np.mean([guess == true for guess, true in game]) for game in games])
+    blind = np.array([np.mean([commonest == true for _, true in game]) for game in games])
+    return [percentage(shares.tolist()) for shares in (own, blind, own - blind)]
 
 
 def opponents(conditions: Conditions) -> Findings:
@@ -38,28 +49,47 @@ def opponents(conditions: Conditions) -> Findings:
         for skill in (2, 3):
             jobs = [(game, load_level(game.map_spec, mode), skill) for game in matches(conditions, mode=mode)]
             shares[f"{mode}: skill {skill} against {skill - 1}"] = percentage(conditions.pool.each(_skills_meet, jobs))
-    aimless = _results(conditions, matches(conditions, 4, chooser="random"))
-    duels = _results(conditions, matches(conditions, 6, mode="deathmatch"))
-    rows = [row("domination, plans at random", aimless), row("deathmatch", duels)]
+    played = {
+        name: play_games(conditions.pool, matches(conditions, 5, **kind), None) for name, kind in MEETINGS.items()
+    }
+    rows, duels = (
+        [row(n, [game.result for game in own]) for n, own in played.items()],
+        [g.result for g in played["deathmatch"]],
+    )
+    model = OpponentModel.load(Profile.load("arena").model("opponent"))
+    guesses = {name: _guesses(own, model) for name, own in played.items()}
     margin = estimate([result.kills - 2 * result.deaths for result in duels])
     ratio = sum(result.kills for result in duels) / max(sum(result.deaths for result in duels), 1)
     tables = [
         Table("The built-in opponent against itself", ("", "% of the score (95%)"), list(shares.items())),
         Table("The bot against skill 2", HEAD, rows),
         Table("In deathmatch", ("kills for each death", "kills less twice the deaths (95%)"), [(ratio, margin)]),
+        Table(
+            f"The opponent's strategy from {SLICES} slices, % right (95%)",
+            ("", "the model", "the commonest", "difference"),
+            [(name, *marks) for name, marks in guesses.items()],
+        ),
     ]
     shares |= {f"the bot in {line[0]}": line[3] for line in rows}
     made, [axes] = plots.figure(width=8)
     plots.intervals(axes, shares, "% of the score", even=50)
-    return Findings(tables, {"shares": {k: v._asdict() for k, v in shares.items()}, "kills_a_death": ratio}, made)
+    return Findings(
+        tables,
+        {
+            "shares": {k: v._asdict() for k, v in shares.items()},
+            "kills_a_death": ratio,
+            "opponent_model": {name: [mark._asdict() for mark in marks] for name, marks in guesses.items()},
+        },
+        made,
+    )
 
 
 def teamwork(conditions: Conditions) -> Findings:
     """Both pairs have the same rules and the shipped diagram. Only one has a radio."""
     games = matches(
-        conditions, team=2, opponent="domination", opponent_cooperation=False, chooser="diagram", frozen=True
+        conditions, 8, team=2, opponent="domination", opponent_cooperation=False, chooser="diagram", frozen=True
     )
-    results = _results(conditions, games)
+    results = [game.result for game in play_games(conditions.pool, games, None)]
     line = row("cooperating pair", results)
     made, [axes] = plots.figure(width=7)
     axes.bar(range(1, len(results) + 1), [100 * result.share for result in results])

@@ -1,6 +1,5 @@
 """Benetis's experiments: generations of a diagram against the built-in opponent, and what fading is for."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,6 @@ from ...agent.sources import Fixed, Folder
 from ...agent.strategy.bifxml import load_diagram, save_diagram
 from ...agent.strategy.diagram import Diagram
 from ...agent.strategy.learning import updated
-from ...agent.strategy.opponent import SLICES, OpponentModel
 from ...agent.strategy.rbot import untrained
 from ...agent.strategy.solving import expected_utilities
 from ...agent.strategy.variables import ACTION
@@ -25,7 +23,7 @@ from ..runner import run
 from ..settings import Settings
 from ..statistics import estimate, percentage
 from ..strategy import games as training
-from ..strategy.games import Played, generations, play_games, play_one, rounds_of
+from ..strategy.games import generations, play_games, play_one, rounds_of
 from ..tables import Table
 from .frame import Conditions, Findings
 
@@ -58,7 +56,6 @@ def rbot(conditions: Conditions) -> Findings:
     whole = games[0].model_copy(update={"map": conditions.map, "seed": training.FIRST_SEED + conditions.seed})
     history = list(generations(pool, rounds_of(whole, training.GENERATIONS, len(games)), untrained()))
     played, trained = {f"generation {n}": own for n, (own, _) in enumerate(history)}, history[-1][1]
-    model = OpponentModel.fit([sighting for own in played.values() for game in own for sighting in game.sightings])
     trials = {
         f"generation {len(history)}": games,
         "the same, against skill 3": [game.model_copy(update={"skill": 3}) for game in games],
@@ -72,19 +69,14 @@ def rbot(conditions: Conditions) -> Findings:
     results["weight matrix"] = [result for series in pool.each(_matrix_run, runs) for result in series]
 
     rows = [row(name, own) for name, own in results.items()]
-    guesses = _guesses([game for name in trials for game in played[name]], model)
-    tables = [
-        Table("Domination against skill 2 (the thesis, reading the engine's state: 112.7 to 59.0)", HEAD, rows),
-        Table(f"The opponent's strategy, from {SLICES} slices", ("guess", "% right (95%)"), list(guesses.items())),
-    ]
+    table = Table("Domination against skill 2 (the thesis, reading the engine's state: 112.7 to 59.0)", HEAD, rows)
     made, [axes] = plots.figure(width=8, height=4.2)
     plots.intervals(axes, {line[0]: line[3] for line in rows}, "% of the points", even=50)
     data = {
         name: {"share": line[3]._asdict(), "games": _scores(results[name])}
         for name, line in zip(results, rows, strict=True)
     }
-    files: dict[str, Any] = {"diagram.bifxml": partial(save_diagram, trained), "opponent.json": model.save}
-    return Findings(tables, {"bots": data, "opponent_model": {k: v._asdict() for k, v in guesses.items()}}, made, files)
+    return Findings([table], {"bots": data}, made, {"diagram.bifxml": partial(save_diagram, trained)})
 
 
 def _scores(results: Sequence[Result]) -> list[dict[str, Any]]:
@@ -98,20 +90,6 @@ def _matrix_run(job: tuple[list[Settings], Kit]) -> list[Result]:
         results += run(game, Fixed(files), brain, kit=job[1])
         brain.levels = []
     return results
-
-
-def _guesses(played: Sequence[Played], model: OpponentModel) -> dict[str, Any]:
-    """Each game counts once. The commonest strategy is that of these very games."""
-    games = [[(model.predict(seen), true) for seen, true in game.sightings if len(seen) == SLICES] for game in played]
-    games = [game for game in games if game] or [[("", "none")]]
-    [(commonest, _)] = Counter(true for game in games for _, true in game).most_common(1)
-    own = np.array([np.mean([guess == true for guess, true in game]) for game in games])
-    blind = np.array([np.mean([commonest == true for _, true in game]) for game in games])
-    return {
-        "the opponent model": percentage(own.tolist()),
-        f"always {commonest}": percentage(blind.tolist()),
-        "difference": percentage((own - blind).tolist()),
-    }
 
 
 def fading(conditions: Conditions) -> Findings:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...agent.bot import Bot
 from ...agent.brain import Brain
@@ -20,7 +20,13 @@ from ..runner import run
 from ..settings import Settings
 
 FIRST_SEED, GENERATIONS, GAMES = 1_000_000, 4, 10
-"""Of the training that gives the shipped models."""
+"""Of the training that gives the shipped diagram."""
+MEETINGS: dict[str, dict[str, Any]] = {
+    "domination, plans at random": {"mode": "domination", "chooser": "random"},
+    "domination, shipped diagram": {"mode": "domination", "chooser": "diagram"},
+    "deathmatch": {"mode": "deathmatch"},
+}
+"""The kinds of game in which the opponent model is trained and tried."""
 Sighting = tuple[list[Slice], str]
 
 
