@@ -1,7 +1,18 @@
 """Every released format still opens. Add a sample for each new version, and never change an old one."""
 
+import json
+
 import framebot
+from framebot.agent.strategy.bifxml import load_diagram
+from framebot.agent.strategy.opponent import OpponentModel
+from framebot.agent.strategy.solving import expected_utilities
+from framebot.agent.tactics.combat import Combat
+from framebot.agent.traces import load_traces
 from framebot.lab.bench.perception import read_result
+from framebot.lab.evolution import ladder
+from framebot.lab.evolution.history import History
+from framebot.lab.progress import load_level
+from framebot.lab.strategy.cases import read_cases
 
 
 def test_brain_1(cli, samples):
@@ -27,3 +38,33 @@ def test_frames_1_with_profile_1_and_its_models(cli, samples):
 
 def test_perception_result_1(samples):
     assert read_result(samples / "perception-1.json")["320x240"]["hud right, %"] == 100
+
+
+def test_diagram_1_alone_and_in_brain_1_and_cases_1(samples):
+    [case, *rest] = read_cases(samples / "cases-1.csv")
+    for diagram in (
+        load_diagram(samples / "diagram-1.bifxml"),
+        framebot.Brain.load(samples / "brain-1-diagram.npz").diagram,
+    ):
+        utilities = expected_utilities(diagram, case | {"distDomination": "Near"})
+        assert max(utilities, key=utilities.get) == "GetDomination"
+    assert len(rest) == 19
+
+
+def test_combat_models_1(samples):
+    assert len(Combat.read(samples / "combat-1.json").network.links) == 21
+    assert str(Combat.read(samples / "ladder-1.json").ladder[4]).startswith("012521048")
+
+
+def test_opponent_model_1(samples):
+    assert OpponentModel.load(samples / "opponent-1.json").predict([(0,) * 8] * 3) == "Ambush"
+
+
+def test_trace_1_and_player_1(samples):
+    [trace] = load_traces(samples / "traces-1")
+    assert (trace.source, len(trace.pieces), load_level(samples / "player-1.json", 5)) == ("scripted", 1, 4)
+
+
+def test_generation_1(samples):
+    terms = json.loads((samples / "generation-1.json").read_text())["terms"]
+    assert len(History(samples, terms, list[ladder.Member]).step("generation-1", list)) == 8

@@ -87,3 +87,11 @@ def test_an_experiment_gives_its_data_and_plot(cli, tmp_path, monkeypatch, name,
     data = cli("experiment", name, "--map", "m.txt", "--episodes", 2, "--workers", 1, "--json").json
     assert json.loads((tmp_path / f"results/{name}.json").read_text())[key] == data[key]
     assert (tmp_path / data["plot"]).read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("name", ["rbot", "fading", "opponents", "teamwork", "combat", "traces", "trainer", "ladder"])
+def test_a_match_experiment_gives_its_table_and_plot(cli, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("framebot.lab.experiments.fighters.TRAINER_GENERATIONS", 2)
+    shown = cli("experiment", name, "--episodes", 2, "--seconds", 0.2, "--workers", 1, "--json")
+    assert "95%" in shown.err
+    assert (tmp_path / shown.json["plot"]).read_bytes().startswith(b"\x89PNG")
