@@ -62,7 +62,7 @@ class WorldModel:
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
         self._shove = 0j
-        self.watch = OpponentWatch(perception)
+        self.watch = OpponentWatch(perception.memory, perception.profile.opponent)
 
     def revise(self, percepts: Percepts, sent: Controls) -> None:
         before, vision, here = self.now, self._perception, percepts.pose[:2]

@@ -74,3 +74,8 @@ def test_the_bot_survives_and_fights():
         truth = play(game, framebot.Bot(game.profile, "survive"))
     assert truth.success
     assert truth.kills >= 3
+
+
+def test_the_bot_goes_round_a_prop_that_shields_its_enemy():
+    with arena("S..P.S", mode="deathmatch", players=2, seconds=10) as game:
+        assert play(game, framebot.Bot(game.profile, "deathmatch")).kills >= 1

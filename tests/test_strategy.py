@@ -175,3 +175,9 @@ def test_the_opponent_model_learns_and_lua_can_ask_it(tmp_path):
     match = Match(tmp_path, files, "S..D.D.D..S", mode="domination", players=2).run(60)
     before, after = match.reasons("log")
     assert (before, after in STRATEGIES) == ("nil", True)
+
+
+def test_an_opponent_model_is_trained(cli, tmp_path):
+    words = ("train", "opponent", "--episodes", 3, "--seconds", 60, "--workers", 1, "--out", "m.json", "--json")
+    assert cli(*words).json["samples"] > 20
+    assert OpponentModel.load(tmp_path / "m.json").weights.any()

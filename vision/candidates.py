@@ -123,7 +123,7 @@ def _join_parts(
             apart_across = max(boxes[a, LEFT] - boxes[b, RIGHT], boxes[b, LEFT] - boxes[a, RIGHT])
             apart_down = max(boxes[a, TOP] - boxes[b, BOTTOM], boxes[b, TOP] - boxes[a, BOTTOM])
             neighbours = tolerance > 0.01 and apart_across > 0 and _stand_apart(boxes, a, b, depth, depths[other])
-            if a != b and apart_across < gap and apart_down < 2 * gap and not neighbours:
+            if a != b and apart_across < gap and apart_down < (2 if tolerance > 0.01 else 3) * gap and not neighbours:
                 parent[b] = a
                 _grow(boxes, a, boxes[b, LEFT], boxes[b, TOP], boxes[b, RIGHT], boxes[b, BOTTOM], boxes[b, AREA])
     return parent

@@ -7,6 +7,7 @@ from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
 from .body import Body
+from .running import round_things
 from .registry import Steps, skill
 
 LOST_SECONDS = 0.4
@@ -55,6 +56,8 @@ def fight(
             if tactic:
                 way = tactic.move(body, enemy, gun, body.heading_to(place))
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
+            elif move and "strafe" in controls and _behind_prop(body, enemy):
+                heading, pace = round_things(body, place, None), math.inf
             elif move == "approach" or (move and "strafe" in controls and enemy.distance > _range(gun)):
                 heading, pace = towards, math.inf
             elif move == "weave":
@@ -65,6 +68,16 @@ def fight(
         shots -= body.fired_at != last_shot
         yield action
     return False, "lost"
+
+
+def _behind_prop(body: Body, enemy: Object) -> bool:
+    """In a passage too narrow to strafe in, two fighters could shoot at a statue for ever."""
+    return any(
+        seen.kind == "prop"
+        and seen.distance < enemy.distance
+        and abs(math.radians(seen.bearing - enemy.bearing)) * seen.distance < body.profile.motion.radius
+        for seen in body.percepts.objects
+    )
 
 
 def _range(gun: Weapon) -> float:

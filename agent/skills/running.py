@@ -18,7 +18,7 @@ Shoot = bool | str
 def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Controls:
     """Run at a point, no faster than the body can turn off at it."""
     motion, distance = body.profile.motion, math.dist(body.here, towards)
-    face, heading = body.heading_to(towards), _round_things(body, towards, avoid)
+    face, heading = body.heading_to(towards), round_things(body, towards, avoid)
     speed = (distance + 0.7) / (1.5 * motion.lag)
     if "strafe" not in motion.controls:
         turning = abs(wrap(heading - body.pose.yaw)) / motion.turn_rate
@@ -42,7 +42,7 @@ def _weaving(body: Body, heading: float, enemy: float) -> float:
     return bent if body.room(bent, 1.0) > 0.6 else heading
 
 
-def _round_things(body: Body, towards: Point, avoid: str | None) -> float:
+def round_things(body: Body, towards: Point, avoid: str | None) -> float:
     """The heading to a point, bent round bodies and pickups to avoid, which are not on the map."""
     motion, heading = body.profile.motion, body.heading_to(towards)
     things = [

@@ -16,7 +16,8 @@ import numpy as np
 
 from ...contract.storage import read_json, write_json
 from ...contract.things import PICKUPS, STRATEGIES, place_of
-from ...vision.perception import Perception, Percepts
+from ...vision.perception import Percepts
+from ...vision.things import ThingMemory
 
 FORMAT = 1
 SLICES, SLICE_SECONDS = 3, 0.5
@@ -68,8 +69,8 @@ def _encoded(slices: Sequence[Slice]) -> np.ndarray:
 class OpponentWatch:
     """Cuts what is seen of the nearest opposing player into slices."""
 
-    def __init__(self, perception: Perception) -> None:
-        self._perception = perception
+    def __init__(self, memory: ThingMemory, model: Path | None) -> None:
+        self._memory, self._path = memory, model
         self.slices: deque[Slice] = deque(maxlen=SLICES)
         self.fresh = False
         """Whether the latest frame completed a slice."""
@@ -79,8 +80,7 @@ class OpponentWatch:
 
     @cached_property
     def _model(self) -> OpponentModel | None:
-        path = self._perception.profile.opponent
-        return OpponentModel.load(path) if path else None
+        return OpponentModel.load(self._path) if self._path else None
 
     def revise(self, percepts: Percepts, hurt: bool) -> str | None:
         player = next((seen for seen in percepts.objects if seen.species in ("player", "judged")), None)
@@ -99,7 +99,7 @@ class OpponentWatch:
 
     def _close(self, then: Percepts, start: complex, now: Percepts, end: complex) -> Slice:
         step, before = (end - start) / (now.time - then.time), self._step
-        self._step, to_us, things = step, complex(*now.pose[:2]) - end, self._perception.memory.things
+        self._step, to_us, things = step, complex(*now.pose[:2]) - end, self._memory.things
         closing = math.cos(cmath.phase(step) - cmath.phase(to_us))
         to_point, to_pickup = (
             min((abs(complex(t.x, t.y) - end) for t in things if t.kind in kinds), default=math.inf)
