@@ -103,8 +103,8 @@ def strategy(
 @train.command()
 def opponent(
     map: o.Map = None,
-    episodes: Annotated[int, Option(min=1, max=10_000, help="Games; every third is a deathmatch.")] = 48,
-    seconds: o.Seconds = None,
+    episodes: Annotated[int, Option(min=1, max=10_000, help="Games of each of three kinds.")] = 6,
+    seconds: o.Seconds = 150,
     seed: o.Seed = FIRST_SEED,
     workers: o.Workers = o.WORKERS,
     scheduler: o.Scheduler = None,
@@ -113,18 +113,18 @@ def opponent(
 ) -> None:
     """The opponent model, from watching the built-in opponent."""
     from ..agent.strategy.opponent import OpponentModel
-    from ..games.arena.game import load_level
     from ..lab.parallel import Pool
     from ..lab.settings import Settings
     from ..lab.strategy import games as lab
-    from ..lab.strategy.rehearsal import rehearse
 
-    out, whole = destination(out, "opponent"), Settings(map=map, mode="domination", seconds=seconds, seed=seed)
-    [games] = lab.rounds_of(whole, 1, episodes)
-    games = [game.model_copy(update={"mode": "deathmatch"} if n % 3 == 2 else {}) for n, game in enumerate(games)]
+    out, sightings = destination(out, "opponent"), []
+    rounds = lab.rounds_of(
+        Settings(map=map, mode="domination", seconds=seconds, seed=seed), len(lab.MEETINGS), episodes
+    )
     with Pool(workers, scheduler, progress) as pool:
-        jobs = [(game, load_level(game.map_spec, game.mode)) for game in games]
-        sightings = [sighting for own in pool.each(rehearse, jobs) for sighting in own]
+        for games, kind in zip(rounds, lab.MEETINGS.values(), strict=True):
+            played = lab.play_games(pool, [game.model_copy(update=kind) for game in games], None)
+            sightings += [sighting for game in played for sighting in game.sightings]
     OpponentModel.fit(sightings).save(out)
     report(as_json, out, len(sightings), "sightings")
 

@@ -7,8 +7,8 @@ from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
 from .body import Body
-from .running import round_things
 from .registry import Steps, skill
+from .running import round_things
 
 LOST_SECONDS = 0.4
 

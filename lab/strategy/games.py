@@ -26,7 +26,7 @@ MEETINGS: dict[str, dict[str, Any]] = {
     "domination, shipped diagram": {"mode": "domination", "chooser": "diagram"},
     "deathmatch": {"mode": "deathmatch"},
 }
-"""The kinds of game in which the opponent model is tried."""
+"""The kinds of game in which the opponent model is trained and tried."""
 Sighting = tuple[list[Slice], str]
 
 
