@@ -62,6 +62,8 @@ class WorldModel:
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
         self._shove = 0j
+        self.empty: set[int] = set()
+        """The slots whose weapons had no ammunition when last in hand."""
         self.watch = OpponentWatch(perception.memory, perception.profile.opponent)
 
     def revise(self, percepts: Percepts, sent: Controls) -> None:
@@ -69,6 +71,8 @@ class WorldModel:
         elapsed = percepts.time - before.percepts.time
         hurt = percepts.health is not None and self._health is not None and percepts.health < self._health
         self._health = self._health if percepts.health is None else percepts.health
+        if percepts.weapon and percepts.ammo is not None:
+            (self.empty.discard if percepts.ammo else self.empty.add)(percepts.weapon)
         stuck = before.stuck + elapsed
         if math.dist(here, self._anchor) > STUCK_RADIUS or math.hypot(sent.forward, sent.strafe) < 0.3:
             self._anchor, stuck = here, 0.0
@@ -105,6 +109,7 @@ class WorldModel:
                 "species": seen.species,
                 "distance": seen.distance,
                 "bearing": seen.bearing,
+                "elevation": seen.elevation,
             }
             | dict(
                 zip(("x", "y", "vx", "vy"), (*place_of(seen, percepts.pose), *(seen.velocity or (0, 0))), strict=True)

@@ -26,13 +26,13 @@ def main() -> None:
 
 
 def _application() -> typer.Typer:
-    from . import authoring, evolving, measuring, playing, training
+    from . import authoring, evolving, measuring, playing, serving, training
 
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for command in (
         playing.run, playing.play, playing.replay, authoring.new, authoring.check, authoring.test, authoring.compare,
-        authoring.brain, authoring.api, measuring.experiment,
+        authoring.brain, authoring.api, measuring.experiment, serving.serve,
     ):  # fmt: skip
         app.command()(command)
     for trainer in (evolving.combat, evolving.ladder):

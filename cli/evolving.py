@@ -23,13 +23,14 @@ def _folder(work: Path | None, out: Path | None, model: str) -> Path:
 
 
 def combat(
-    map: o.Map = "duel",
+    map: o.Map = None,
+    mode: Annotated[str, Option(help="spar, in which the fight never stops, or deathmatch.")] = "spar",
     rules: o.Rules = None,
     skill: o.Skill = 2,
-    population: Population = 16,
-    generations: Generations = 14,
-    seconds: Annotated[float, Option(help="Of each bout.")] = 30,
-    trials: Trials = 4,
+    population: Population = 24,
+    generations: Generations = 30,
+    seconds: Annotated[float, Option(help="Of each bout.")] = 15,
+    trials: Trials = 6,
     pick: Annotated[
         int, Option(min=1, help="The network to write, by its number on the front. 1 has the best ratio.")
     ] = 1,
@@ -50,9 +51,11 @@ def combat(
     from ..lab.parallel import Pool
     from ..lab.settings import Settings
 
+    if mode not in ("spar", "deathmatch"):
+        raise InputError(f"--mode {mode}: networks are trained in spar or deathmatch")
     work, out = _folder(work, out, "combat"), destination(out, "combat")
     settings = Settings(
-        mode="deathmatch", map=map, rules=rules, skill=skill, seconds=seconds, size=o.parse_size(size), seed=seed
+        mode=mode, map=map, rules=rules, skill=skill, seconds=seconds, size=o.parse_size(size), seed=seed
     )
     with Pool(workers, scheduler, progress) as pool:
         evolution = lab.evolve(Bouts(pool, settings), work, population, generations, trials, say)

@@ -14,7 +14,7 @@ from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
 _EXPERIMENTS = (
-    "detection, learning, goal, maps, recall, doom; rbot, fading, opponents, teamwork; combat, traces; trainer, ladder."
+    "detection, learning, goal, maps, recall, doom, openarena; rbot, fading, opponents, teamwork; combat, traces; trainer, ladder."
 )
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
 
@@ -64,7 +64,7 @@ def perception(
     game: o.Game = "arena",
     map: Annotated[str | None, Option(help="As for run. Default: some of the game's own.")] = None,
     mode: o.Mode = "goal",
-    size: Annotated[list[str] | None, Option(help="Repeat for several. Default: 320x240, 640x480, 1280x720.")] = None,
+    size: Annotated[list[str] | None, Option(help="Repeat for several. Default: 320x240, and up to 1280x720.")] = None,
     renderer: o.Renderer = "raycast",
     episodes: o.Episodes = None,
     seconds: o.Seconds = None,
@@ -97,7 +97,7 @@ def perception(
     if frames:
         cards = [lab.on_capture(frames, profile, degrade, progress)]
     else:
-        sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else lab.DEFAULT_SIZES
+        sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else adapter(game).bench_sizes
         cards = [lab.on_game(settings.model_copy(update={"size": one}), degrade, progress) for one in sizes]
         if unseen := not map and adapter(game).held_out_maps:
             held_out = lab.on_game(settings.model_copy(update={"map": unseen, "size": sizes[0]}), degrade, progress)

@@ -11,11 +11,14 @@ from ..contract import InputError
 
 WORKERS = min(os.cpu_count() or 1, 4)
 
-Game = Annotated[str, Option(help="arena, doom, or a game that a package has registered.")]
+Game = Annotated[str, Option(help="arena, doom, openarena, tcp://HOST:PORT, or a game that a package has registered.")]
 Map = Annotated[
-    str | None, Option(help="Arena: a name, a file, gen:SEED or gen:100..129. Doom: a scenario or a .cfg file.")
+    str | None,
+    Option(
+        help="Arena: a name, a file, gen:SEED or gen:100..129. Doom: a scenario or a .cfg file. OpenArena: a stock map."
+    ),
 ]
-Mode = Annotated[str, Option(help="goal, survive, deathmatch, domination, defend or judge.")]
+Mode = Annotated[str, Option(help="goal, survive, deathmatch, spar, domination, defend or judge.")]
 Rules = Annotated[str | None, Option(help="A shipped rule set's name, or a folder. Default: the one for the mode.")]
 Brain = Annotated[Path | None, Option(help="Loaded if it exists, and saved after every episode.")]
 Frozen = Annotated[bool, Option("--frozen", help="Every episode starts from the same brain, and no weight changes.")]
@@ -32,6 +35,7 @@ Profile = Annotated[Path | None, Option(help="A profile file to use in place of 
 Plugins = Annotated[list[Path] | None, Option("--plugin", help="A Python file that registers skills or perceptions.")]
 Workers = Annotated[int, Option(min=1, max=256, help="Processes to play on.")]
 Scheduler = Annotated[str | None, Option(help="A Dask scheduler's address, to play on its workers.")]
+Token = Annotated[str, Option(envvar="FRAMEBOT_TOKEN", help="The secret that a server asks of its clients.")]
 Chooser = Annotated[str, Option(help="What picks plans: matrix, diagram, random, or a diagram's file.")]
 Combat = Annotated[str, Option(help="How bots fight: scripted, limited, evolved, ladder:LEVEL, or a model's file.")]
 Fading = Annotated[float, Option(min=0.5, max=1, help="What a row of the diagram keeps at each new case.")]

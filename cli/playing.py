@@ -1,5 +1,6 @@
 """`run`, `play` and `replay`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -46,6 +47,7 @@ def run(
     ] = None,
     workers: o.Workers = 1,
     scheduler: o.Scheduler = None,
+    token: o.Token = "",
     headless: o.Headless = False,
     realtime: Annotated[bool, typer.Option("--realtime", help="The game does not wait for the bot.")] = False,
     speed: o.Speed = 1.0,
@@ -57,6 +59,7 @@ def run(
     """The bot plays. With no options: three episodes on a shipped map, in which it learns the way."""
     from ..lab.settings import Settings
 
+    os.environ["FRAMEBOT_TOKEN"] = token  # never among the settings, which are saved with results
     if frozen and independent:
         raise InputError("choose --frozen or --independent, not both")
     settings = Settings(
@@ -186,7 +189,8 @@ def _watch(
     from ..lab.recording import Recorder, Recording
     from .session import Interruption, open_window, show_run, watching
 
-    settings.open_game(settings.schedule()[0]).close()  # refuse a bad game before anything is made
+    with settings.open_game(settings.schedule()[0]) as game:  # refuse a bad game before anything is made
+        clocked = game.realtime
     source, kit = Folder(settings.rule_set), Kit.gather(settings)
     rules_hash = digest(source.files)
     with runner.claim(settings.brain if settings.keeps_learning else None):
@@ -195,10 +199,10 @@ def _watch(
             out and Recorder(out, settings, source, brain, kit),
             save_frames and FrameSaver(save_frames),
         ]
-        window = open_window(headless, speed=speed, person=settings.person, paced=not realtime)
+        window = open_window(headless, speed=speed, person=settings.person, paced=not (realtime or clocked))
         if settings.person and not window:
             raise InputError("play needs a display, and none was found")
-        pilot = Hurried(speed) if realtime else window or Pilot()
+        pilot = Hurried(speed) if realtime and not clocked else window or Pilot()
         if window:
             window.pilot = pilot
         with (

@@ -14,6 +14,8 @@ from ..contract.game import Game
 from ..lab.episode import MISSED, Move, Pilot, Result, Watcher
 from .output import Output, console, say
 
+PACE = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
+
 
 class Commentary(Watcher):
     """Shows progress, and tells of each error, edit and log line."""
@@ -119,5 +121,7 @@ def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any])
                 f"The first visit took {first.seconds:.1f} s. Knowing the level, the last took {last.seconds:.1f} s;"
                 f" the shortest walk is {last.shortest_seconds:.1f} s."
             )
+    if paces := [(n, *(r.stats[name] for name in PACE)) for n, r in enumerate(results, 1) if set(PACE) <= set(r.stats)]:
+        output.table("Pace", ("episode", "frames a second", "decisions", "swap to key, p50 ms", "p99"), paces)
     if any(result.missed_frames for result in results):
         say(f"The bot missed {sum(r.missed_frames for r in results)} of {sum(r.ticks for r in results)} frames.")

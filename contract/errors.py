@@ -11,6 +11,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the file, line and cause."""
 
 
+class GameLost(ConnectionError):
+    """The game crashed, or its server can no longer be reached."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not among `known`, with the likeliest intention or else the choices."""
     by_lower = {choice.lower(): choice for choice in known}

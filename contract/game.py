@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from .errors import InputError
 from .frame import Controls, Frame
@@ -30,10 +30,15 @@ class Game(Protocol):
 
     version: str = "1"
     """Changes whenever the same controls would play out differently; recordings carry it."""
+    realtime: bool = False
+    """Whether it runs by the clock. A step then gives the newest frame, and no run can be repeated."""
+    obedient: ClassVar[bool] = True
+    """False for a recording, which takes no notice of controls."""
     profile_file: ClassVar[str | Path] = ""
     """For the commands that need a profile and open no game."""
     default_map: ClassVar[str] = ""
     bench_maps: ClassVar[str | None] = None
+    bench_sizes: ClassVar[list[tuple[int, int]]] = [(320, 240), (640, 480), (1280, 720)]
     bench_seconds: ClassVar[float | None] = None
     """What `bench perception` plays, and for how long, unless told otherwise."""
     held_out_maps: ClassVar[str | None] = None
@@ -54,6 +59,11 @@ class Game(Protocol):
     def rules_for(cls, map: str, mode: str) -> str:
         """The default rule set: a shipped one's name, or a folder."""
         return mode
+
+    @classmethod
+    def labelled(cls, **options: Any) -> "Game | None":
+        """What `bench perception` watches, if play itself has no labels. It gets `map`, `size` and `seconds`."""
+        return None
 
     @classmethod
     def lesson(cls, number: int) -> "Game":

@@ -33,6 +33,10 @@ class View(_Data):
     """Whether floors and ceilings lie at several heights."""
     fade: NonNegativeFloat = 0.0
     """Light falls roughly as 1 / (1 + fade * depth)."""
+    solid: bool = False
+    """Whether the game is in true 3D: things are polygon models, floors overlap, and the view tilts."""
+    hazard: tuple[tuple[int, int, int], tuple[int, int, int]] | None = None
+    """In a `solid` game, the least and most red, green and blue of a floor that hurts."""
 
 
 class Motion(_Data):
@@ -57,6 +61,10 @@ class Motion(_Data):
     """Metres from which a pickup is taken."""
     radius: PositiveFloat = 0.35
     """Of the body, in metres."""
+    mouse: bool = False
+    """Whether `turn` and `look` move the view by one tick's worth, however long they are held."""
+    latency: NonNegativeFloat = 0.0
+    """Seconds by which others are ahead of where the frame shows them."""
 
     def obeyed(self, controls: Controls) -> tuple[float, float, float]:
         """What the game makes of forward, strafe and turn."""
@@ -80,6 +88,10 @@ class Number(_Data):
     y: int
     """Of the first digit's top left corner; a negative `y` counts from the bottom edge."""
     digits: int = Field(default=3, ge=1, le=9)
+    icon: bool = False
+    """On an `overlaid` HUD: each value is shown by a picture, and not by a digit."""
+    hides_zero: bool = False
+    """Whether 0 is shown as a blank."""
 
 
 class Hud(_Data):
@@ -95,6 +107,8 @@ class Hud(_Data):
     """Whether short numbers have leading zeros, and not blanks."""
     bar: NonNegativeInt = 0
     """The height of a status bar below the view. Its rows have no depth, and the HUD's height scales with them."""
+    overlaid: bool = False
+    """Whether the scene shows between and behind the digits, so that no threshold finds their ink."""
 
 
 class Weapon(_Data):
@@ -114,6 +128,8 @@ class Weapon(_Data):
     """Metres, for a weapon that must be brought close."""
     blast: NonNegativeFloat = 0.0
     """Metres within which a shot hurts whoever fired it."""
+    range: PositiveFloat | None = None
+    """Metres beyond which the first weapon does better."""
 
 
 class Profile(_Data):

@@ -50,6 +50,8 @@ class Object(NamedTuple):
     """The same from frame to frame while the object is tracked."""
     velocity: tuple[float, float] | None = None
     """Metres a second along the x and y of the frame that poses are in."""
+    elevation: float = 0.0
+    """Degrees from the eye's level up to the middle of the box. Percepts alone have it."""
 
 
 def place_of(seen: Object, pose: Pose) -> tuple[float, float]:

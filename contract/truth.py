@@ -20,9 +20,10 @@ class Verdict(NamedTuple):
 class Truth:
     """One player's true state at one tick."""
 
-    pose: Pose
-    health: int
-    armor: int
+    pose: Pose | None
+    health: int | None
+    armor: int | None
+    """These three are None, and no objects are listed, in a game that tells nothing but the score."""
     ammo: int | None
     """None if the HUD shows none."""
     score: float

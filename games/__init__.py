@@ -10,16 +10,28 @@ from ..contract.errors import InputError, blame, unknown
 from ..contract.game import Game
 
 GROUP = "framebot.games"
-_OWN = {"arena": f"{__name__}.arena.game:Arena", "doom": f"{__name__}.doom.adapter:Doom"}
+_OWN = {
+    "arena": f"{__name__}.arena.game:Arena",
+    "doom": f"{__name__}.doom.adapter:Doom",
+    "openarena": f"{__name__}.openarena.adapter:OpenArena",
+}
+
+
+def is_remote(name: str) -> bool:
+    return name.strip().lower().startswith("tcp:")
 
 
 @cache
 def adapter(name: str) -> type[Game]:
+    if is_remote(name):
+        from .remote.client import remote
+
+        return remote(name)
     if name in _OWN:
         return EntryPoint(name, _OWN[name], GROUP).load()
     installed = entry_points(group=GROUP)
     if name not in installed.names:
-        raise InputError(unknown("game", name, [*_OWN, *installed.names]))
+        raise InputError(unknown("game", name, [*_OWN, "tcp://HOST:PORT", *installed.names]))
     try:
         return installed[name].load()
     except Exception as error:
@@ -27,7 +39,18 @@ def adapter(name: str) -> type[Game]:
 
 
 def profile_of(name: str) -> Profile:
-    return Profile.load(adapter(name).profile_file or name)
+    return _served(name)[1] if is_remote(name) else Profile.load(adapter(name).profile_file or name)
+
+
+def own_name(name: str) -> str:
+    """For an address, that of the game which is served there."""
+    return _served(name)[0] if is_remote(name) else name
+
+
+def _served(address: str) -> tuple[str, Profile]:
+    from .remote.client import remote
+
+    return remote(address).served()
 
 
 def takes(name: str, option: str) -> bool:

@@ -50,7 +50,7 @@ class Labels(BaseModel):
             armor=truth.armor,
             ammo=truth.ammo,
             board=truth.board,
-            objects=labelled,
+            objects=labelled if truth.pose else None,
         )
 
 

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from ..agent.bot import Bot
 from ..agent.journal import new_tally
+from ..agent.warmup import warm_up
 from ..contract import Controls, Frame
+from ..contract.errors import GameLost
 from ..contract.game import Game
 
 BOT, PERSON, MISSED = "bot", "person", "missed"
@@ -60,7 +62,7 @@ class Result:
     opponent_score: float | None
     kills: int
     deaths: int
-    health: int
+    health: int | None
     shortest_seconds: float | None
     ending: str
     recognised: bool
@@ -124,20 +126,26 @@ def play(
     watchers: Sequence[Watcher] = (),
     others: Sequence[Bot] = (),
 ) -> Result:
-    """`others` have the seats after the first."""
+    """`others` have the seats after the first. If the game is lost, the bot keeps what it had learned."""
     pilot, digest, ticks, missed = pilot or Pilot(), hashlib.sha256(), 0, 0
+    if game.realtime:
+        warm_up(bot.profile)
     frames = {0: (frame := game.reset(seed))} | {seat: game.frame(seat) for seat in range(1, len(others) + 1)}
-    while not (game.finished or (pilot.stopping and ticks)):
-        move = pilot.move(bot, frame)
-        if others:
-            theirs = [other.act(frames[seat]) for seat, other in enumerate(others, 1)]
-            move = move._replace(others=move.others or theirs)
-        for watcher in watchers:
-            watcher.tick(frame, move)
-        digest.update(repr(control_values(move.controls)).encode())
-        ticks, missed = ticks + 1, missed + (move.by == MISSED)
-        frames = game.step_all(dict(enumerate([move.controls, *move.others])))
-        frame = frames[0]
+    try:
+        while not (game.finished or (pilot.stopping and ticks)):
+            move = pilot.move(bot, frame)
+            if others:
+                theirs = [other.act(frames[seat]) for seat, other in enumerate(others, 1)]
+                move = move._replace(others=move.others or theirs)
+            for watcher in watchers:
+                watcher.tick(frame, move)
+            digest.update(repr(control_values(move.controls)).encode())
+            ticks, missed = ticks + 1, missed + (move.by == MISSED)
+            frames = game.step_all(dict(enumerate([move.controls, *move.others])))
+            frame = frames[0]
+    except GameLost:
+        bot.end_episode(frame)
+        raise
     for seat, player in enumerate([bot, *others]):
         player.end_episode(frames[seat])
     truth = game.truth()

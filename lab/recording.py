@@ -120,8 +120,8 @@ class Recorder(Watcher):
         assert self._log
         if decided and self._bot.decisions:
             line["decisions"] = self._bot.decisions
-        if locate:
-            line["true_place"] = [round(axis, 2) for axis in self._game.truth().pose[:2]]
+        if locate and not self._game.realtime and (pose := self._game.truth().pose):
+            line["true_place"] = [round(axis, 2) for axis in pose[:2]]
         self._log.write(json.dumps(line) + "\n")
 
 

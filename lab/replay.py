@@ -11,6 +11,7 @@ from ..agent.tactics.combat import Combat
 from ..agent.traces import load_traces
 from ..agent.trails import Traces
 from ..contract import Controls, Frame, InputError
+from ..contract.errors import GameLost
 from ..contract.game import Game
 from .episode import MISSED, PERSON, Move, Pilot, Result, Watcher
 from .kit import Kit
@@ -40,9 +41,11 @@ class Replay(Pilot, Watcher):
         name, recorded = self.settings.schedule()[0], self.recording.manifest.game_version
         try:
             with self.settings.open_game(self._levels.get(name, name)) as game:
-                version = game.version
-        except InputError as error:
+                version, realtime = game.version, game.realtime
+        except (InputError, GameLost) as error:
             return str(error)
+        if realtime:
+            return "a game in real time never plays out the same way twice"
         if version == recorded:
             return None
         return (

@@ -47,8 +47,9 @@ def write_report(recording: Recording) -> Path:
         "Scores": _scores(recording),
         "Weights over time": _weights({key: weights[key] for key, _ in uses.most_common(MAX_SITUATIONS)}, elapsed),
         "Plan outcomes": _outcomes(summary["plans"]),
-        "Maps and paths": _paths(recording, paths[:MAX_MAPS]),
     }
+    if any(paths):
+        pictures["Maps and paths"] = _paths(recording, paths[:MAX_MAPS])
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8"), autoescape=True)
     images = {title: base64.b64encode(plots.png(made)).decode() for title, made in pictures.items()}
     page = template.render(run=summary, settings=recording.manifest.settings.model_dump(), images=images, notes=notes)

@@ -12,6 +12,7 @@ import filelock
 from ..agent.brain import Brain
 from ..agent.sources import Files, Fixed, Source
 from ..contract import InputError
+from ..contract.errors import GameLost
 from .episode import Pilot, Result, Watcher, play
 from .kit import Kit
 from .lineup import Lineup
@@ -58,13 +59,22 @@ def run(
                 bot, *others = lineup.bots
                 for watcher in watchers:
                     watcher.begin(number, name, game, bot)
-                result = play(game, bot, name, settings.seed + number, pilot, watchers, others)
+                try:
+                    result = play(game, bot, name, settings.seed + number, pilot, watchers, others)
+                except GameLost as error:
+                    raise GameLost(f"{error}{'; the brain is saved' * _save(settings, brain)}") from error
                 lineup.adapt(result)
-                if settings.brain and settings.keeps_learning:
-                    brain.save(settings.brain)
+                _save(settings, brain)
                 yield result
                 if pilot.stopping:
                     return
+
+
+def _save(settings: Settings, brain: Brain) -> bool:
+    if not (settings.brain and settings.keeps_learning):
+        return False
+    brain.save(settings.brain)
+    return True
 
 
 def run_apart(settings: Settings, files: Files, brain: Brain, pool: Pool) -> Iterator[Result]:

@@ -13,6 +13,7 @@ from ..contract.truth import Truth
 from ..vision.cascade import NOTHING
 from ..vision.features import all_features, outline_features
 from ..vision.hud import BLANK
+from ..vision.overlay import ICON
 from ..vision.sight import Eye
 from .degrade import coarse_depth
 
@@ -48,19 +49,24 @@ def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
 
 
 def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[int]]:
-    """Zone counts of the HUD's digits in one lesson, and the digits they show."""
+    """Measures of the HUD's digits in one lesson, and the digits they show."""
     counts, digits, eye = [], [], Eye(profile)
     for frame, truth in tour(game_name, number):
         color = eye.accept(frame)
-        cells, shown = iter(eye.hud.zone_counts(color)), vars(truth) | dict(truth.board)
+        cells, shown = iter(eye.hud.measure(color)), vars(truth) | dict(truth.board)
         for name, place in profile.hud.numbers.items():
             own, value = [next(cells) for _ in range(place.digits)], shown.get(name)
             if name not in ("health", "armor", "ammo", *truth.board):
                 continue
             counts += own
-            text = ("" if value is None else str(value)).rjust(place.digits, "0" if profile.hud.padded else " ")
-            digits += [BLANK if digit == " " else int(digit) for digit in text[-place.digits :]]
+            text = "" if value is None or (value == 0 and place.hides_zero) else str(value)
+            text = text.rjust(place.digits, "0" if profile.hud.padded else " ")[-place.digits :]
+            digits += [BLANK if digit == " " else int(digit) + ICON * place.icon for digit in text]
     return np.array(counts), digits
+
+
+def _scrap(box: Box, profile: Profile) -> bool:
+    return box.width <= 3 or (profile.view.solid and box.height < 8)
 
 
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
@@ -69,25 +75,24 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
     tables: list[np.ndarray] = []
     names = []
     for frame, truth in tour(game_name, number):
-        if truth.health <= 0 and tables:  # the dead do not look
+        if not truth.health and tables:  # the dead do not look
             continue
         _, depth, camera, grain, _, found = Eye(profile).look(frame)
-        if number % 7 == 0 and not grain:
+        if number % 7 == 0 and not (grain or profile.view.solid):
             _, depth, camera, grain, _, found = Eye(profile).look(coarse_depth(frame))
         chosen = []
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
+            slack = 1 + 0.3 * z if profile.view.solid else 0.1 + 3 * grain
             near = [
-                seen
-                for seen in truth.objects
-                if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < 0.1 + 3 * grain
+                seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < slack
             ]
             seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
             overlap = box.overlap(seen.box) if seen else 0.0
             if seen and overlap >= 0.4:
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
-            elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 else BACKGROUND_SHARE):
+            elif overlap < 0.1 and rng.random() < (BACKGROUND_SHARE if _scrap(box, profile) else 1.0):
                 chosen.append(k)
                 names.append(NOTHING)
         tables.append(

@@ -13,7 +13,7 @@ from ..contract import InputError, Profile
 from ..contract.game import Game
 from ..games.arena.tuning import MODES
 
-DEFAULT_EPISODES = 3
+DEFAULT_EPISODES, DEFAULT_SIZE = 3, (320, 240)
 BUILTIN = "builtin"
 
 
@@ -31,7 +31,7 @@ class Settings(BaseModel):
     seconds: float | None = None
     seed: int = 0
     renderer: str = "raycast"
-    size: tuple[int, int] = (320, 240)
+    size: tuple[int, int] = DEFAULT_SIZE
     textures: int | None = None
     profile: Path | None = None
     plugins: tuple[Path, ...] = ()
@@ -70,7 +70,7 @@ class Settings(BaseModel):
     @property
     def rivals(self) -> int:
         """How many play on other sides."""
-        match = self.game == "arena" and self.mode in MODES and MODES[self.mode].match
+        match = self.mode in MODES and MODES[self.mode].match and games.own_name(self.game) == "arena"
         if not match and (self.team > 1 or self.opponents or self.opponent != BUILTIN):
             raise InputError(
                 "--team, --opponent and --opponents need an arena --mode with opponents, such as domination"
@@ -114,7 +114,15 @@ class Settings(BaseModel):
             options["people"] = [0] * self.person
         if games.takes(self.game, "labels"):
             options["labels"] = labels
-        return games.make_game(self.game, map=level, size=self.size, seconds=self.seconds, **options)
+        if self.size != DEFAULT_SIZE or not games.is_remote(self.game):
+            options["size"] = self.size
+        return games.make_game(self.game, map=level, seconds=self.seconds, **options)
+
+    def open_labelled(self, level: str) -> Game:
+        """A game whose Truth lists what is in view."""
+        return games.adapter(self.game).labelled(map=level, size=self.size, seconds=self.seconds) or self.open_game(
+            level
+        )
 
     def profile_for(self, game: Game) -> Profile:
         """A user's profile brings its own eyes and weapons; which controls exist is still the game's to say."""

@@ -12,7 +12,7 @@ from ..contract import InputError, Profile
 from ..contract.extras import require
 from ..games import adapter
 from ..vision.cascade import Cascade
-from ..vision.hud import DigitModel
+from ..vision.perception import digit_model
 from .parallel import Pool
 from .samples import detector_samples, digit_samples
 
@@ -23,7 +23,7 @@ def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, po
         partial(digit_samples, game, profile), lessons or adapter(game).lesson_counts["digits"], pool
     )
     try:
-        DigitModel.fit(counts, np.array(digits)).save(out)
+        digit_model(profile).fit(counts, np.array(digits)).save(out)
     except ValueError as error:
         raise InputError(f"{error}; train on more lessons") from error
     return len(digits)

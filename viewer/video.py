@@ -13,6 +13,9 @@ from ..lab.episode import Move
 from .canvas import pygame
 from .dashboard import SIZE, Dashboard
 
+CLOCKED_RATE = 12
+"""Pictures a second of a game in real time, from which each one takes time."""
+
 
 class Video(Dashboard):
     def __init__(self, path: Path) -> None:
@@ -23,23 +26,31 @@ class Video(Dashboard):
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         super().begin(number, name, game, bot)
+        self._clocked, self._due = game.realtime, 0.0
         if number == 0:
+            self._count = 0
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # An absolute path, so that FFmpeg never takes the name for a protocol.
             self._file = self._open.enter_context(
                 av.open(str(self._path.resolve()), "w", "mp4", {"movflags": "faststart"})
             )
             self._stream = self._file.add_stream(
-                "libx264", round(game.profile.motion.tick_rate), {"preset": "veryfast"}
+                "libx264", CLOCKED_RATE if game.realtime else round(game.profile.motion.tick_rate), {"preset": "veryfast"}
             )
             self._stream.width, self._stream.height, self._stream.pix_fmt = *SIZE, "yuv420p"
             self._open.callback(lambda: self._file.mux(self._stream.encode(None)))
 
     def tick(self, frame: Frame, move: Move) -> None:
         super().tick(frame, move)
+        slots = int((frame.time - self._due) * CLOCKED_RATE + 1) if self._clocked else 1
+        if slots < 1:
+            return
+        self._due, self._count = self._due + slots / CLOCKED_RATE, self._count + slots
         self.draw(self._surface, frame)
         rgb = np.frombuffer(pygame.image.tobytes(self._surface, "RGB"), np.uint8).reshape(SIZE[1], SIZE[0], 3)
-        self._file.mux(self._stream.encode(av.VideoFrame.from_ndarray(rgb, format="rgb24")))
+        picture = av.VideoFrame.from_ndarray(rgb, format="rgb24")
+        picture.pts = self._count - 1
+        self._file.mux(self._stream.encode(picture))
 
     def close(self) -> None:
         self._open.close()

@@ -10,6 +10,7 @@ from numba import njit
 
 from ..contract.profile import Hud
 from ..contract.storage import read_archive, write_archive
+from .overlay import OverlayModel, cell_pixels
 
 FORMAT = 1
 ZONE = 2
@@ -43,6 +44,10 @@ class DigitModel:
         )
         return cls(ranges[:, 0].astype(np.int16), ranges[:, 1].astype(np.int16))
 
+    def classify(self, counts: np.ndarray) -> np.ndarray:
+        """-1 for a cell in doubt."""
+        return _classify(counts, self.least, self.most)
+
     @classmethod
     def load(cls, path: Path) -> "DigitModel":
         with read_archive(path, "digit model", FORMAT) as (_, arrays):
@@ -68,8 +73,11 @@ class HudLayout:
         ]
         self._corners = np.array(corners, np.float64).reshape(-1, 2)
 
-    def zone_counts(self, color: np.ndarray) -> np.ndarray:
-        """A row for each digit, in the profile's order."""
+    def measure(self, color: np.ndarray) -> np.ndarray:
+        """A row for each digit, in the profile's order: its zones' ink, or on an overlaid HUD its pixels."""
+        if self.hud.overlaid:
+            (width, height), (across, down) = self.hud.digit, self._scale
+            return cell_pixels(color, self._corners, width * across, height * down)
         return _count(color, self._corners, self._scale, self.hud.ink, *self.hud.digit)
 
     def black_level(self, color: np.ndarray) -> int:
@@ -81,14 +89,15 @@ class HudLayout:
         cell = color[int(top) : int(top + height * self._scale[1]), int(left) : int(left + width * self._scale[0])]
         return _darkest(cell)
 
-    def read(self, color: np.ndarray, model: DigitModel) -> dict[str, int | None]:
+    def read(self, color: np.ndarray, model: DigitModel | OverlayModel) -> dict[str, int | None]:
         """Each number, or None unless every one of its digits is beyond doubt."""
-        digits = iter(_classify(self.zone_counts(color), model.least, model.most).tolist())
+        digits = iter(model.classify(self.measure(color)).tolist())
         numbers: dict[str, int | None] = {}
         for name, number in self.hud.numbers.items():
             own = list(itertools.islice(digits, number.digits))
             while own and own[0] == BLANK:
                 del own[0]
+            own = own or [0] * number.hides_zero
             numbers[name] = None if not own or -1 in own or BLANK in own else int("".join(map(str, own)))
         return numbers
 

@@ -16,14 +16,27 @@ OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 
 
-class Odometer:
-    def __init__(self, profile: Profile) -> None:
-        self._motion = profile.motion
+class Reckoning:
+    """What any odometer knows of the body."""
+
+    def __init__(self) -> None:
         self.pose: Placement = (0.0, 0.0, 0.0)
         self.velocity = (0.0, 0.0)
         self.surprise = (0.0, 0.0)
         """How far the last frame's place lay from where the controls should have led."""
         self.turn_held = 0
+        self.height = self.pitch = self.owed = 0.0
+        """Metres above the start; degrees that the aim is raised; and degrees of turn sent but not yet seen."""
+        self.tilt: np.ndarray | None = None
+        """From the camera's axes to level ones, where they differ."""
+        self.lost = False
+        """Whether this frame has nothing in common with the last, as after a teleporter."""
+
+
+class Odometer(Reckoning):
+    def __init__(self, profile: Profile) -> None:
+        super().__init__()
+        self._motion = profile.motion
         self._spin = self._yaw_variance = 0.0
         self._directions = np.zeros((DIRECTIONS, 2))
         self._view: np.ndarray | None = None

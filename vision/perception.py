@@ -16,12 +16,12 @@ from .cascade import Cascade
 from .grid import Grid
 from .hud import DigitModel
 from .levels import KnownLevel
-from .mapping import map_frame
-from .odometry import Odometer
+from .overlay import OverlayModel
 from .recognition import Recogniser
-from .scan import drop_screens, take_scan
 from .sight import Eye
+from .solid.survey import SolidSurvey
 from .stopwatch import Stopwatch
+from .survey import Survey
 from .things import ThingMemory
 from .tiles import TileMap
 from .tracking import Tracker
@@ -55,6 +55,10 @@ class Percepts:
     held: int | None = None
     rival_held: int | None = None
     kills: int | None = None
+    height: float = 0.0
+    """Metres above where the bot started. This and `pitch` stay 0 unless the game is in true 3D."""
+    pitch: float = 0.0
+    """Degrees by which its aim is raised."""
 
 
 NUMBERS = ("health", "armor", "ammo", "weapon", "score", "rival_score", "held", "rival_held", "kills")
@@ -63,15 +67,20 @@ CUSTOM: dict[str, Callable[[Frame, Percepts], Any]] = {}
 """Users' perceptions by name. A `Perception` runs those that are here when it is made."""
 
 
+def digit_model(profile: Profile) -> Any:
+    return OverlayModel if profile.hud.overlaid else DigitModel
+
+
 class Perception:
     """Vision for one episode. `levels` are those known from earlier visits, and the `parts` among them this one."""
 
     def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = (), parts: Sequence[KnownLevel] = ()) -> None:
         self.profile = profile
-        self._digits, self._cascade = DigitModel.load(profile.digits), Cascade.load(profile.detector)
-        self.odometer, self._tracker = Odometer(profile), Tracker(self._cascade.classes)
-        self._custom = dict(CUSTOM)
+        self._digits = digit_model(profile).load(profile.digits)
+        self._cascade, self._custom = Cascade.load(profile.detector), dict(CUSTOM)
         self.grid = Grid(profile.motion.radius)
+        self._survey = (SolidSurvey if profile.view.solid else Survey)(profile, self.grid)
+        self.odometer, self._tracker = self._survey.odometer, Tracker(self._cascade.classes)
         self.tiles, self.memory = TileMap(self.grid), ThingMemory(self.grid, profile.motion.reach)
         self.recogniser = Recogniser(levels, parts, self.grid, self.tiles, self.memory)
         self.tile = self.tiles.visit(0, 0)
@@ -106,25 +115,28 @@ class Perception:
         flashing = black > min(self._blacks) + 6
         watch.lap("hud")
 
-        _, depth, camera, grain, surfaces, found = sight = self._eye.look(frame)
+        _, depth, camera, grain, _, found = sight = self._eye.look(frame)
         self._ahead = float(depth[len(depth) // 2, depth.shape[1] // 2])
         watch.lap("candidates")
         verdict = self._cascade.judge(color, depth, found, camera, watch)
 
         passable = np.zeros(len(found.boxes) + 1, np.bool_)
         passable[verdict.survivors + 1] = verdict.logits.argmax(axis=1) > 0
-        scan = take_scan(color, depth, surfaces, found.owner, passable, camera, grain)
-        drop_screens(scan, self.grid.layers, self.odometer.pose)
-        self.odometer.update(scan, self.grid.layers, camera, grain, controls, elapsed)
+        self._survey.locate(sight, passable, controls, elapsed)
+        if self.odometer.lost:
+            self.memory.things.clear()
         x, y, yaw = pose = self.odometer.pose
         watch.lap("pose")
-        tracked = self._tracker.update(found, verdict, camera, grain, pose, frame.time)
+        tracked = self._tracker.update(found, verdict, camera, grain, pose, frame.time, self.odometer.tilt)
         watch.lap("tracking")
 
-        map_frame(self.grid, sight, passable, scan, pose, self.profile.motion.step_height, flashing, self.frames)
+        self._survey.map(sight, passable, flashing, self.frames)
         self.tile = self.tiles.visit(x, y)
         watch.lap("map")
-        self.memory.update(tracked, depth, camera, pose, frame.time)
+        camera = camera._replace(
+            horizon=camera.horizon + camera.focal_down * math.tan(math.radians(self.odometer.pitch))
+        )
+        self.memory.update([pair for pair in tracked if self._survey.belongs(*pair)], depth, camera, pose, frame.time)
         watch.lap("memory")
         self.recogniser.advance()
         watch.lap("recognition")
@@ -132,7 +144,8 @@ class Perception:
         percepts = Percepts(
             frame.time, Pose(x, y, wrap(math.degrees(yaw))), self.odometer.velocity,
             objects=[seen for seen, _ in tracked], recognised=self.recogniser.level is not None,
-            timings=watch.seconds, cascade=verdict.counts, **numbers,
+            timings=watch.seconds, cascade=verdict.counts, height=self.odometer.height, pitch=self.odometer.pitch,
+            **numbers,
         )  # fmt: skip
         for name, perceive in self._custom.items():
             try:

@@ -9,6 +9,7 @@ from ..contract import Frame, InputError, Profile
 from .camera import Camera, camera_for, depth_grain, view_rows
 from .candidates import Candidates, find_candidates
 from .hud import HudLayout
+from .solid.models import find_models, find_planes
 from .surfaces import Surfaces, find_surfaces
 
 
@@ -49,6 +50,9 @@ class Eye:
     def look(self, frame: Frame) -> Sight:
         color = self.accept(frame)
         depth = np.require(frame.depth[: self._rows], np.float32, ["C", "W"])
+        if self._profile.view.solid:
+            planes = find_planes(depth, self.camera)
+            return Sight(color, depth, self.camera, 0.0, planes, find_models(depth, planes, self.camera))
         if not math.isnan(grain := depth_grain(depth)):
             self._grain = grain if grain > 0.05 else 0.0
         surfaces = find_surfaces(depth, self.camera, self._grain)

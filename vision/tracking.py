@@ -48,15 +48,21 @@ class Tracker:
         self._tracks: list[Track] = []
 
     def update(
-        self, found: Candidates, verdict: Verdict, camera: Camera, grain: float, pose: Placement, time: float
-    ) -> list[tuple[Object, Track]]:
-        """The objects in this frame, nearest first."""
+        self, found: Candidates, verdict: Verdict, camera: Camera, grain: float, pose: Placement, time: float,
+        tilt: np.ndarray | None = None,
+    ) -> list[tuple[Object, Track]]:  # fmt: skip
+        """The objects in this frame, nearest first. `tilt` leads from the camera's axes to level ones."""
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
         if not len(verdict.survivors):
             return []
         evidence = np.maximum(verdict.logits - verdict.logits.max(axis=1, keepdims=True), -MAX_EVIDENCE)
         boxes, depths = found.boxes[verdict.survivors].tolist(), found.depths[verdict.survivors].tolist()
         lefts = [(camera.middle - (b[0] + b[2] - 1) / 2) * z / camera.focal for b, z in zip(boxes, depths, strict=True)]
+        ups = [
+            (camera.horizon - (b[1] + b[3] - 1) / 2) * z / camera.focal_down for b, z in zip(boxes, depths, strict=True)
+        ]
+        if tilt is not None:
+            depths, lefts, ups = (tilt @ (depths, lefts, ups)).tolist()
         places = [placed(pose, z, left) for z, left in zip(depths, lefts, strict=True)]
         matches = self._associate(
             places, [self._classes[best][0] for best in evidence.argmax(axis=1)], time, GATE + 3 * grain
@@ -76,13 +82,16 @@ class Tracker:
         winners = (chances @ self._same_kind + 1e-3 * chances).argmax(axis=1)
 
         objects = []
-        for track, winner, (x0, y0, x1, y1, _), z, left in zip(tracks, winners, boxes, depths, lefts, strict=True):
+        for track, winner, (x0, y0, x1, y1, _), z, left, up in zip(
+            tracks, winners, boxes, depths, lefts, ups, strict=True
+        ):
             track.kind, species = self._classes[winner]
             if track.kind != NOTHING:
                 box, bearing = Box(x0, y0, x1 - x0, y1 - y0), math.degrees(math.atan2(left, z))
-                velocity = (track.vx, track.vy)
+                distance, velocity = math.hypot(z, left), (track.vx, track.vy)
+                elevation = math.degrees(math.atan2(up, distance))
                 objects.append(
-                    (Object(track.kind, box, math.hypot(z, left), bearing, species, track.id, velocity), track)
+                    (Object(track.kind, box, distance, bearing, species, track.id, velocity, elevation), track)
                 )
         return sorted(objects, key=lambda pair: pair[0].distance)
 
@@ -98,11 +107,11 @@ class Tracker:
             gate = slack + elapsed * (MAX_SPEED if track.kind == "projectile" and track.hits == 1 else 1.5)
             rows.append((track.x + track.vx * elapsed, track.y + track.vy * elapsed, self._codes[track.kind], gate))
         seen = np.array([(x, y, self._codes[kind]) for (x, y), kind in zip(places, kinds, strict=True)])
-        return {k: self._tracks[row] for k, row in enumerate(_pair(np.array(rows), seen).tolist()) if row >= 0}
+        return {k: self._tracks[row] for k, row in enumerate(pair_tracks(np.array(rows), seen).tolist()) if row >= 0}
 
 
 @njit(cache=True)
-def _pair(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
+def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """For each row of x, y and kind, the track that it continues, or -1. Tracks have a gate besides."""
     costs, pairs = [], []
     for k in range(len(seen)):

@@ -115,6 +115,7 @@ OBJECT_FIELDS = {
     "y": ("number", "Metres north of the start."),
     "distance": ("number", "Metres in a straight line."),
     "bearing": ("number", "Degrees from the view axis; positive is left."),
+    "elevation": ("number?", "From `Seen`: degrees above the eye's level."),
     "vx": ("number?", "From `Seen`: metres a second eastwards."),
     "vy": ("number?", "From `Seen`: metres a second northwards."),
     "age": ("number?", "From `Recall`: seconds since it was seen; math.huge if only on an earlier visit."),

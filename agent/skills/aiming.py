@@ -32,10 +32,11 @@ def weapon_in(body: Body, slot: int | None) -> Weapon:
 
 
 def better_slot(body: Body, enemy: Object) -> int | None:
-    """The first weapon's, if the one in hand would blast the bot itself or be too slow to arrive."""
+    """The first weapon's, if the one in hand would blast the bot itself, be too slow to arrive, or fall short."""
     held = weapon_in(body, None)
     suits = not held.blast or held.blast + 1 < enemy.distance < held.projectile_speed * LONG_FLIGHT
-    return None if suits else body.profile.weapons[0].slot
+    suits, first = suits and enemy.distance < (held.range or math.inf), body.profile.weapons[0].slot
+    return None if suits or first in body.knowledge.world.empty else first
 
 
 def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> Aim:
@@ -47,8 +48,10 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
     slack = math.degrees(math.atan2(_radius(body, enemy), enemy.distance))
     turnable = 0.9 * motion.rate_after(0) * max(wait, tick) * ("turn" in motion.controls)
     on_target = (
-        sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.pose.yaw)) < slack + turnable
+        sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
+    if body.looks:
+        on_target &= abs(enemy.elevation - body.percepts.pitch) < slack + turnable and enemy.distance > weapon.blast
     return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
 
 
@@ -87,8 +90,9 @@ def _until_shot(body: Body, weapon: Weapon) -> float:
 def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Point, bool]:
     """Where the shot would meet the enemy, and whether it can be trusted to come there."""
     (x, y), (vx, vy) = place_of(enemy, body.pose), enemy.velocity or (0.0, 0.0)
+    latency = body.profile.motion.latency
     if not weapon.projectile_speed:
-        return (x, y), True
+        return (x + vx * latency, y + vy * latency), True
     long_flight, steady = enemy.distance / weapon.projectile_speed > LONG_FLIGHT, False
     if long_flight:
         whole, late = (
@@ -99,7 +103,7 @@ def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Po
             steady = seconds > 0.6 * WATCH_SECONDS and math.dist(whole[2:4], late[2:4]) < SWERVE
     place = (x, y)
     for _ in range(2):
-        seconds = wait + math.dist(body.here, place) / weapon.projectile_speed
+        seconds = wait + latency + math.dist(body.here, place) / weapon.projectile_speed
         place = (x + vx * seconds, y + vy * seconds)
     if not long_flight:
         return place, True

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...contract import Controls, Profile
+from ...contract.frame import clamp
 from ...contract.profile import Weapon
 from ...contract.things import Object, Pose
 from ...vision.camera import placed
@@ -17,6 +18,10 @@ from .steering import against_drift, push, turn_towards
 
 Point = tuple[float, float]
 REPORTED_RANGE = 18.0
+GAZE = -6.0
+"""Degrees of pitch at rest, so that more of the floor shows."""
+HOP_SECONDS = 0.35
+"""A body that has made no way for this long jumps, if it can."""
 
 
 class Tactic:
@@ -66,6 +71,16 @@ class Body:
     def here(self) -> Point:
         return self.percepts.pose[:2]
 
+    @property
+    def aim_yaw(self) -> float:
+        """The yaw once every turn that was sent has taken effect."""
+        return self.pose.yaw + self.perception.odometer.owed
+
+    @property
+    def looks(self) -> bool:
+        """Whether it must aim up and down."""
+        return self.profile.view.solid and "look" in self.profile.motion.controls
+
     def locate(self, target: Any) -> Point | None:
         """The place of an object, a `{x=, y=}`, a tile id, or the nearest remembered thing of a kind."""
         if isinstance(target, str):
@@ -113,20 +128,22 @@ class Body:
         face: float | None = None,
         fire: bool = False,
         weapon: int | None = None,
+        pitch: float = GAZE,
     ) -> Controls:
-        """Controls that move along `heading` at `speed` while turning to `face`. Degrees, in the bot's frame."""
-        motion, yaw, velocity = self.profile.motion, self.pose.yaw, self.percepts.velocity
+        """Controls that move along `heading` at `speed` and turn to `face` and `pitch`: degrees, in its frame."""
+        motion, yaw, velocity = self.profile.motion, self.aim_yaw, self.percepts.velocity
+        turning = 1 / motion.tick_rate if motion.mouse else self.elapsed
         speed, held = min(speed, motion.speed), self.perception.odometer.turn_held
         if speed and "forward" in motion.controls and "strafe" not in motion.controls and face in (None, heading):
             face = against_drift(heading, speed, velocity)
         elif speed and face is None and not motion.reverse:
             face = heading
-        turn = 0.0 if face is None else turn_towards(motion, face - yaw, held, self.elapsed)
+        turn = 0.0 if face is None else turn_towards(motion, face - yaw, held, turning)
         wanted = placed((0.0, 0.0, math.radians(heading)), speed, 0.0)
-        forward, left = push(
-            motion, wanted, velocity, yaw + turn * motion.rate_after(held) * self.elapsed, self.elapsed
-        )
-        return Controls(forward, left, turn, fire=fire, weapon=weapon)
+        forward, left = push(motion, wanted, velocity, yaw + turn * motion.rate_after(held) * turning, self.elapsed)
+        look = clamp((pitch - self.percepts.pitch) / (motion.turn_rate * turning)) if self.looks else 0.0
+        jump = "jump" in motion.controls and self.knowledge.world.now.stuck > HOP_SECONDS and not self.sent.jump
+        return Controls(forward, left, turn, look, fire, jump=jump, weapon=weapon)
 
     def approach(self, place: Point, face: float | None = None) -> Controls:
         """Controls that come to rest on a place."""

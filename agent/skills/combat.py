@@ -41,12 +41,12 @@ def fight(
             facing = body.heading_to(place)
             unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40 or "turn" not in controls)
             way = tactic.move(body, None, gun, facing) if tactic else None
-            yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing)
+            yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
         last_shot = body.fired_at
         if enemy.distance > range:
-            action = body.steer(face=body.heading_to(place))
+            action = body.steer(face=body.heading_to(place), pitch=enemy.elevation)
         elif "turn" not in controls:
             action = line_up(body, enemy, gun)
         else:
@@ -64,7 +64,9 @@ def fight(
                 heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
             else:
                 heading, pace = _footwork(body, enemy, towards, side, keep) if move and "strafe" in controls else (0, 0)
-            action = body.steer(heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy))
+            action = body.steer(
+                heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy), enemy.elevation
+            )
         shots -= body.fired_at != last_shot
         yield action
     return False, "lost"

@@ -29,7 +29,7 @@ def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Contr
         if around and speed >= motion.speed:
             heading = _weaving(body, heading, at)
         if around or abs(wrap(at - face)) < 70:
-            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]))
+            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]), enemies[0].elevation)
     threat = body.threat() if around else None
     return body.steer(heading, speed, face if threat is None else threat)
 

@@ -116,6 +116,16 @@ def patrol(body: Body, *, shoot: Shoot = False) -> Steps:
     )
 
 
+@skill(timeout=2)
+def wander(body: Body) -> Steps:
+    """Runs the way that the map leaves most room, known or not: off a ledge, if there is no other."""
+    heading = max(range(0, 360, 20), key=lambda h: body.room(h, 12.0) + body.rng.uniform(0, 4))
+    while True:
+        yield body.steer(heading, math.inf, heading)
+        if body.knowledge.world.now.stuck > 0.8:
+            return False, "blocked"
+
+
 def thing_at(body: Body, target: Any, place: Point) -> Any:
     kind = target.get("kind") if isinstance(target, dict) else target
     things = [
@@ -138,7 +148,7 @@ def find_route(body: Body, search: Search) -> Generator[Controls, None, np.ndarr
     for tick in range(1 << 30):
         if search.advance():
             break
-        yield replace(body.sent, turn=0.0, fire=False) if tick < 4 else body.steer()
+        yield replace(body.sent, turn=0.0, look=0.0, fire=False) if tick < 4 else body.steer()
     return search.route()
 
 

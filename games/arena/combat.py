@@ -57,7 +57,10 @@ def hurt(world: World, victim: Fighter, damage: int, direction: float, attacker:
     attacker.dealt += (lost + absorbed) * (attacker is not victim and victim is not world.base)
     victim.health, victim.hurt_at, victim.hurt_by = victim.health - lost, world.tick, attacker
     if victim.health == 0:
-        _fell(world, victim)
+        if world.mode.mortal:
+            _fell(world, victim)
+        else:
+            victim.health = tuning.MAX_HEALTH
         if isinstance(attacker, Player) and victim is not world.base:
             attacker.kills += attacker is not victim
             if not world.mode.teams:

@@ -49,7 +49,7 @@ def _sides(mode: tuning.Mode, players: int, opponents: int, teams: Sequence[int]
     if not (min(players, opponents) >= 0 and 1 <= players + opponents <= MAX_PLAYERS):
         raise InputError(f"the arena takes 1 to {MAX_PLAYERS} players, not {players + opponents}")
     if opponents and not mode.match:
-        raise InputError("opponents play in the modes deathmatch, domination, defend and judge")
+        raise InputError("opponents play in the modes deathmatch, spar, domination, defend and judge")
     most = 2 if mode.teams else MAX_PLAYERS
     if teams is not None and (len(teams) != players + opponents or not set(teams) <= set(range(most))):
         raise InputError(f"teams needs a number from 0 to {most - 1} for each player and opponent")
@@ -69,7 +69,7 @@ class Arena(Game):
 
     @classmethod
     def rules_for(cls, map: str, mode: str) -> str:
-        return "ut2" if mode == "judge" else mode
+        return {"judge": "ut2", "spar": "deathmatch"}.get(mode, mode)
 
     @classmethod
     def expand(cls, map: str) -> list[str]:

@@ -102,6 +102,8 @@ class Mode:
     arms: dict[int, int] = field(default_factory=lambda: {RIFLE: STARTING_AMMO})
     """Rounds by slot; the first is in hand."""
     map: str = "foundry"
+    mortal: bool = True
+    """Otherwise a player who would fall is whole again on the spot."""
 
 
 _ARMS = {RIFLE: STARTING_AMMO, SHIELD: ENDLESS}
@@ -112,6 +114,7 @@ MODES = {
     "goal": Mode({"S": "a spawn", "G": "a goal"}, 300.0),
     "survive": Mode({"S": "a spawn"}, 120.0, respawn_ticks=20 * TICK_RATE),
     "deathmatch": _MATCH,
+    "spar": replace(_MATCH, seconds=60.0, arms={RIFLE: ENDLESS}, map="ring", mortal=False),
     "domination": replace(_MATCH, needs={"S": "a spawn", "DDD": "three points"}, revive_ticks=240, teams=True),
     "judge": replace(_MATCH, arms=_ARMS | {JUDGE_BOT: ENDLESS, JUDGE_HUMAN: ENDLESS}),
     "defend": Mode(

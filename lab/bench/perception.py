@@ -23,14 +23,13 @@ from .scorecard import ACT, Scorecard
 from .scoring import tile_score
 
 FORMAT, KIND = 1, "perception benchmark"
-DEFAULT_SIZES = [(320, 240), (640, 480), (1280, 720)]
 WARM_UP_FRAMES = 60
 
 
 def on_game(settings: Settings, degrade: bool, progress: Progress) -> Scorecard:
     """The bot plays, with a new brain in each episode, and what it perceives is scored."""
     schedule = settings.schedule()
-    with settings.open_game(schedule[0]) as game:
+    with settings.open_labelled(schedule[0]) as game:
         started = perf_counter()
         _play(
             game,
@@ -43,7 +42,7 @@ def on_game(settings: Settings, degrade: bool, progress: Progress) -> Scorecard:
     card = Scorecard(perf_counter() - started)
     for number, name in progress(enumerate(schedule), len(schedule)):
         card.begin(name)
-        with settings.open_game(name) as game:
+        with settings.open_labelled(name) as game:
             bot = _play(game, settings.model_copy(update={"map": name}), settings.seed + number, degrade, card)
             if level := getattr(game, "level", None):
                 right, labelled = tile_score(bot.perception, level, card.drifts[-1].start)
@@ -58,7 +57,7 @@ def _play(game: Game, settings: Settings, seed: int, degrade: bool, card: Scorec
         if not _dropped(tick, degrade):
             shown = _poorer(degrade)(frame)
             started = perf_counter()
-            controls = bot.act(shown)
+            controls = bot.act(shown, None if game.obedient else Controls())
             card.seconds[ACT].append(perf_counter() - started)
             card.add(Sample(shown, None, Labels.of(game.truth())), bot.percepts)
         frame, tick = game.step(controls), tick + 1

@@ -16,7 +16,7 @@ from ..episode import Result
 from .history import Bouts, History
 
 OBJECTIVES = ("damage_dealt", "damage_taken", "collisions")
-WORST, BEST = np.array([300.0, 600.0, 30.0]), np.array([900.0, 200.0, 0.0])
+WORST, BEST = np.array([300.0, 1400.0, 100.0]), np.array([2300.0, 200.0, 0.0])
 """For each minute played. Hypervolume is the share of the box between them that a population dominates."""
 DOUBT = 2
 TRIAL_SEEDS = 500_000

@@ -1,6 +1,6 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import contests, detection, doom, fighters, learning, levels, rbot, traces
+from . import contests, detection, doom, fighters, learning, levels, openarena, rbot, traces
 
 EXPERIMENTS = {
     "detection": detection.detection,
@@ -9,6 +9,7 @@ EXPERIMENTS = {
     "maps": levels.unseen_maps,
     "recall": levels.recall,
     "doom": doom.doom,
+    "openarena": openarena.openarena,
     "rbot": rbot.rbot,
     "fading": rbot.fading,
     "opponents": contests.opponents,

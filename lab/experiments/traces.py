@@ -39,7 +39,9 @@ class _Stuck(Watcher):
         self.tiles: set[tuple[int, int]] = set()
 
     def tick(self, frame: Frame, move: Move) -> None:
-        x, y, _ = self._game.truth().pose
+        pose = self._game.truth().pose
+        assert pose
+        x, y, _ = pose
         self.tiles.add((round(x), round(y)))
         self._pushing.append((x, y))
         if math.hypot(move.controls.forward, move.controls.strafe) < 0.3:

@@ -1,0 +1,1 @@
+"""OpenArena 0.8.8, unmodified and in real time."""

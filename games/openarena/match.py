@@ -1,0 +1,127 @@
+"""A deathmatch against the game's own bots, by a clock that does not wait."""
+
+import contextlib
+import math
+import os
+import time
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...contract import Controls, Frame, InputError, Profile
+from ...contract.frame import clamp
+from ...contract.game import Game
+from ...contract.truth import Truth
+from ..injector.hands import Hands
+from .content import BOTS, DEFAULT_MAP, check_size, stock_map
+from .engine import Engine, check_tools
+from .scores import read_scores
+
+DEFAULT_SECONDS, MAX_OPPONENTS = 300.0, 7
+COUNT = 0.02
+"""Degrees for one count of the mouse, as player.cfg sets it."""
+SETTLING = 12
+"""Frames after loading in which the game takes hold of keyboard and mouse."""
+
+
+class Match(Game):
+    realtime = True
+
+    def __init__(
+        self, map: str = DEFAULT_MAP, size: tuple[int, int] = (320, 240), seconds: float | None = None,
+        mode: str = "deathmatch", skill: int = 2, opponents: int = 1, display: str | None = None,
+    ) -> None:  # fmt: skip
+        """The seed picks the opponents among the stock bots. With no `display`, the game gets a private Xvfb."""
+        self._map, self._size, self._skill, self._opponents = stock_map(map), size, skill, opponents
+        self._seconds = DEFAULT_SECONDS if seconds is None else seconds
+        self._display = display or os.environ.get("FRAMEBOT_DISPLAY")
+        check_size(size)
+        if mode != "deathmatch":
+            raise InputError(f"OpenArena is played as a deathmatch, and has no mode '{mode}'")
+        if not 0 < self._seconds < math.inf:
+            raise InputError(f"seconds must be a number above 0, not {seconds}")
+        if skill not in range(1, 6) or opponents not in range(MAX_OPPONENTS + 1):
+            raise InputError(f"OpenArena takes a skill from 1 to 5, and up to {MAX_OPPONENTS} opponents")
+        check_tools(self._display)
+        self.profile, self._time, self._log = Profile.load("openarena"), 0.0, ""
+        self._latencies: list[float] = []
+        self._engine: Engine | None = None
+        self._hands: Hands | None = None
+
+    def reset(self, seed: int = 0) -> Frame:
+        self.close()
+        settings = {"com_maxfps": round(self.profile.motion.tick_rate), "fraglimit": 0, "timelimit": 0, "bot_nochat": 1}
+        bots = [f"addbot {BOTS[(seed + k) % len(BOTS)]} {self._skill}" for k in range(self._opponents)]
+        self._engine = Engine(self._size, settings, [f"map {self._map}", *bots], self._display)
+        self._engine.picture()
+        self._hands = Hands(self._engine.desktop)
+        self._hands.focus("OpenArena")
+        for _ in range(SETTLING):
+            self._picture = self._engine.picture()
+        self._start, self._first, self._latencies = self._picture.swapped_at, self._picture.number, []
+        return self._frame()
+
+    def step_all(self, controls: Mapping[int, Controls]) -> dict[int, Frame]:
+        """Presses the keys, and waits only if the game has drawn nothing new."""
+        if strangers := [player for player in controls if player != 0]:
+            raise InputError(f"no player {strangers[0]}: OpenArena has player 0 alone")
+        if not (self._engine and self._hands):
+            raise RuntimeError("no episode is running; call reset()")
+        self._press(self._hands, controls.get(0, Controls()))
+        self._latencies.append(time.monotonic() - self._picture.swapped_at)
+        self._picture = self._engine.picture()
+        frame = self._frame()
+        if self.finished:
+            self.close()
+        return dict.fromkeys(controls, frame)
+
+    def _press(self, hands: Hands, controls: Controls) -> None:
+        motion = self.profile.motion
+        forward, strafe, turn = motion.obeyed(controls)
+        keys = {
+            "w": forward > 0, "s": forward < 0, "a": strafe > 0, "d": strafe < 0, "f": controls.fire, "e": controls.use,
+            "space": controls.jump, str(controls.weapon): controls.weapon in range(1, 10),
+        }  # fmt: skip
+        counts = -motion.turn_rate / motion.tick_rate / COUNT
+        hands.act(
+            {key for key, held in keys.items() if held}, round(turn * counts), round(clamp(controls.look) * counts)
+        )
+
+    def _frame(self) -> Frame:
+        self._time = self._picture.swapped_at - self._start
+        return Frame(self._picture.color, self._picture.depth, self._time)
+
+    @property
+    def finished(self) -> bool:
+        return self._time >= self._seconds
+
+    def truth(self, player: int = 0) -> Truth:
+        """The log tells of kills alone, so pose, health and objects are not known."""
+        own, others = read_scores(self._read_log())
+        best, stats = max((other.frags for other in others), default=None), {"suicides": float(own.suicides)}
+        if self._time:
+            p50, p99 = (1000 * np.percentile(self._latencies, (50, 99))).tolist()
+            stats |= {
+                "frames_a_second": (self._picture.number - self._first) / self._time,
+                "decisions_a_second": len(self._latencies) / self._time,
+                "latency_p50_ms": p50,
+                "latency_p99_ms": p99,
+            }
+        return Truth(
+            None, None, None, None, own.frags, kills=own.kills, deaths=own.deaths, opponent_score=best, stats=stats,
+            success=own.frags > best if self.finished and best is not None else None,
+            ending="time" if self.finished else None,
+        )  # fmt: skip
+
+    def _read_log(self) -> str:
+        if self._engine:
+            self._log = (self._engine.home / "games.log").read_text(encoding="latin-1")
+        return self._log
+
+    def close(self) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            self._read_log()
+        for held in (self._hands, self._engine):
+            if held:
+                held.close()
+        self._hands = self._engine = None

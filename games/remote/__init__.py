@@ -1,0 +1,1 @@
+"""Any game over WebSocket. docs/server.md gives the protocol."""

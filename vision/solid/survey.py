@@ -1,0 +1,62 @@
+"""Pose and map for a game in true 3D."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ...contract import Controls, Profile
+from ...contract.things import Object
+from ..grid import CELL, Grid
+from ..sight import Sight
+from ..things import LASTING
+from ..tracking import Track
+from .cloud import take_cloud
+from .odometry import SolidOdometer
+from .terrain import LAYERS, REACH, Terrain, note, walk
+
+WALK_EVERY = 3
+"""Frames."""
+SAME_FLOOR = 1.6
+"""Metres above a floor within which a thing lies on it."""
+
+
+class SolidSurvey:
+    def __init__(self, profile: Profile, grid: Grid) -> None:
+        self.odometer, self._profile, self._grid = SolidOdometer(profile), profile, grid
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._terrain = Terrain.empty(self._profile.motion.step_height, self._profile.view.eye_height)
+        self._base = self.odometer.height - LAYERS // 2 * CELL
+        """The height of the terrain's lowest layer."""
+
+    def locate(self, sight: Sight, passable: np.ndarray, controls: Controls | None, elapsed: float) -> None:
+        self._cloud = take_cloud(sight.depth, sight.surfaces.kinds, sight.found.owner, passable, sight.camera)
+        self.odometer.update(self._cloud, sight.camera, controls, elapsed)
+        if self.odometer.lost:
+            self._start_afresh()
+
+    def map(self, sight: Sight, passable: np.ndarray, flashing: bool, number: int) -> None:
+        odometer, view, (x, y, _) = self.odometer, self._profile.view, self.odometer.pose
+        if abs(layers := round((odometer.height - self._base) / CELL) - LAYERS // 2) > LAYERS // 4:
+            self._terrain.shift(layers)
+            self._base += layers * CELL
+        color = np.ascontiguousarray(sight.color[1 :: self._cloud.stride, 1 :: self._cloud.stride])
+        hazards = (
+            cv2.inRange(color, *map(np.array, view.hazard)) if view.hazard else np.zeros(color.shape[:2], np.uint8)
+        )
+        feet, grounded = odometer.height - self._base, odometer.grounded
+        note(self._terrain, self._cloud, hazards, odometer.pose, feet + view.eye_height, feet, grounded, number)
+        if number % WALK_EVERY == 1 or odometer.lost:
+            self._grid.cover(x - REACH - 2, y - REACH - 2, x + REACH + 2, y + REACH + 2, spare=8.0)
+            walk(self._terrain, self._grid.layers, x, y, feet)
+
+    def belongs(self, seen: Object, track: Track) -> bool:
+        """A pickup above or below the floor that the grid shows is no place to go to."""
+        if seen.kind not in LASTING:
+            return True
+        height = self.odometer.height + self._profile.view.eye_height
+        height += seen.distance * math.tan(math.radians(seen.elevation)) - self._base
+        floor = self._terrain.floor_at(track.x, track.y)
+        return floor is not None and -CELL < height - floor < SAME_FLOOR

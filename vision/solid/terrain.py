@@ -1,0 +1,178 @@
+"""A map of floors above floors, and the slice of it that can be walked from where the bot stands.
+
+Each cell has two words, with a bit for each `CELL` of height: where floor was seen, and where anything else was. The
+slice is written to the flat grid, so that routes and skills need know nothing of height.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from ..camera import Placement
+from ..grid import CELL, SURE, Layers, locate, set_evidence
+from ..kernels import helper
+from .cloud import Cloud
+
+SIDE = 512
+"""Cells. The map wraps round, so the farthest part of a vast level gives way to the nearest."""
+LAYERS, NO_FLOOR = 62, -1
+RANGE, REACH = 20.0, 28.0
+"""Metres that are mapped from one frame, and that the slice extends."""
+EDGE_RANGE, BLIND, STRIDE = 8.0, 3.5, 3.0
+"""Metres within which an edge is placed well; that may lie under the frame; and between two points of a floor."""
+STEEPEST, DEEPEST = 0.7, 5.0
+"""The upward part of a walkable normal, and the metres of a safe drop."""
+_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
+class Terrain(NamedTuple):
+    floors: np.ndarray
+    solids: np.ndarray
+    seen: np.ndarray
+    walked: np.ndarray
+    """The layer of each cell in the latest slice, or `NO_FLOOR`."""
+    step: int
+    tall: int
+    """Layers that the body steps over, and that it fills."""
+
+    @classmethod
+    def empty(cls, step_height: float, eye_height: float) -> "Terrain":
+        words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int32))
+        walked = np.full((SIDE, SIDE), NO_FLOOR, np.int8)
+        return cls._make((*words, walked, round(step_height / CELL), round(eye_height / CELL)))
+
+    def shift(self, layers: int) -> None:
+        """Move everything down."""
+        for words in (self.floors, self.solids):
+            words[:] = words >> layers if layers > 0 else words << -layers & (1 << LAYERS) - 1
+
+    def floor_at(self, x: float, y: float) -> float | None:
+        layer = self.walked[round(y / CELL) % SIDE, round(x / CELL) % SIDE]
+        return None if layer == NO_FLOOR else float(layer) * CELL
+
+
+@helper
+def _span(low: int, high: int) -> int:
+    low, high = min(max(low, 0), LAYERS), min(max(high + 1, 0), LAYERS)
+    return (1 << high) - (1 << low)
+
+
+@helper
+def _index(metres: float) -> int:
+    return int(metres / CELL + 0.5 + 64 * SIDE) % SIDE
+
+
+@helper
+def _lay(terrain: Terrain, x: float, y: float, z: float, in_view: bool, number: int) -> None:
+    """Floor in view refutes what stood on it. Floor that is only presumed does not."""
+    row, column, layer = _index(y), _index(x), int(z / CELL + 0.5)
+    near = _span(layer - terrain.step, layer + terrain.step)
+    if in_view or not terrain.floors[row, column] & near:
+        terrain.floors[row, column] = terrain.floors[row, column] & ~near | _span(layer, layer)
+    if in_view:
+        terrain.solids[row, column] &= ~_span(layer + 1, layer + terrain.tall + 1)
+    terrain.seen[row, column] = number
+
+
+@helper
+def _pave(
+    terrain: Terrain, start: tuple[float, float, float], end: tuple[float, float, float], in_view: bool, number: int
+) -> None:
+    dx, dy, dz = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+    count = int(math.sqrt(dx * dx + dy * dy) / (0.8 * CELL)) + 1
+    for k in range(1, count + 1):
+        _lay(terrain, start[0] + dx * k / count, start[1] + dy * k / count, start[2] + dz * k / count, in_view, number)
+
+
+@njit(cache=True, error_model="numpy")
+def note(
+    terrain: Terrain, cloud: Cloud, hazards: np.ndarray, pose: Placement, eye: float, feet: float, grounded: bool,
+    number: int,
+) -> None:  # fmt: skip
+    """Walk up each column of a level cloud. Heights count from the terrain's lowest layer."""
+    cos, sin, step = math.cos(pose[2]), math.sin(pose[2]), (terrain.step + 0.5) * CELL
+    solids, count = np.empty((2 * cloud.points.size // 3, 3)), 0
+    for column in range(cloud.points.shape[1]):
+        last, reached, on_floor, blind = (pose[0], pose[1], feet), 0.0, grounded, True
+        for row in range(cloud.points.shape[0] - 1, -1, -1):
+            ahead, left, up = cloud.points[row, column, 0], cloud.points[row, column, 1], cloud.points[row, column, 2]
+            away, normal = math.sqrt(ahead * ahead + left * left), cloud.normals[row, column]
+            if not away > 0:
+                continue
+            dx, dy, z = (ahead * cos - left * sin) / away, (ahead * sin + left * cos) / away, eye + up
+            here, gap = (pose[0] + dx * away, pose[1] + dy * away, z), away - reached
+            floor = normal[2] > STEEPEST and not hazards[row, column]
+            if on_floor and z < last[2] - step - 0.4 * min(gap, STRIDE) * floor and reached < EDGE_RANGE:
+                if floor and z > last[2] - DEEPEST:  # a drop that it may take: a metre of floor leads it over
+                    _pave(terrain, last, (last[0] + dx, last[1] + dy, last[2]), not blind, number)
+                elif not blind:
+                    solids[count], count = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + 1), count + 1
+                on_floor = False
+            if away > RANGE:
+                on_floor = False
+                continue
+            joined = on_floor and 0 <= gap < (BLIND if blind else STRIDE)
+            if floor:
+                gentle = joined and abs(z - last[2]) <= step + 0.4 * gap
+                _pave(terrain, last if gentle else here, here, not (blind and gentle), number)
+                last, reached, on_floor, blind = here, away, True, False
+            elif hazards[row, column] and normal[2] > STEEPEST:
+                solids[count], count, on_floor = (here[0], here[1], max(z, min(last[2], z + 2)) + 1), count + 1, False
+            else:
+                solids[count], count = here, count + 1
+                if joined and gap > CELL:
+                    _pave(terrain, last, (here[0], here[1], last[2]), False, number)
+                    last, reached = (here[0], here[1], last[2]), away
+                on_floor = on_floor and z < last[2] + step
+    for k in range(count):  # after all floors, which they outrank
+        layer = int(solids[k, 2] / CELL + 0.5)
+        terrain.solids[_index(solids[k, 1]), _index(solids[k, 0])] |= _span(layer, layer)
+    for dx, dy in _STEPS:
+        if grounded:
+            _pave(terrain, (pose[0], pose[1], feet), (pose[0] + CELL * dx, pose[1] + CELL * dy, feet), True, number)
+
+
+@helper
+def _nearest_floor(word: int, layer: int, up: int, down: int) -> int:
+    for off in range(down + 1):
+        if off <= up and word & _span(layer + off, layer + off):
+            return layer + off
+        if word & _span(layer - off, layer - off):
+            return layer - off
+    return NO_FLOOR
+
+
+@njit(cache=True)
+def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> None:
+    """Flood the floor from the bot's feet. Where two floors share a cell, the one that is nearer on foot has it."""
+    layers.evidence[:], layers.crowding[:], terrain.walked[:] = 0, 0, NO_FLOOR
+    first_row, first_column = locate(layers, x, y)
+    south, west, most = _index(y) - first_row, _index(x) - first_column, int(REACH / CELL)
+    layer = int(feet / CELL + 0.5)
+    below = _nearest_floor(terrain.floors[_index(y), _index(x)], layer, terrain.step, LAYERS // 4)
+    queue = [(first_row, first_column, layer if below == NO_FLOOR else below)]
+    layers.evidence[first_row, first_column], done = -SURE, 0
+    while done < len(queue):
+        (row, column, layer), done = queue[done], done + 1
+        at = ((row + south) % SIDE, (column + west) % SIDE)
+        ledge = False
+        for down, across in _STEPS:
+            beside = terrain.walked[(at[0] + down) % SIDE, (at[1] + across) % SIDE]
+            ledge |= beside != NO_FLOOR and abs(beside - layer) > 2 * terrain.step
+        if ledge:
+            set_evidence(layers.evidence, layers.crowding, row, column, SURE)
+            continue
+        terrain.walked[at], layers.seen[row, column] = layer, terrain.seen[at]
+        for down, across in _STEPS:
+            r, c, cell = row + down, column + across, ((at[0] + down) % SIDE, (at[1] + across) % SIDE)
+            if max(abs(r - first_row), abs(c - first_column)) > most or layers.evidence[r, c]:
+                continue
+            floor = _nearest_floor(terrain.floors[cell], layer, terrain.step, terrain.step)
+            base = max(floor, layer)
+            if terrain.solids[cell] & _span(base + terrain.step + 1, base + terrain.tall):
+                set_evidence(layers.evidence, layers.crowding, r, c, SURE)
+            elif floor != NO_FLOOR:
+                layers.evidence[r, c] = -SURE
+                queue.append((r, c, floor))
