@@ -5,7 +5,7 @@ import numpy as np
 from ..contract import Frame, Profile
 from ..vision.camera import camera_for
 from ..vision.perception import Perception
-from ..vision.routes import TO_FRONTIER, TO_PLACE, Search, is_frontier, look_ahead, room_along
+from ..vision.routes import TO_FRONTIER, TO_PLACE, Search, floor_along, is_frontier, look_ahead, room_along
 from ..vision.tracking import pair_tracks
 
 HEIGHT, WIDTH = 120, 160
@@ -25,5 +25,6 @@ def warm_up(profile: Profile) -> None:
     search.route()
     look_ahead(layers, np.zeros((3, 2)), 0, 0.0, 0.0)
     room_along(layers, 0.0, 0.0, 1.0, 0.0)
+    floor_along(layers, 0.0, 0.0, 1.0, 0.0)
     is_frontier(layers, 0.0, 0.0, TO_FRONTIER)
     pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))

@@ -65,10 +65,6 @@ def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.nda
     return np.array(counts), digits
 
 
-def _scrap(box: Box, profile: Profile) -> bool:
-    return box.width <= 3 or (profile.view.solid and box.height < 8)
-
-
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
     """Features of the candidates in one lesson, and their true classes. Every seventh lesson has coarse depth."""
     rng = random.Random(number)
@@ -92,7 +88,7 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
             if seen and overlap >= 0.4:
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
-            elif overlap < 0.1 and rng.random() < (BACKGROUND_SHARE if _scrap(box, profile) else 1.0):
+            elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 or profile.view.solid else BACKGROUND_SHARE):
                 chosen.append(k)
                 names.append(NOTHING)
         tables.append(

@@ -193,6 +193,18 @@ def room_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) -> 
 
 
 @njit(cache=True)
+def floor_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) -> float:
+    """Metres along a line for which the floor is known."""
+    length = math.hypot(to_x - x, to_y - y)
+    steps = int(length / 0.1) + 1
+    for step in range(1, steps + 1):
+        row, column = locate(layers, x + (to_x - x) * step / steps, y + (to_y - y) * step / steps)
+        if row < 0 or layers.evidence[row, column] >= 0:
+            return length * (step - 1) / steps
+    return length
+
+
+@njit(cache=True)
 def look_ahead(layers: Layers, route: np.ndarray, done: int, x: float, y: float) -> tuple[int, int, bool]:
     """How far along a route a body is, the farthest point that it can head straight for, and if the way is cut."""
     nearest = np.inf

@@ -28,6 +28,8 @@ class Aim(NamedTuple):
 def weapon_in(body: Body, slot: int | None) -> Weapon:
     """The one in a slot, or else the one in hand."""
     slot = slot or body.percepts.weapon
+    if slot is None and body.percepts.ammo is None:  # no ammunition shows for a weapon that needs none
+        slot = next((weapon.slot for weapon in body.profile.weapons if weapon.reach), None)
     return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
 
 

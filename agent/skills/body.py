@@ -12,14 +12,14 @@ from ...contract.profile import Weapon
 from ...contract.things import Object, Pose
 from ...vision.camera import placed
 from ...vision.perception import Perception, Percepts
-from ...vision.routes import room_along
+from ...vision.routes import floor_along, room_along
 from ..knowledge import KnowledgeBase
 from .steering import against_drift, push, turn_towards
 
 Point = tuple[float, float]
 REPORTED_RANGE = 18.0
-GAZE = -6.0
-"""Degrees of pitch at rest, so that more of the floor shows."""
+GAZE, DOWN, WARY = -8.0, -30.0, 2.5
+"""Degrees of pitch at rest, and when the known floor ends within so many metres."""
 HOP_SECONDS = 0.35
 """A body that has made no way for this long jumps, if it can."""
 
@@ -118,8 +118,9 @@ class Body:
         return placed((*(start or self.here), math.radians(heading)), metres, 0.0)
 
     def room(self, heading: float, most: float, start: Point | None = None) -> float:
-        """Metres that the map leaves free in a direction."""
-        return room_along(self.perception.grid.layers, *(start or self.here), *self.along(heading, most, start))
+        """Metres that the map leaves free in a direction. Where one can fall, only known floor is free."""
+        line = (self.perception.grid.layers, *(start or self.here), *self.along(heading, most, start))
+        return min(room_along(*line), floor_along(*line)) if self.profile.view.solid else room_along(*line)
 
     def steer(
         self,
@@ -128,12 +129,14 @@ class Body:
         face: float | None = None,
         fire: bool = False,
         weapon: int | None = None,
-        pitch: float = GAZE,
+        pitch: float | None = None,
     ) -> Controls:
         """Controls that move along `heading` at `speed` and turn to `face` and `pitch`: degrees, in its frame."""
         motion, yaw, velocity = self.profile.motion, self.aim_yaw, self.percepts.velocity
         turning = 1 / motion.tick_rate if motion.mouse else self.elapsed
         speed, held = min(speed, motion.speed), self.perception.odometer.turn_held
+        if self.looks:
+            speed, pitch = self._watch_step(heading, speed, pitch)
         if speed and "forward" in motion.controls and "strafe" not in motion.controls and face in (None, heading):
             face = against_drift(heading, speed, velocity)
         elif speed and face is None and not motion.reverse:
@@ -141,9 +144,17 @@ class Body:
         turn = 0.0 if face is None else turn_towards(motion, face - yaw, held, turning)
         wanted = placed((0.0, 0.0, math.radians(heading)), speed, 0.0)
         forward, left = push(motion, wanted, velocity, yaw + turn * motion.rate_after(held) * turning, self.elapsed)
-        look = clamp((pitch - self.percepts.pitch) / (motion.turn_rate * turning)) if self.looks else 0.0
+        look = clamp(((pitch or 0.0) - self.percepts.pitch) / (motion.turn_rate * turning)) if self.looks else 0.0
         jump = "jump" in motion.controls and self.knowledge.world.now.stuck > HOP_SECONDS and not self.sent.jump
         return Controls(forward, left, turn, look, fire, jump=jump, weapon=weapon)
+
+    def _watch_step(self, heading: float, speed: float, pitch: float | None) -> tuple[float, float]:
+        """Slow down and look down where the known floor is about to end."""
+        floor = floor_along(self.perception.grid.layers, *self.here, *self.along(heading, WARY)) if speed else WARY
+        unknown = floor < WARY and self.perception.grid.evidence_at(*self.along(heading, floor + 0.1)) == 0
+        if pitch is None:
+            pitch = self.percepts.pitch + 0.25 * ((DOWN if unknown else GAZE) - self.percepts.pitch)
+        return min(speed, self.profile.motion.speed * (0.4 + 0.6 * floor / WARY)) if unknown else speed, pitch
 
     def approach(self, place: Point, face: float | None = None) -> Controls:
         """Controls that come to rest on a place."""

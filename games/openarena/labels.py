@@ -25,7 +25,7 @@ def truth_of(snapshot: Snapshot, depth: np.ndarray, bare: np.ndarray) -> Truth:
     armor, ammo = (int(me.get(name, 0)) if health else -1 for name in ("stat 4", f"ammo {weapon}"))
     return Truth(
         pose, health, max(armor, 0), ammo if ammo >= 0 else None, me.get("persistent 0", 0),
-        lambda: _objects(snapshot, pose, depth, bare), board={"weapon": weapon} if health else {},
+        lambda: _objects(snapshot, pose, depth, bare), board={"weapon": weapon} if ammo >= 0 else {},
     )  # fmt: skip
 
 

@@ -16,6 +16,8 @@ LOST = 0.12
 MAX_PITCH = 85.0
 SETTLING = 3.0
 """Degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
+BOB, APEX = 1.2, 0.13
+"""Metres a second, and the seconds for which the top of a jump is as slow."""
 FASTEST = 4
 """Times top speed."""
 
@@ -26,9 +28,13 @@ class SolidOdometer(Reckoning):
     def __init__(self, profile: Profile) -> None:
         super().__init__()
         self._motion, self.tilt = profile.motion, tilt_of(0.0, 0.0)
-        self.climb, self.grounded = 0.0, True
-        """Metres a second upwards, and whether that has stayed near 0."""
+        self.climb, self._steady = 0.0, math.inf
+        """Metres a second upwards, and the seconds for which that has been no more than a stride's bob."""
         self._before: Cloud | None = None
+
+    @property
+    def grounded(self) -> bool:
+        return self._steady > APEX
 
     def update(self, cloud: Cloud, camera: Camera, controls: Controls | None, elapsed: float) -> None:
         """Makes the cloud level."""
@@ -63,7 +69,7 @@ class SolidOdometer(Reckoning):
         self.owed = self.owed if abs(self.owed) < 3 * self._motion.turn_rate / self._motion.tick_rate else 0.0
         self.surprise = placed((0.0, 0.0, yaw), dx - guess[0], dy - guess[1])
         self.pose, self.height = (*placed(self.pose, dx, dy), yaw + turned), self.height + dz
-        self.grounded = abs(self.climb) + abs(dz / elapsed) < 0.4
+        self._steady = self._steady + elapsed if abs(dz / elapsed) < BOB else 0.0
         self.velocity, self.climb = placed((0.0, 0.0, yaw), dx / elapsed, dy / elapsed), dz / elapsed
 
     def _expected_velocity(self, controls: Controls | None, elapsed: float) -> tuple[float, float]:

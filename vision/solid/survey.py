@@ -7,6 +7,7 @@ import numpy as np
 
 from ...contract import Controls, Profile
 from ...contract.things import Object
+from ..camera import placed
 from ..grid import CELL, Grid
 from ..sight import Sight
 from ..things import LASTING
@@ -17,6 +18,7 @@ from .terrain import LAYERS, REACH, Terrain, note, walk
 
 WALK_EVERY = 3
 """Frames."""
+BUMP_SECONDS, BUMP_MEMORY = 0.8, 20.0
 SAME_FLOOR = 1.6
 """Metres above a floor within which a thing lies on it."""
 
@@ -24,6 +26,7 @@ SAME_FLOOR = 1.6
 class SolidSurvey:
     def __init__(self, profile: Profile, grid: Grid) -> None:
         self.odometer, self._profile, self._grid = SolidOdometer(profile), profile, grid
+        self._anchor, self._pushed, self._since_bump = (0.0, 0.0), 0.0, -math.inf
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -36,21 +39,40 @@ class SolidSurvey:
         self.odometer.update(self._cloud, sight.camera, controls, elapsed)
         if self.odometer.lost:
             self._start_afresh()
+        self._feel(controls or Controls(), elapsed)
+
+    def _feel(self, controls: Controls, elapsed: float) -> None:
+        """Note what stops the body, and forget it all after a while, since a corner may only have snagged it."""
+        pose, motion = self.odometer.pose, self._profile.motion
+        push = math.hypot(controls.forward, controls.strafe)
+        self._pushed, self._since_bump = self._pushed + elapsed, self._since_bump + elapsed
+        if push < 0.5 or math.dist(pose[:2], self._anchor) > motion.radius:
+            self._anchor, self._pushed = pose[:2], 0.0
+        elif self._pushed > BUMP_SECONDS:
+            ahead = (motion.radius + 1.5 * CELL) / push
+            place = placed(pose, ahead * controls.forward, ahead * controls.strafe)
+            self._terrain.bump(*place, self.odometer.height - self._base + 1.0)
+            self._pushed = self._since_bump = 0.0
+        if self._since_bump > BUMP_MEMORY:
+            self._terrain.bumps[:], self._since_bump = 0, -math.inf
 
     def map(self, sight: Sight, passable: np.ndarray, flashing: bool, number: int) -> None:
         odometer, view, (x, y, _) = self.odometer, self._profile.view, self.odometer.pose
         if abs(layers := round((odometer.height - self._base) / CELL) - LAYERS // 2) > LAYERS // 4:
             self._terrain.shift(layers)
             self._base += layers * CELL
-        color = np.ascontiguousarray(sight.color[1 :: self._cloud.stride, 1 :: self._cloud.stride])
-        hazards = (
-            cv2.inRange(color, *map(np.array, view.hazard)) if view.hazard else np.zeros(color.shape[:2], np.uint8)
-        )
+        hazards = self._hazards(sight.color[1 :: self._cloud.stride, 1 :: self._cloud.stride])
         feet, grounded = odometer.height - self._base, odometer.grounded
         note(self._terrain, self._cloud, hazards, odometer.pose, feet + view.eye_height, feet, grounded, number)
         if number % WALK_EVERY == 1 or odometer.lost:
             self._grid.cover(x - REACH - 2, y - REACH - 2, x + REACH + 2, y + REACH + 2, spare=8.0)
             walk(self._terrain, self._grid.layers, x, y, feet)
+
+    def _hazards(self, color: np.ndarray) -> np.ndarray:
+        """Only broad stretches of the colour count, since digits and flames have it too."""
+        if not (hazard := self._profile.view.hazard):
+            return np.zeros(color.shape[:2], np.bool_)
+        return cv2.blur(cv2.inRange(np.ascontiguousarray(color), *map(np.array, hazard)), (21, 3)) > 150
 
     def belongs(self, seen: Object, track: Track) -> bool:
         """A pickup above or below the floor that the grid shows is no place to go to."""

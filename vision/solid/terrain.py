@@ -1,6 +1,6 @@
 """A map of floors above floors, and the slice of it that can be walked from where the bot stands.
 
-Each cell has two words, with a bit for each `CELL` of height: where floor was seen, and where anything else was. The
+Each cell has words, with a bit for each `CELL` of height: where floor was seen, and where anything else was. The
 slice is written to the flat grid, so that routes and skills need know nothing of height.
 """
 
@@ -30,6 +30,8 @@ _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 class Terrain(NamedTuple):
     floors: np.ndarray
     solids: np.ndarray
+    bumps: np.ndarray
+    """Where the body was stopped by what sight does not show. Floor in view does not refute these."""
     seen: np.ndarray
     walked: np.ndarray
     """The layer of each cell in the latest slice, or `NO_FLOOR`."""
@@ -39,14 +41,18 @@ class Terrain(NamedTuple):
 
     @classmethod
     def empty(cls, step_height: float, eye_height: float) -> "Terrain":
-        words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int32))
+        words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int64, np.int32))
         walked = np.full((SIDE, SIDE), NO_FLOOR, np.int8)
         return cls._make((*words, walked, round(step_height / CELL), round(eye_height / CELL)))
 
     def shift(self, layers: int) -> None:
         """Move everything down."""
-        for words in (self.floors, self.solids):
+        for words in (self.floors, self.solids, self.bumps):
             words[:] = words >> layers if layers > 0 else words << -layers & (1 << LAYERS) - 1
+
+    def bump(self, x: float, y: float, z: float) -> None:
+        rows, columns = ((round(axis / CELL) + np.arange(-1, 2)) % SIDE for axis in (y, x))
+        self.bumps[np.ix_(rows, columns)] |= 1 << min(max(round(z / CELL), 0), LAYERS - 1)
 
     def floor_at(self, x: float, y: float) -> float | None:
         layer = self.walked[round(y / CELL) % SIDE, round(x / CELL) % SIDE]
@@ -144,6 +150,19 @@ def _nearest_floor(word: int, layer: int, up: int, down: int) -> int:
     return NO_FLOOR
 
 
+@helper
+def _in_the_way(terrain: Terrain, row: int, column: int, body: int) -> bool:
+    """Something is in the cell, or so near on both sides of it that no body passes."""
+    if (terrain.solids[row, column] | terrain.bumps[row, column]) & body:
+        return True
+    for down, across in ((0, 1), (1, 0)):
+        for near, far in ((1, 1), (1, 2), (2, 1)):
+            one = terrain.solids[(row + near * down) % SIDE, (column + near * across) % SIDE]
+            if one & body and terrain.solids[(row - far * down) % SIDE, (column - far * across) % SIDE] & body:
+                return True
+    return False
+
+
 @njit(cache=True)
 def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> None:
     """Flood the floor from the bot's feet. Where two floors share a cell, the one that is nearer on foot has it."""
@@ -171,7 +190,7 @@ def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> N
                 continue
             floor = _nearest_floor(terrain.floors[cell], layer, terrain.step, terrain.step)
             base = max(floor, layer)
-            if terrain.solids[cell] & _span(base + terrain.step + 1, base + terrain.tall):
+            if _in_the_way(terrain, cell[0], cell[1], _span(base + terrain.step + 1, base + terrain.tall)):
                 set_evidence(layers.evidence, layers.crowding, r, c, SURE)
             elif floor != NO_FLOOR:
                 layers.evidence[r, c] = -SURE

@@ -1,13 +1,16 @@
--- The hand holds the gauntlet or an empty gun. Ask for the machine gun; a pull on an empty one brings the next best.
+-- A pull on an empty gun brings the next best.
+-- With the gauntlet, which shows no ammunition, ask for the machine gun now and then.
 rulename = "Rearm"
 priority = 9
 ruletype = 1
 
 function When()
-  return Query("Ammo") == 0 or (Query("Weapon") == 1 and Query("Enemies") == 0 and Query("Time") >= (state.again_at or 0))
+  local bare = not Query("Ammo") and not QueryPast("Ammo", 0.5)
+  return Query("Ammo") == 0 or (bare and Query("Time") >= (state.again_at or 1))
 end
 
 function Rule()
-  state.again_at = Query("Time") + 8
-  if Query("Weapon") == 1 then DoAction("weapon", 2) else DoAction("shoot") end
+  state.again_at = Query("Time") + 5
+  if Query("Ammo") then return DoAction("shoot") end
+  DoAction("weapon", 2)
 end

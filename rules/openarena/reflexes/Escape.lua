@@ -1,0 +1,26 @@
+-- Depth does not show water. Hurt again and again by no one, or long penned in one place, leap or swim for it.
+rulename = "Escape"
+priority = 4
+ruletype = 1
+
+local function penned()
+  for _, ago in ipairs({ 2, 4, 6, 8, 10, 12, 14 }) do
+    if ((QueryPast("X", ago) - Query("X")) ^ 2 + (QueryPast("Y", ago) - Query("Y")) ^ 2) > 30 then return false end
+  end
+  return true
+end
+
+local function drowning()
+  local now, before, earlier = Query("Health"), QueryPast("Health", 1.1), QueryPast("Health", 2.2)
+  return now and before and earlier and now < before - 2 and before < earlier - 2 and not Recall("enemy")[1]
+end
+
+function When()
+  state.again_at = state.again_at or Query("Time") + 14
+  return Query("Enemies") == 0 and (drowning() or (Query("Time") >= state.again_at and penned()))
+end
+
+function Rule()
+  state.again_at = Query("Time") + 5
+  DoAction("wander", { leap = true, timeout = 2 })
+end
