@@ -25,6 +25,7 @@ from .strategy.chooser import DiagramChooser, prepare_chooser
 from .tactics.combat import Combat
 from .traces import load_traces
 from .trails import Traces
+from .warmup import warm_up
 
 
 class Bot:
@@ -76,6 +77,8 @@ class Bot:
                 f"{rules if isinstance(rules, str | Path) else 'the rule set'} has no usable rule:\n{faults}"
             )
         self._make_layers()
+        if profile.motion.latency:  # only a game that does not wait has any
+            warm_up(profile)
 
     def act(self, frame: Frame, override: Controls | None = None) -> Controls:
         """Look at a frame and decide. With `override`, someone else has the controls and the bot only watches."""

@@ -28,7 +28,7 @@ def combat(
     rules: o.Rules = None,
     skill: o.Skill = 2,
     population: Population = 24,
-    generations: Generations = 30,
+    generations: Generations = 50,
     seconds: Annotated[float, Option(help="Of each bout.")] = 15,
     trials: Trials = 6,
     pick: Annotated[

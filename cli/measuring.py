@@ -14,7 +14,8 @@ from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
 _EXPERIMENTS = (
-    "detection, learning, goal, maps, recall, doom, openarena; rbot, fading, opponents, teamwork; combat, traces; trainer, ladder."
+    "detection, learning, goal, maps, recall, doom, openarena; rbot, fading, opponents, teamwork;"
+    " combat, traces; trainer, ladder."
 )
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
 

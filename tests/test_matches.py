@@ -53,6 +53,13 @@ def test_a_killed_player_drops_a_weapon_and_comes_back():
     assert (game.truth(1).health, game.finished) == (100, False)
 
 
+def test_in_a_sparring_bout_a_kill_scores_and_no_one_falls():
+    game = duel(mode="spar")
+    while not game.truth().kills:
+        shoot(game, 1)
+    assert (game.truth().score, game.truth(1).deaths, game.truth(1).health) == (1, 0, 100)
+
+
 def test_team_mates_look_different_and_cannot_hurt_each_other():
     game = duel(teams=(0, 0))
     shoot(game, 60)

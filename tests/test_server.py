@@ -81,7 +81,10 @@ def test_the_servers_options_hold_where_the_client_chooses_none(cli):
 def test_doom_is_served_with_its_scenarios_buttons_and_rules(cli):
     words = ("--episodes", 1, "--seconds", 2, "--json")
     with serving("doom", {"map": "basic"}) as server:
-        assert cli("run", "--game", server.address, *words).json == cli("run", "--game", "doom", "--map", "basic", *words).json
+        assert (
+            cli("run", "--game", server.address, *words).json
+            == cli("run", "--game", "doom", "--map", "basic", *words).json
+        )
 
 
 def test_frames_profile_and_truth_arrive_whole(server):
@@ -163,7 +166,11 @@ def test_our_own_client_may_think_for_longer_than_the_servers_patience():
 
 
 def test_a_full_server_says_so():
-    with serving(clients=1) as server, framebot.make_game(server.address), pytest.raises(OSError, match="all the clients"):
+    with (
+        serving(clients=1) as server,
+        framebot.make_game(server.address),
+        pytest.raises(OSError, match="all the clients"),
+    ):
         framebot.make_game(server.address)
 
 
@@ -192,7 +199,19 @@ def test_a_bad_address_or_a_taken_port_is_refused(cli, server):
 
 
 def test_a_client_that_loses_its_server_saves_its_brain(cli, tmp_path):
-    command = [sys.executable, "-P", "-m", "framebot.main", "serve", "--port", "0", "--map", "hall", "--mode", "survive"]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "framebot.main",
+        "serve",
+        "--port",
+        "0",
+        "--map",
+        "hall",
+        "--mode",
+        "survive",
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             address = process.stderr.readline().split()[3].rstrip(".")
@@ -205,7 +224,9 @@ def test_a_client_that_loses_its_server_saves_its_brain(cli, tmp_path):
                 "        yield framebot.Controls()\n"
             )
             write(tmp_path / "rules", {"plans/a.lua": rule(body='DoAction("wait", 1) DoAction("pull_the_plug")')})
-            said = cli("run", "--game", address, "--rules", "rules", "--plugin", "kill.py", "--brain", "b.npz", status=1).err
+            said = cli(
+                "run", "--game", address, "--rules", "rules", "--plugin", "kill.py", "--brain", "b.npz", status=1
+            ).err
         finally:
             process.kill()
             SKILLS.pop("pull_the_plug", None)

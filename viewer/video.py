@@ -35,7 +35,9 @@ class Video(Dashboard):
                 av.open(str(self._path.resolve()), "w", "mp4", {"movflags": "faststart"})
             )
             self._stream = self._file.add_stream(
-                "libx264", CLOCKED_RATE if game.realtime else round(game.profile.motion.tick_rate), {"preset": "veryfast"}
+                "libx264",
+                CLOCKED_RATE if game.realtime else round(game.profile.motion.tick_rate),
+                {"preset": "veryfast"},
             )
             self._stream.width, self._stream.height, self._stream.pix_fmt = *SIZE, "yuv420p"
             self._open.callback(lambda: self._file.mux(self._stream.encode(None)))

@@ -143,6 +143,7 @@ class Body:
             face = heading
         turn = 0.0 if face is None else turn_towards(motion, face - yaw, held, turning)
         wanted = placed((0.0, 0.0, math.radians(heading)), speed, 0.0)
+        wanted = self._braked(wanted) if self.profile.view.solid else wanted
         forward, left = push(motion, wanted, velocity, yaw + turn * motion.rate_after(held) * turning, self.elapsed)
         look = clamp(((pitch or 0.0) - self.percepts.pitch) / (motion.turn_rate * turning)) if self.looks else 0.0
         jump = "jump" in motion.controls and self.knowledge.world.now.stuck > HOP_SECONDS and not self.sent.jump
@@ -155,6 +156,15 @@ class Body:
         if pitch is None:
             pitch = self.percepts.pitch + 0.25 * ((DOWN if unknown else GAZE) - self.percepts.pitch)
         return min(speed, self.profile.motion.speed * (0.4 + 0.6 * floor / WARY)) if unknown else speed, pitch
+
+    def _braked(self, wanted: Point) -> Point:
+        """Push back, if the body is sliding towards the end of the floor faster than it can stop."""
+        (x, y), (vx, vy), lag = self.here, self.percepts.velocity, 1.4 * self.profile.motion.lag
+        speed, slide = math.hypot(vx, vy), (x + vx * lag, y + vy * lag)
+        if speed < 3 or floor_along(self.perception.grid.layers, x, y, *slide) >= 0.99 * speed * lag:
+            return wanted
+        onward = max((wanted[0] * vx + wanted[1] * vy) / speed, 0.0) / speed + 1
+        return wanted[0] - onward * vx, wanted[1] - onward * vy
 
     def approach(self, place: Point, face: float | None = None) -> Controls:
         """Controls that come to rest on a place."""

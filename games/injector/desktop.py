@@ -2,12 +2,16 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError
 
 from ...contract.errors import GameLost
 from .capture import Capture
@@ -25,6 +29,7 @@ class Desktop:
             stderr=subprocess.DEVNULL, bufsize=0, process_group=0,
         )  # fmt: skip
         self._processes = [self._keeper]
+        self._hold: Display | None = None
         try:
             self.display = display or self._start_server(size)
         except BaseException:
@@ -34,25 +39,27 @@ class Desktop:
 
     def _start_server(self, size: tuple[int, int]) -> str:
         screen, log = f"{size[0]}x{size[1]}x24", self.folder / "server.txt"
-        command = [program("Xvfb", "xvfb"), "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
+        command = [program("Xvfb", "xvfb"), "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-terminate"]
         with log.open("wb") as errors:
             server = self._spawn(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors)
         assert server.stdout
         if not (number := server.stdout.readline().strip()):
             raise GameLost(f"Xvfb did not start: {log.read_text(errors='replace').strip()}")
-        return f":{int(number)}"
+        self._hold = Display(name := f":{int(number)}")  # the server ends with its last client
+        return name
 
     def launch(self, command: Sequence[str], capture: Capture, log: Path) -> subprocess.Popen:
-        """Start a game under the injector. What is written to its `stdin` reaches its console."""
+        """Start a game under the injector."""
         own = {"DISPLAY": self.display, "SDL_VIDEODRIVER": "x11", "HOME": str(self.folder)}
-        own |= {"LD_PRELOAD": str(library()), "FRAMEBOT_CAPTURE": capture.terms}
+        (self.folder / "injector.so").symlink_to(library())  # LD_PRELOAD takes no path with a space in it
+        own |= {"LD_PRELOAD": "./injector.so", "FRAMEBOT_CAPTURE": capture.terms}
         # Mesa's software renderer is quicker on one thread at these sizes, and leaves the other core to the bot.
         inherited = {"LP_NUM_THREADS": "0", "XAUTHORITY": str(Path.home() / ".Xauthority")}
         inherited |= {"MESA_SHADER_CACHE_DIR": str(library().parent)}
         with log.open("wb") as output:
             game = self._spawn(
                 command, env=inherited | os.environ | own, pass_fds=capture.descriptors, cwd=self.folder,
-                stdin=subprocess.PIPE, stdout=output, stderr=output, bufsize=0,
+                stdin=subprocess.DEVNULL, stdout=output, stderr=output,
             )  # fmt: skip
         capture.handed_over()
         self.tell("game", game.pid)
@@ -73,3 +80,8 @@ class Desktop:
             with contextlib.suppress(BrokenPipeError), process:
                 pass
         self._processes.clear()
+        with contextlib.suppress(ConnectionClosedError):
+            if self._hold:
+                self._hold.close()
+        self._hold = None
+        shutil.rmtree(self.folder, ignore_errors=True)

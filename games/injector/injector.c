@@ -5,7 +5,7 @@
  *
  * FRAMEBOT_CAPTURE is "MEMORY SOCKET WIDTH HEIGHT WAIT". The first two are inherited descriptors. The memory holds
  * the number of the newest frame and then two slots, each written under a record lock. A byte on the socket announces
- * a frame; with WAIT, the game then stands still until a byte comes back.
+ * a frame; with WAIT, the game then stands still until a byte comes back. Once no one listens, the game is ended.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -97,7 +97,7 @@ void SDL_GL_SwapWindow(void *window) {
     char byte = 0;
     if (!swap) attach();
     if (newest && has_scene && publish()) {
-        send(channel, &byte, 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (send(channel, &byte, 1, MSG_DONTWAIT | MSG_NOSIGNAL) < 0 && errno == EPIPE) _Exit(1);
         while (waits && recv(channel, &byte, 1, 0) < 0 && errno == EINTR) {}
     }
     has_scene = 0;

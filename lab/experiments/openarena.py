@@ -34,7 +34,12 @@ def _play(match: Match) -> dict[str, Any]:
         else:
             play(game, Bot(game.profile, settings.rule_set, seed=match.seed), match.map, match.seed)
         truth = game.truth()
-    return match._asdict() | {"frags": truth.score, "deaths": truth.deaths, "theirs": truth.opponent_score, **truth.stats}
+    return match._asdict() | {
+        "frags": truth.score,
+        "deaths": truth.deaths,
+        "theirs": truth.opponent_score,
+        **truth.stats,
+    }
 
 
 def openarena(conditions: Conditions) -> Findings:
@@ -62,7 +67,10 @@ def openarena(conditions: Conditions) -> Findings:
     axes.legend()
     keys = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
     paces = np.array([[one[key] for key in keys] for one in played if one["player"] == "framebot"])
-    pace = [(name, *how(paces, axis=0).tolist()) for name, how in (("least", np.min), ("median", np.median), ("most", np.max))]
+    pace = [
+        (name, *how(paces, axis=0).tolist())
+        for name, how in (("least", np.min), ("median", np.median), ("most", np.max))
+    ]
     tables = [
         Table("Each match", ("player", "skill", "map", "frags", "deaths", "opponent's frags"), rows),
         Table("Pace, over the matches", ("", "frames a second", "decisions", "swap to key, p50 ms", "p99"), pace),
