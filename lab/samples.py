@@ -61,7 +61,10 @@ def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.nda
             counts += own
             text = "" if value is None or (value == 0 and place.hides_zero) else str(value)
             text = text.rjust(place.digits, "0" if profile.hud.padded else " ")[-place.digits :]
-            digits += [BLANK if digit == " " else int(digit) + ICON * place.icon for digit in text]
+            if place.icon:
+                digits += [BLANK if value is None else ICON + value] * place.digits
+            else:
+                digits += [BLANK if digit == " " else int(digit) for digit in text]
     return np.array(counts), digits
 
 

@@ -48,7 +48,13 @@ class Strength(NamedTuple):
     """The chance that it sidesteps a given throw."""
 
 
-STRENGTHS = {"weak": Strength(8.0, 0.08, 0.0), "fair": Strength(4.0, 0.2, 0.3), "strong": Strength(2.0, 0.5, 0.6)}
+STRENGTHS = {
+    "weak": Strength(8.0, 0.07, 0.0),
+    "fair": Strength(7.0, 0.09, 0.0),
+    "strong": Strength(6.0, 0.11, 0.1),
+    "expert": Strength(4.0, 0.2, 0.3),
+}
+"""The first three span the shipped ladder. The last is beyond it."""
 
 
 class Attacker(_Scripted):

@@ -2,6 +2,9 @@
 
 import json
 
+import numpy as np
+from PIL import Image
+
 import framebot
 from framebot.agent.strategy.bifxml import load_diagram
 from framebot.agent.strategy.opponent import OpponentModel
@@ -68,3 +71,11 @@ def test_trace_1_and_player_1(samples):
 def test_generation_1(samples):
     terms = json.loads((samples / "generation-1.json").read_text())["terms"]
     assert len(History(samples, terms, list[ladder.Member]).step("generation-1", list)) == 8
+
+
+def test_overlaid_digit_model_1(samples):
+    """The strip is of OpenArena's HUD."""
+    profile = framebot.Profile.load("openarena").model_copy(update={"digits": samples / "digits-overlaid-1.npz"})
+    color = np.pad(np.array(Image.open(samples / "hud-overlaid.png")), ((216, 0), (0, 0), (0, 0)))
+    read = framebot.Perception(profile).read(framebot.Frame(color, np.ones((240, 320), np.float32), 0.0))
+    assert [read[name] for name in ("health", "armor", "ammo", "weapon")] == [118, 10, 7, 7]

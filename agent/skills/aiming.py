@@ -53,7 +53,8 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
         sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
     if body.looks:
-        on_target &= abs(enemy.elevation - body.percepts.pitch) < slack + turnable and enemy.distance > weapon.blast
+        clear = min(enemy.distance, body.perception.clear_ahead()) > weapon.blast
+        on_target &= clear and abs(enemy.elevation - body.percepts.pitch) < slack + turnable
     return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
 
 
