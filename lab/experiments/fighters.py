@@ -35,7 +35,7 @@ def _seeds(conditions: Conditions, count: int) -> range:
 def combat(conditions: Conditions) -> Findings:
     """Ratios are of totals, with intervals from resampling the seeds."""
     fighters = {"scripted": Combat(limited=True), "evolved": Combat.load("evolved", Profile.load("arena"))}
-    played = _bouts(conditions, "deathmatch", "duel", 60).play(list(fighters.values()), _seeds(conditions, 24))
+    played = _bouts(conditions, "deathmatch", "duel", 60).play(list(fighters.values()), _seeds(conditions, 48))
     names = ("damage_dealt", "damage_taken", "collisions")
     stats = np.array([[[result.stats[name] for name in names] for result in own] for own in played])
     draws = np.random.default_rng(0).integers(stats.shape[1], size=(2000, stats.shape[1]))
