@@ -64,7 +64,7 @@ def combat(
     output.table(
         "The Pareto front, for each minute", ("--pick", "dealt", "taken", "collisions", "ratio", "links"), rows
     )
-    volumes = [lab.hypervolume(members) for members in (evolution.first, evolution.last)]
+    volumes = evolution.volumes
     output.line(
         f"Hypervolume on fresh seeds: {volumes[0]:.3f} at first, {volumes[1]:.3f} at last. Plot: {work / 'front.png'}"
     )

@@ -16,8 +16,8 @@ from ..episode import Result
 from .history import Bouts, History
 
 OBJECTIVES = ("damage_dealt", "damage_taken", "collisions")
-WORST, BEST = np.array([300.0, 1400.0, 100.0]), np.array([2300.0, 200.0, 0.0])
-"""For each minute played. Hypervolume is the share of the box between them that a population dominates."""
+SIGNS = np.array([-1, 1, 1])
+"""Which objectives are costs."""
 DOUBT = 2
 TRIAL_SEEDS = 500_000
 """Added to the run's seed for the closing trial, which no selection has seen."""
@@ -42,6 +42,11 @@ class Evolution(NamedTuple):
     first: list[Member]
     last: list[Member]
     """The first and last generations again, with only the closing trial's bouts."""
+
+    @property
+    def volumes(self) -> list[float]:
+        """The hypervolumes of `first` and `last`."""
+        return [hypervolume(members, self.generations[0]) for members in (self.first, self.last)]
 
     @property
     def front(self) -> list[Member]:
@@ -77,7 +82,7 @@ def evolve(
     kept = []
     for number, members in enumerate(history.evolve(generations, breed)):
         kept.append(members)
-        tell(f"Generation {number}: hypervolume {hypervolume(members):.3f}")
+        tell(f"Generation {number}: hypervolume {hypervolume(members, kept[0]):.3f}")
     seeds = range(seed + TRIAL_SEEDS, seed + TRIAL_SEEDS + trials)
 
     def trial(number: int) -> list[Member]:
@@ -93,13 +98,16 @@ def _rates(result: Result) -> tuple[float, float, float]:
 
 
 def _costs(members: Sequence[Member]) -> np.ndarray:
-    """0 at `BEST` and 1 at `WORST`. A member's few bouts are eked out with average ones, so that luck counts less."""
+    """A member's few bouts are eked out with average ones, so that luck counts less."""
     means, bouts = np.array([m.means for m in members]), np.array([[len(m.bouts)] for m in members])
-    return ((bouts * means + DOUBT * means.mean(axis=0)) / (bouts + DOUBT) - BEST) / (WORST - BEST)
+    return SIGNS * (bouts * means + DOUBT * means.mean(axis=0)) / (bouts + DOUBT)
 
 
-def hypervolume(members: Sequence[Member]) -> float:
-    return float(require("pymoo.indicators.hv", extra="train").HV(ref_point=np.ones(3))(_costs(members)))
+def hypervolume(members: Sequence[Member], first: Sequence[Member]) -> float:
+    """The share that they dominate of the box from the best to the worst that the `first` generation did."""
+    spread = SIGNS * np.array([member.means for member in first])
+    points = (SIGNS * np.array([m.means for m in members]) - spread.min(axis=0)) / np.maximum(np.ptp(spread, axis=0), 1)
+    return float(require("pymoo.indicators.hv", extra="train").HV(ref_point=np.ones(3))(points))
 
 
 def _survivors(members: list[Member], size: int, rng: random.Random) -> list[Member]:
@@ -116,8 +124,8 @@ def _survivors(members: list[Member], size: int, rng: random.Random) -> list[Mem
 
 def picture(evolution: Evolution, picked: int) -> Figure:
     made, (rise, front) = plots.figure(2, height=4.2)
-    rise.plot([hypervolume(members) for members in evolution.generations], label="as selected")
-    ends: list[Any] = [[0, len(evolution.generations) - 1], [hypervolume(evolution.first), hypervolume(evolution.last)]]
+    rise.plot([hypervolume(members, evolution.generations[0]) for members in evolution.generations], label="as selected")
+    ends: list[Any] = [[0, len(evolution.generations) - 1], evolution.volumes]
     rise.plot(*ends, "o", label="on fresh seeds")
     rise.set(title="Hypervolume", xlabel="generation")
     rise.locator_params(axis="x", integer=True)
@@ -127,7 +135,8 @@ def picture(evolution: Evolution, picked: int) -> Figure:
     dealt, taken, collisions = np.array([member.means for member in evolution.front]).T
     made.colorbar(front.scatter(taken, dealt, 70, collisions, cmap="plasma", zorder=3), label="collisions a minute")
     for number, place in enumerate(zip(taken, dealt, strict=True), 1):
-        front.annotate(f"{number}{' (picked)' * (number == picked)}", place, (6, 4), textcoords="offset points")
+        label = f"{number}{' (picked)' * (number == picked)}"
+        front.annotate(label, place, (-10, 7) if number % 2 else (6, -10), textcoords="offset points", fontsize=7)
     front.set(
         title="The Pareto front; dots are on fresh seeds alone",
         xlabel="damage taken a minute",
