@@ -73,6 +73,7 @@ def test_a_short_real_match(installed, cli, tmp_path):
     assert episode["seconds"] >= 15
     assert episode["score"] == episode["kills"] - episode["stats"]["suicides"]
     assert episode["opponent_score"] is not None
+    assert episode["stats"]["opponents"] == 1
     assert 0 < episode["stats"]["latency_p50_ms"] <= episode["stats"]["latency_p99_ms"]
     assert sum(tally["runs"] for tally in result["plans"].values()) > 2
     assert not any(tally["errors"] for tally in result["plans"].values())
@@ -116,17 +117,20 @@ def test_a_crash_of_the_bot_releases_the_keys_and_leaves_nothing(installed):
 
 def test_on_a_demo_the_hud_and_the_detector_agree_with_its_labels(installed):
     right = frames = found = missed = false = 0
+    differing = []
     with Demo("oa_dm1", seconds=8) as demo:
         perception, frame = framebot.Perception(demo.profile), demo.reset(3)
         while not demo.finished:
             percepts, truth = perception.see(frame), demo.truth()
             right, frames = right + (percepts.health == truth.health), frames + 1
+            differing.append(np.mean(np.abs(frame.depth - demo._pictures[1].depth) > 0.01))
             pairs = match(percepts.objects, truth.objects, ("enemy", "health", "armor", "ammo", "weapon"))
             if truth.health:
                 found, missed, false = (a + len(b) for a, b in zip((found, missed, false), pairs, strict=True))
             frame = demo.step(Controls())
+    assert np.median(differing) < 0.1, "the two showings keep in step"
     assert right >= 0.9 * frames
-    assert found > max(missed, false) / 2
+    assert found >= max(missed, false)
 
 
 @pytest.mark.parametrize(

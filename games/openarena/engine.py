@@ -52,19 +52,7 @@ class Engine:
             lines = [f'set {name} "{value}"' for name, value in (fixed | dict(settings)).items()]
             (self.home / "autoexec.cfg").write_text("\n".join([*lines, ""]))
             (self.home / "start.cfg").write_text("\n".join([PLAYER.read_text(), *commands, ""]))
-            arguments = [
-                "+set",
-                "net_enabled",
-                "0",
-                "+set",
-                "cl_renderer",
-                "opengl1",
-                "+set",
-                "ttycon",
-                "0",
-                "+exec",
-                "start.cfg",
-            ]
+            arguments = [word for name, value in AT_START.items() for word in ("+set", name, value)]
             self._log = self.desktop.folder / "console.txt"
             self._game = self.desktop.launch([launcher(), *arguments, "+exec", "start.cfg"], self._capture, self._log)
             self._stack = stack.pop_all()

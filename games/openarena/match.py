@@ -98,7 +98,8 @@ class Match(Game):
     def truth(self, player: int = 0) -> Truth:
         """The log tells of kills alone, so pose, health and objects are not known."""
         own, others = read_scores(self._read_log())
-        best, stats = max((other.frags for other in others), default=None), {"suicides": float(own.suicides)}
+        best = max((other.frags for other in others), default=None)
+        stats: dict[str, float] = {"suicides": own.suicides, "opponents": len(others)}
         if self._time:
             p50, p99 = (1000 * np.percentile(self._latencies, (50, 99))).tolist()
             stats |= {
