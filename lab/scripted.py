@@ -49,9 +49,9 @@ class Strength(NamedTuple):
 
 
 STRENGTHS = {
-    "weak": Strength(8.0, 0.07, 0.0),
+    "weak": Strength(10.0, 0.055, 0.0),
     "fair": Strength(7.0, 0.09, 0.0),
-    "strong": Strength(6.0, 0.11, 0.1),
+    "strong": Strength(5.0, 0.14, 0.15),
     "expert": Strength(4.0, 0.2, 0.3),
 }
 """The first three span the shipped ladder. The last is beyond it."""

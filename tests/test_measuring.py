@@ -54,6 +54,7 @@ def test_the_speed_benchmark_gives_ratios(cli, needs):
     contenders = cli("bench", "speed", "--rounds", 1, "--json").json["contenders"]
     doom, arena = contenders["ViZDoom step"], contenders["arena step"]
     assert arena["rate_ratio"] == pytest.approx(arena["per_second"] / doom["per_second"])
+    assert contenders["whole loop, served"].keys() == contenders["whole loop"].keys()
 
 
 def test_training_makes_models_that_work(cli, tmp_path):

@@ -23,10 +23,18 @@ from . import machine
 from .scorecard import ACT, spread
 
 FIRST_MAP, TICKS = 7000, 600
-DOOM, LOOP, DECISION = "ViZDoom step", "whole loop", "diagram's decision"
+DOOM, LOOP, SERVED, DECISION = "ViZDoom step", "whole loop", "whole loop, served", "diagram's decision"
 ARENAS = {"raycast": "arena step", "opengl": "arena step, OpenGL"}
 _FIRST_FRAME = "import framebot as f; g = f.make_game('arena'); f.Bot(g.profile).act(g.reset(0))"
 _A_RUN = "import sys; from framebot.cli import main; sys.argv[1:] = ['run', '--headless']; main()"
+_A_SERVER = """
+import sys, threading
+from framebot.games.remote.server import Offer, Server
+server = Server(Offer("arena", {}, False), port=0, tell=lambda _: None)
+threading.Thread(target=server.run, daemon=True).start()
+print(server.address, flush=True)
+sys.stdin.read()
+"""
 
 
 def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -> dict[str, Any]:
@@ -38,7 +46,7 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
     times: dict[str, list[float]] = defaultdict(list)
     skipped: dict[str, str] = {}
     with ExitStack() as stack:
-        doom = None
+        doom, address = None, stack.enter_context(_server())
         try:
             doom = stack.enter_context(_bare_doom(size))
         except InputError as error:
@@ -49,7 +57,10 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
             name = f"gen:{FIRST_MAP + number}"
             if doom:
                 times[DOOM] += _doom_steps(doom)
-            controls = _loop(name, size, seed, times)
+            controls, acts, loops = _loop("arena", name, size, seed)
+            times[ACT] += acts
+            times[LOOP] += loops
+            times[SERVED] += _loop(address, name, size, seed)[2]
             for renderer, title in ARENAS.items():
                 try:
                     times[title] += _arena_steps(name, size, seed, renderer, controls)
@@ -57,9 +68,8 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
                     skipped[title] = str(error)
     times[DECISION] = _decisions(size, seed, TICKS * rounds // 4)
     step = float(np.mean(times[DOOM])) if doom else None
-    contenders = {
-        title: _figures(times[title], step) for title in (DOOM, *ARENAS.values(), ACT, LOOP, DECISION) if times[title]
-    }
+    titles = (DOOM, *ARENAS.values(), ACT, LOOP, SERVED, DECISION)
+    contenders = {title: _figures(times[title], step) for title in titles if times[title]}
     return {
         "kind": "speed benchmark", "format": 1, "machine": machine.describe(), "size": f"{size[0]}x{size[1]}",
         "contenders": contenders, "skipped": skipped, "times_real_time": contenders[LOOP]["per_second"] / TICK_RATE,
@@ -76,6 +86,16 @@ def _bare_doom(size: tuple[int, int]) -> Iterator[Any]:
         with chdir(folder):
             doom.init()
         yield doom
+
+
+@contextmanager
+def _server() -> Iterator[str]:
+    """The address of an arena served in lockstep by another process, which ends when its input is closed."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", _A_SERVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as child:
+        assert child.stdout
+        yield child.stdout.readline().strip()
 
 
 def _figures(seconds: list[float], doom_step: float | None) -> dict[str, Any]:
@@ -96,16 +116,17 @@ def _doom_steps(doom: Any) -> list[float]:
     return seconds
 
 
-def _loop(name: str, size: tuple[int, int], seed: int, times: dict[str, list[float]]) -> list[Controls]:
-    with make_game("arena", map=name, size=size, seconds=TICKS / TICK_RATE) as game:
-        bot, frame, controls = Bot(game.profile, seed=seed), game.reset(seed), []
+def _loop(where: str, name: str, size: tuple[int, int], seed: int) -> tuple[list[Controls], list[float], list[float]]:
+    """Each tick's controls, the seconds that the bot took over them, and those of the whole tick."""
+    with make_game(where, map=name, size=size, seconds=TICKS / TICK_RATE) as game:
+        bot, frame, controls, acts, loops = Bot(game.profile, seed=seed), game.reset(seed), [], [], []
         while not game.finished:
             started = perf_counter()
             controls.append(bot.act(frame))
-            times[ACT].append(perf_counter() - started)
+            acts.append(perf_counter() - started)
             frame = game.step(controls[-1])
-            times[LOOP].append(perf_counter() - started)
-    return controls
+            loops.append(perf_counter() - started)
+    return controls, acts, loops
 
 
 def _decisions(size: tuple[int, int], seed: int, ticks: int) -> list[float]:
