@@ -92,6 +92,11 @@ class Perception:
     def camera(self) -> Camera:
         return self._eye.camera
 
+    def near_hazard(self, seconds: float) -> bool:
+        """Whether lava or the like has lain near within so many seconds."""
+        last = self._survey.hazard_frame if isinstance(self._survey, SolidSurvey) else -math.inf
+        return self.frames - last < seconds * self.profile.motion.tick_rate
+
     def clear_ahead(self) -> float:
         """Metres to what stands straight before the eye; endless if it is too far to tell."""
         return self._ahead if self._ahead > 0 else math.inf

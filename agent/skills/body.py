@@ -20,6 +20,8 @@ Point = tuple[float, float]
 REPORTED_RANGE = 18.0
 GAZE, DOWN, WARY = -8.0, -30.0, 2.5
 """Degrees of pitch at rest, and when the known floor ends within so many metres."""
+CAREFUL, CAREFUL_SECONDS = 0.5, 4.0
+"""The share of top speed kept to for so long after a hazard was in view."""
 HOP_SECONDS = 0.35
 """A body that has made no way for this long jumps, if it can."""
 
@@ -150,7 +152,9 @@ class Body:
         return Controls(forward, left, turn, look, fire, jump=jump, weapon=weapon)
 
     def _watch_step(self, heading: float, speed: float, pitch: float | None) -> tuple[float, float]:
-        """Slow down and look down where the known floor is about to end."""
+        """Slow down near a hazard; and look down too, where the known floor is about to end."""
+        if self.perception.near_hazard(CAREFUL_SECONDS):
+            speed = min(speed, CAREFUL * self.profile.motion.speed)
         floor = floor_along(self.perception.grid.layers, *self.here, *self.along(heading, WARY)) if speed else WARY
         unknown = floor < WARY and self.perception.grid.evidence_at(*self.along(heading, floor + 0.1)) == 0
         if pitch is None:

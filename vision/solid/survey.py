@@ -14,10 +14,12 @@ from ..things import LASTING
 from ..tracking import Track
 from .cloud import take_cloud
 from .odometry import SolidOdometer
-from .terrain import LAYERS, REACH, Terrain, note, walk
+from .terrain import LAYERS, REACH, STEEPEST, Terrain, note, walk
 
 WALK_EVERY = 3
 """Frames."""
+HAZARD_RANGE, HAZARD_POINTS = 12.0, 40
+"""So many points of hazardous floor within so many metres call for care."""
 BUMP_SECONDS, BUMP_MEMORY = 0.8, 20.0
 SAME_FLOOR = 1.6
 """Metres above a floor within which a thing lies on it."""
@@ -27,6 +29,8 @@ class SolidSurvey:
     def __init__(self, profile: Profile, grid: Grid) -> None:
         self.odometer, self._profile, self._grid = SolidOdometer(profile), profile, grid
         self._anchor, self._pushed, self._since_bump = (0.0, 0.0), 0.0, -math.inf
+        self.hazard_frame = -math.inf
+        """The last in which a hazard lay near."""
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -61,7 +65,9 @@ class SolidSurvey:
         if abs(layers := round((odometer.height - self._base) / CELL) - LAYERS // 2) > LAYERS // 4:
             self._terrain.shift(layers)
             self._base += layers * CELL
-        hazards = self._hazards(sight.color[1 :: self._cloud.stride, 1 :: self._cloud.stride])
+        hazards = self._hazards(sight.color)
+        if np.count_nonzero(self._cloud.points[hazards, 0] < HAZARD_RANGE) >= HAZARD_POINTS:
+            self.hazard_frame = number
         feet, grounded = odometer.height - self._base, odometer.grounded
         note(self._terrain, self._cloud, hazards, odometer.pose, feet + view.eye_height, feet, grounded, number)
         if number % WALK_EVERY == 1 or odometer.lost:
@@ -69,10 +75,12 @@ class SolidSurvey:
             walk(self._terrain, self._grid.layers, x, y, feet)
 
     def _hazards(self, color: np.ndarray) -> np.ndarray:
-        """Only broad stretches of the colour count, since digits and flames have it too."""
+        """Among the cloud's points. Only broad floors of the colour count, since digits and flames have it too."""
+        (rows, columns, _), stride = self._cloud.points.shape, self._cloud.stride
         if not (hazard := self._profile.view.hazard):
-            return np.zeros(color.shape[:2], np.bool_)
-        return cv2.blur(cv2.inRange(np.ascontiguousarray(color), *map(np.array, hazard)), (21, 3)) > 150
+            return np.zeros((rows, columns), np.bool_)
+        coloured = cv2.inRange(color, *map(np.array, hazard))[1::stride, 1::stride][:rows, :columns]
+        return (cv2.blur(coloured, (21, 3)) > 150) & (self._cloud.normals[..., 2] > STEEPEST)
 
     def belongs(self, seen: Object, track: Track) -> bool:
         """A pickup above or below the floor that the grid shows is no place to go to."""

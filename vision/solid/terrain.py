@@ -124,7 +124,7 @@ def note(
                 gentle = joined and abs(z - last[2]) <= step + 0.4 * gap
                 _pave(terrain, last if gentle else here, here, not (blind and gentle), number)
                 last, reached, on_floor, blind = here, away, True, False
-            elif hazards[row, column] and normal[2] > STEEPEST:
+            elif hazards[row, column]:
                 solids[count], count, on_floor = (here[0], here[1], max(z, min(last[2], z + 2)) + 1), count + 1, False
             else:
                 solids[count], count = here, count + 1
