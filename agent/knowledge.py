@@ -16,6 +16,7 @@ from ..vision.things import Thing
 from ..vision.tiles import NEIGHBOURS
 from .points import Points
 from .social import SocialModel
+from .statues import Statues
 from .strategy.opponent import OpponentWatch
 from .trails import Traces, Trails
 
@@ -61,7 +62,7 @@ class WorldModel:
         self.now = Moment(Percepts(), [], 0, ["unknown"] * 4, 0.0, math.inf, 0.0, 0, None, 0.0)
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
-        self._shove = 0j
+        self._shove, self._statues = 0j, Statues() if perception.profile.view.solid else None
         self.empty: set[int] = set()
         """The slots whose weapons had no ammunition when last in hand."""
         self.watch = OpponentWatch(perception.memory, perception.profile.opponent)
@@ -85,9 +86,10 @@ class WorldModel:
         for x, y in goals:
             if (offset := (round(x) - tile.x, round(y) - tile.y)) in NEIGHBOURS:
                 neighbours[NEIGHBOURS.index(offset)] = "goal"
+        enemies = [seen for seen in percepts.objects if seen.kind == "enemy"]
         self.now = Moment(
             percepts=percepts,
-            enemies=[seen for seen in percepts.objects if seen.kind == "enemy"],
+            enemies=self._statues.sift(enemies, percepts, elapsed * sent.fire) if self._statues else enemies,
             tile=tile.id,
             neighbours=neighbours,
             speed=math.hypot(*percepts.velocity),

@@ -1,14 +1,17 @@
 """Fighting, dodging and fleeing."""
 
 import math
+from collections.abc import Generator
 from typing import Any
 
+from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
-from .body import Body
-from .registry import Steps, skill
+from .body import Body, Point
+from .registry import Result, Steps, skill
 from .running import round_things
+from .travel import travel
 
 LOST_SECONDS = 0.4
 
@@ -16,12 +19,13 @@ LOST_SECONDS = 0.4
 @skill(timeout=10)
 def fight(
     body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool | str = True,
-    range: float = math.inf, shots: float = math.inf,
+    range: float = math.inf, shots: float = math.inf, pursue: float = 0.0,
 ) -> Steps:  # fmt: skip
-    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach" or "weave". Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
+    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach" or "weave". Goes after a hidden one for `pursue` seconds. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
+    course = (0.0, 0.0)
     while unseen < LOST_SECONDS:
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
         if shots <= 0 and body.percepts.time >= body.fired_at + gun.windup:
@@ -38,13 +42,16 @@ def fight(
         if enemy is None:
             if place is None:
                 return False, "no target"
+            if pursue > 0 and unseen > LOST_SECONDS / 3:
+                unseen = 0.0 if (yield from _pursue(body, place, course, pursue)) else math.inf
+                continue
             facing = body.heading_to(place)
             unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40 or "turn" not in controls)
             way = tactic.move(body, None, gun, facing) if tactic else None
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
-        last_shot = body.fired_at
+        last_shot, course = body.fired_at, enemy.velocity or (0.0, 0.0)
         if enemy.distance > range:
             action = body.steer(face=body.heading_to(place), pitch=enemy.elevation)
         elif "turn" not in controls:
@@ -72,6 +79,21 @@ def fight(
     return False, "lost"
 
 
+def _pursue(body: Body, place: Point, course: Point, seconds: float) -> Generator[Controls, None, bool]:
+    """Run to where an enemy was, and look the way that it went. Returns whether one has shown."""
+    until = body.percepts.time + seconds
+
+    def over() -> Result | None:
+        ended = body.percepts.time > until or math.dist(body.here, place) < 1.2
+        return (True, "") if ended or body.knowledge.world.now.enemies else None
+
+    yield from travel(body, place, over, False)
+    heading, until = math.degrees(math.atan2(course[1], course[0])), min(body.percepts.time + 0.5, until)
+    while not body.knowledge.world.now.enemies and body.percepts.time < until and math.hypot(*course) > 1:
+        yield body.steer(heading, math.inf if body.room(heading, 2.0) > 1.8 else 0.0, heading)
+    return bool(body.knowledge.world.now.enemies)
+
+
 def _behind_prop(body: Body, enemy: Object) -> bool:
     """In a passage too narrow to strafe in, two fighters could shoot at a statue for ever."""
     return any(
@@ -90,6 +112,8 @@ def _range(gun: Weapon) -> float:
 def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float) -> tuple[float, float]:
     top = body.profile.motion.speed
     choices = [(towards + 1.6 * side, top), (towards + 180, top)] if enemy.distance < keep else []
+    if body.profile.view.solid and enemy.distance > 2 * keep and body.room(towards + 0.3 * side, 3.0) > 2.8:
+        return towards + 0.3 * side, top
     choices.append((towards + side, 0.6 * top))
     return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))
 

@@ -116,20 +116,6 @@ def patrol(body: Body, *, shoot: Shoot = False) -> Steps:
     )
 
 
-@skill(timeout=2)
-def wander(body: Body, *, leap: bool = False) -> Steps:
-    """Runs some way that has room, to its end. To `leap`, it takes any way and holds jump, which swims too."""
-    heading = max(range(0, 360, 20), key=lambda h: body.room(h, 12.0) + body.rng.uniform(0, 12 if leap else 4))
-    for _ in range(0 if leap or body.room(heading, 2.0) >= 2 else 24):
-        yield body.steer(face=body.aim_yaw + 15)
-    while leap or body.room(heading, 1.5) > 1.4:
-        controls = body.steer(heading, math.inf, heading)
-        yield replace(controls, jump=True) if leap else controls
-        if body.knowledge.world.now.stuck > 0.8:
-            return False, "blocked"
-    return True, "done"
-
-
 def thing_at(body: Body, target: Any, place: Point) -> Any:
     kind = target.get("kind") if isinstance(target, dict) else target
     things = [

@@ -21,6 +21,7 @@ function When()
 end
 
 function Rule()
+  local _, reason = Await("scramble")
+  if reason == "hazard" then Await("wander") end
   state.again_at = Query("Time") + 5
-  DoAction("wander", { leap = true, timeout = 2 })
 end

@@ -1,4 +1,5 @@
--- Fight whoever is in view. What does not fall in a long burst is out of reach, or no player: leave it for a moment.
+-- Fight whoever is in view, and follow them round corners.
+-- What does not fall in a long burst is out of reach, or no player: leave it for a moment.
 rulename = "Fight"
 priority = 3
 ruletype = 1
@@ -11,7 +12,7 @@ end
 
 function Rule()
   local reason
-  won, reason = Await("fight", { keep = 7, timeout = 5 })
+  won, reason = Await("fight", { keep = 6, pursue = 2.5, timeout = 7 })
   if reason == "timeout" and Query("SinceHurt") > 3 then state.again_at = Query("Time") + 1.5 end
 end
 

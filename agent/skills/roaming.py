@@ -1,0 +1,40 @@
+"""Moving without a route, when the map offers none."""
+
+import math
+from dataclasses import replace
+
+from ...contract.things import wrap
+from .body import CAREFUL_SECONDS, Body
+from .registry import Steps, skill
+
+LEAST_LEAP, RUNNING, SLOWED = 1.5, 0.8, 0.25
+"""Seconds; and the shares of top speed that no swimmer reaches, and under which a wall is in the way."""
+
+
+@skill(timeout=2)
+def wander(body: Body) -> Steps:
+    """Runs some way that has room, to its end."""
+    heading = max(range(0, 360, 20), key=lambda h: body.room(h, 12.0) + body.rng.uniform(0, 4))
+    for _ in range(0 if body.room(heading, 2.0) >= 2 else 24):
+        yield body.steer(face=body.aim_yaw + 15)
+    while body.room(heading, 1.5) > 1.4:
+        yield body.steer(heading, math.inf, heading)
+        if body.knowledge.world.now.stuck > 0.8:
+            return False, "blocked"
+    return True, "done"
+
+
+@skill(timeout=12)
+def scramble(body: Body) -> Steps:
+    """Leaps or swims from wall to wall, whatever the map says, until it runs freely. Fails near a "hazard"."""
+    top, start = body.profile.motion.speed, body.percepts.time
+    heading, slowed, running = body.rng.uniform(0, 360), 0.0, 0.0
+    while running < 0.3 or body.percepts.time - start < LEAST_LEAP:
+        if body.perception.near_hazard(CAREFUL_SECONDS):
+            return False, "hazard"
+        share = body.knowledge.world.now.speed / top
+        slowed, running = (slowed + body.elapsed) * (share < SLOWED), (running + body.elapsed) * (share > RUNNING)
+        if slowed > 0.7:
+            heading, slowed = wrap(heading + body.rng.uniform(70, 290)), 0.0
+        yield replace(body.steer(face=heading, pitch=0.0), forward=1.0, strafe=0.0, jump=True)
+    return True, "free"
