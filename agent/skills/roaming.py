@@ -26,12 +26,14 @@ def wander(body: Body) -> Steps:
 
 @skill(timeout=12)
 def scramble(body: Body) -> Steps:
-    """Leaps or swims from wall to wall, whatever the map says, until it runs freely. Fails near a "hazard"."""
+    """Leaps or swims from wall to wall, whatever the map says, until it runs freely. Fails by a "hazard" or "enemy"."""
     top, start = body.profile.motion.speed, body.percepts.time
     heading, slowed, running = body.rng.uniform(0, 360), 0.0, 0.0
     while running < 0.3 or body.percepts.time - start < LEAST_LEAP:
         if body.perception.near_hazard(CAREFUL_SECONDS):
             return False, "hazard"
+        if body.knowledge.world.now.enemies:
+            return False, "enemy"
         share = body.knowledge.world.now.speed / top
         slowed, running = (slowed + body.elapsed) * (share < SLOWED), (running + body.elapsed) * (share > RUNNING)
         if slowed > 0.7:

@@ -124,7 +124,9 @@ def _survivors(members: list[Member], size: int, rng: random.Random) -> list[Mem
 
 def picture(evolution: Evolution, picked: int) -> Figure:
     made, (rise, front) = plots.figure(2, height=4.2)
-    rise.plot([hypervolume(members, evolution.generations[0]) for members in evolution.generations], label="as selected")
+    rise.plot(
+        [hypervolume(members, evolution.generations[0]) for members in evolution.generations], label="as selected"
+    )
     ends: list[Any] = [[0, len(evolution.generations) - 1], evolution.volumes]
     rise.plot(*ends, "o", label="on fresh seeds")
     rise.set(title="Hypervolume", xlabel="generation")

@@ -20,6 +20,8 @@ WALK_EVERY = 3
 """Frames."""
 HAZARD_RANGE, HAZARD_POINTS = 12.0, 40
 """So many points of hazardous floor within so many metres call for care."""
+PEN, PEN_WALKS = 150, 20
+"""A map that leaves so few cells to walk on, so many times running, is wrong."""
 BUMP_SECONDS, BUMP_MEMORY = 0.8, 20.0
 SAME_FLOOR = 1.6
 """Metres above a floor within which a thing lies on it."""
@@ -37,6 +39,7 @@ class SolidSurvey:
         self._terrain = Terrain.empty(self._profile.motion.step_height, self._profile.view.eye_height)
         self._base = self.odometer.height - LAYERS // 2 * CELL
         """The height of the terrain's lowest layer."""
+        self._penned = 0
 
     def locate(self, sight: Sight, passable: np.ndarray, controls: Controls | None, elapsed: float) -> None:
         self._cloud = take_cloud(sight.depth, sight.surfaces.kinds, sight.found.owner, passable, sight.camera)
@@ -72,7 +75,9 @@ class SolidSurvey:
         note(self._terrain, self._cloud, hazards, odometer.pose, feet + view.eye_height, feet, grounded, number)
         if number % WALK_EVERY == 1 or odometer.lost:
             self._grid.cover(x - REACH - 2, y - REACH - 2, x + REACH + 2, y + REACH + 2, spare=8.0)
-            walk(self._terrain, self._grid.layers, x, y, feet)
+            self._penned = self._penned + 1 if walk(self._terrain, self._grid.layers, x, y, feet) < PEN else 0
+            if self._penned > PEN_WALKS:
+                self._start_afresh()
 
     def _hazards(self, color: np.ndarray) -> np.ndarray:
         """Among the cloud's points. Only broad floors of the colour count, since digits and flames have it too."""

@@ -164,8 +164,8 @@ def _in_the_way(terrain: Terrain, row: int, column: int, body: int) -> bool:
 
 
 @njit(cache=True)
-def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> None:
-    """Flood the floor from the bot's feet. Where two floors share a cell, the one that is nearer on foot has it."""
+def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> int:
+    """Flood the floor from the bot's feet, and count its cells. Of two floors in a cell, the nearer on foot has it."""
     layers.evidence[:], layers.crowding[:], terrain.walked[:] = 0, 0, NO_FLOOR
     first_row, first_column = locate(layers, x, y)
     south, west, most = _index(y) - first_row, _index(x) - first_column, int(REACH / CELL)
@@ -195,3 +195,4 @@ def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> N
             elif floor != NO_FLOOR:
                 layers.evidence[r, c] = -SURE
                 queue.append((r, c, floor))
+    return len(queue)

@@ -6,6 +6,7 @@ ruletype = 1
 local function penned()
   for _, ago in ipairs({ 2, 4, 6, 8, 10, 12, 14 }) do
     if ((QueryPast("X", ago) - Query("X")) ^ 2 + (QueryPast("Y", ago) - Query("Y")) ^ 2) > 30 then return false end
+    if ago < 5 and QueryPast("Enemies", ago) > 0 then return false end
   end
   return true
 end
@@ -21,7 +22,7 @@ function When()
 end
 
 function Rule()
-  local _, reason = Await("scramble")
+  local _, reason = Await("scramble", { timeout = drowning() and 12 or 2.5 })
   if reason == "hazard" then Await("wander") end
   state.again_at = Query("Time") + 5
 end
