@@ -72,7 +72,7 @@ def combat(
     if pick > len(front):
         raise InputError(f"--pick {pick}: the front has {len(front)} networks")
     Combat(True, front[pick - 1].network).save(out)
-    selected = [lab.hypervolume(members) for members in evolution.generations]
+    selected = [lab.hypervolume(members, evolution.generations[0]) for members in evolution.generations]
     report(
         as_json,
         out,

@@ -1,13 +1,15 @@
+import math
 import subprocess
 import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import CORNER, arena, play
+from helpers import CORNER, Match, arena, play, rule
 
 import framebot
 from framebot import maps
+from framebot.contract.things import wrap
 from framebot.lab.episode import control_values
 
 NO_GAME = """
@@ -80,3 +82,20 @@ def test_the_bot_survives_and_fights():
 def test_the_bot_goes_round_a_prop_that_shields_its_enemy():
     with arena("S..P.S", mode="deathmatch", players=2, seconds=10) as game:
         assert play(game, framebot.Bot(game.profile, "deathmatch")).kills >= 1
+
+
+@pytest.mark.parametrize(("pursue", "follows"), [(0, False), (6, True)])
+def test_a_fighter_pursues_round_a_corner_only_if_told_to(tmp_path, pursue, follows):
+    text = "########\n#S....E#\n######.#\n######.#\n######.#\n########\n"
+    body = f'Await("search") Await("fight", {{ range = 0, pursue = {pursue} }}) Await("wait", 9)'
+    match = Match(tmp_path, {"plans/Plan.lua": rule(body=body)}, text, mode="deathmatch", players=2, opponents=0)
+    game, frame, start = match.game, match.frame, match.game.truth().pose
+    for tick in range(200):
+        turn = max(min(wrap(-90 - game.truth(1).pose.yaw) / 20, 1), -1)
+        frame = game.step_all({0: match.bot.act(frame), 1: framebot.Controls(float(tick > 60), turn=turn)})[0]
+    assert (math.dist(start[:2], game.truth().pose[:2]) > 6) == follows
+
+
+def test_a_scramble_turns_from_walls_until_it_runs_freely(tmp_path):
+    files = {"plans/Plan.lua": rule(body='Log(select(2, Await("scramble")))')}
+    assert Match(tmp_path, files, seconds=13).run(380).reasons("log")[0] == "free"

@@ -7,6 +7,9 @@ import pytest
 
 import framebot
 from framebot import Controls, Frame
+from framebot.agent.statues import Statues
+from framebot.contract.things import Box, Object
+from framebot.vision.perception import Percepts
 from framebot.vision.routes import TO_PLACE, Search
 from framebot.vision.sight import Eye
 
@@ -98,3 +101,24 @@ def test_a_teleporter_starts_a_new_map():
     perception.see(view(hall, yaw=20, time=0.025), Controls())
     assert perception.odometer.lost
     assert perception.grid.evidence_at(8, 0) == 0
+
+
+@pytest.mark.parametrize(("paint", "near"), [((LAVA,), True), ((), False)])
+def test_lava_is_kept_in_mind_for_a_while(paint, near):
+    perception = framebot.Perception(PROFILE)
+    perception.see(view([*WALLS, ((-5, -6, -2), (4, 6, 0)), ((3, -6, -1.3), (15, 6, -0.3), *paint)]))
+    for tick in range(1, 9):
+        perception.see(view(ROOM, time=tick / 40))
+    assert perception.near_hazard(1) == near
+    assert not perception.near_hazard(0.1)
+
+
+@pytest.mark.parametrize(("speed", "fired", "ignored"), [(0, 0.1, True), (0, 0, False), (6, 0.1, False)])
+def test_what_stands_still_under_fire_is_taken_for_a_statue_until_it_runs(speed, fired, ignored):
+    statues = Statues()
+    for tick in range(20):
+        enemy = Object("enemy", Box(150, 100, 20, 40), 10 + speed * tick / 10, 0, velocity=(speed, 0))
+        left = statues.sift([enemy], Percepts(tick / 10), fired)
+    assert left == ([] if ignored else [enemy])
+    assert statues.sift([enemy._replace(velocity=(0, 8))], Percepts(2.0), 0)
+    assert statues.sift([enemy], Percepts(60.0), 0)
