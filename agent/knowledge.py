@@ -22,6 +22,9 @@ from .trails import Traces, Trails
 
 HISTORY = 60.0
 STUCK_RADIUS = 0.5
+SWIMMING, SWIM_SECONDS = (0.2, 0.62, 0.7), 1.0
+"""Depth does not show water. A body that pushes on for so long between the first two shares of top speed is in it,
+until it passes the third."""
 SHOVE = 0.03
 """Metres by which a hit must push the bot to tell where it came from."""
 
@@ -41,6 +44,7 @@ class Moment(NamedTuple):
     mapped: float
     hurt_from: float | None = None
     enemy_strategy: str | None = None
+    swimming: bool = False
 
 
 class Course(NamedTuple):
@@ -63,6 +67,7 @@ class WorldModel:
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
         self._shove, self._statues = 0j, Statues() if perception.profile.view.solid else None
+        self._slowed = 0.0
         self.empty: set[int] = set()
         """The slots whose weapons had no ammunition when last in hand."""
         self.watch = OpponentWatch(perception.memory, perception.profile.opponent)
@@ -100,7 +105,15 @@ class WorldModel:
             mapped=len(vision.grid.patches) * CELL,
             hurt_from=math.degrees(cmath.phase(-self._shove)) if abs(self._shove) > SHOVE else None,
             enemy_strategy=self.watch.revise(percepts, hurt),
+            swimming=self.profile.view.solid and self._swims(percepts, sent, elapsed),
         )
+
+    def _swims(self, percepts: Percepts, sent: Controls, elapsed: float) -> bool:
+        share, (least, most, free) = math.hypot(*percepts.velocity) / self.profile.motion.speed, SWIMMING
+        held = sent.forward > 0 and self.now.percepts.ammo == percepts.ammo
+        change = -elapsed if not held or self._perception.near_hazard(4.0) else elapsed * (least < share < most)
+        self._slowed = 0.0 if share > free else min(max(self._slowed + change, 0.0), 4 * SWIM_SECONDS)
+        return self._slowed > SWIM_SECONDS
 
     def seen(self, kind: str | None) -> list[dict[str, Any]]:
         percepts = self.now.percepts

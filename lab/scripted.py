@@ -49,12 +49,12 @@ class Strength(NamedTuple):
 
 
 STRENGTHS = {
-    "weak": Strength(10.0, 0.055, 0.0),
+    "weak": Strength(8.0, 0.07, 0.0),
     "fair": Strength(7.0, 0.09, 0.0),
-    "strong": Strength(5.0, 0.14, 0.15),
+    "strong": Strength(6.0, 0.11, 0.1),
     "expert": Strength(4.0, 0.2, 0.3),
 }
-"""The first three span the shipped ladder. The last is beyond it."""
+"""The first three lie within the shipped ladder. The last is beyond it."""
 
 
 class Attacker(_Scripted):

@@ -90,6 +90,7 @@ QUERIES = {
     "SinceHurt": Query("number", "Seconds since health last fell; math.huge if never.", lambda now: now.since_hurt),
     "HurtFrom": Query("number?", "The yaw towards whoever hit last, by the shove.", lambda now: now.hurt_from),
     "Stuck": Query("number", "Seconds that the bot has tried to move and not got away.", lambda now: now.stuck),
+    "Swimming": Query("boolean", "In true 3D: whether it is as slow as in water.", lambda now: now.swimming),
     "Enemies": Query("integer", "How many enemies are in view.", lambda now: len(now.enemies)),
     "EnemyDistance": Query(
         "number?", "Metres to the nearest enemy in view.", lambda now: now.enemies[0].distance if now.enemies else None

@@ -148,7 +148,8 @@ class Body:
         wanted = self._braked(wanted) if self.profile.view.solid else wanted
         forward, left = push(motion, wanted, velocity, yaw + turn * motion.rate_after(held) * turning, self.elapsed)
         look = clamp(((pitch or 0.0) - self.percepts.pitch) / (motion.turn_rate * turning)) if self.looks else 0.0
-        jump = "jump" in motion.controls and self.knowledge.world.now.stuck > HOP_SECONDS and not self.sent.jump
+        now = self.knowledge.world.now
+        jump = "jump" in motion.controls and (now.swimming or (now.stuck > HOP_SECONDS and not self.sent.jump))
         return Controls(forward, left, turn, look, fire, jump=jump, weapon=weapon)
 
     def _watch_step(self, heading: float, speed: float, pitch: float | None) -> tuple[float, float]:

@@ -26,17 +26,18 @@ def wander(body: Body) -> Steps:
 
 @skill(timeout=12)
 def scramble(body: Body) -> Steps:
-    """Leaps or swims from wall to wall, whatever the map says, until it runs freely. Fails by a "hazard" or "enemy"."""
+    """Leaps any way, or swims along the walls, whatever the map says, until it runs freely. Fails by a "hazard" or "enemy"."""
     top, start = body.profile.motion.speed, body.percepts.time
-    heading, slowed, running = body.rng.uniform(0, 360), 0.0, 0.0
-    while running < 0.3 or body.percepts.time - start < LEAST_LEAP:
+    swimming, side, slowed, running = body.knowledge.world.now.swimming, body.rng.choice((-1, 1)), 0.0, 0.0
+    heading = body.pose.yaw if swimming else body.rng.uniform(0, 360)
+    while running < 0.3 or (body.percepts.time - start < LEAST_LEAP and not swimming):
         if body.perception.near_hazard(CAREFUL_SECONDS):
             return False, "hazard"
         if body.knowledge.world.now.enemies:
             return False, "enemy"
         share = body.knowledge.world.now.speed / top
         slowed, running = (slowed + body.elapsed) * (share < SLOWED), (running + body.elapsed) * (share > RUNNING)
-        if slowed > 0.7:
-            heading, slowed = wrap(heading + body.rng.uniform(70, 290)), 0.0
+        if slowed > 0.4:
+            heading, slowed = wrap(heading + side * body.rng.uniform(45, 110)), 0.0
         yield replace(body.steer(face=heading, pitch=0.0), forward=1.0, strafe=0.0, jump=True)
     return True, "free"

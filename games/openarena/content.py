@@ -12,7 +12,7 @@ MAPS = (
     "suspended", "wrackdm17",
 )  # fmt: skip
 """Those made for deathmatch."""
-DEFAULT_MAP = "oa_dm3"
+DEFAULT_MAP = "oa_dm1"
 BOTS = (
     "Sarge", "Major", "Grunt", "Gargoyle", "Skelebot", "Beret", "Penguin", "Merman", "Sergei", "Tony", "Liz", "Kyonshi",
     "Assassin", "Grism", "Ayumi", "Headcrash", "Broadklin", "Metalbot", "S_Marine", "Andriy", "Morgan", "Cyber-Garg",

@@ -13,7 +13,7 @@ from ..settings import Settings
 from ..tables import Table
 from .frame import Conditions, Findings
 
-MAPS = "oa_dm3,oa_dm5"
+MAPS = "aggressor,oa_shine"
 """Neither was trained or tuned on."""
 MATCHES, FIRST_SEED = 5, 10_000
 

@@ -1,4 +1,4 @@
--- Depth does not show water. Hurt again and again by no one, or long penned in one place, leap or swim for it.
+-- In water, hurt again and again by no one, or long penned in one place: swim or leap for it.
 rulename = "Escape"
 priority = 4
 ruletype = 1
@@ -18,11 +18,11 @@ end
 
 function When()
   state.again_at = state.again_at or Query("Time") + 14
-  return Query("Enemies") == 0 and (drowning() or (Query("Time") >= state.again_at and penned()))
+  return Query("Enemies") == 0 and (Query("Swimming") or drowning() or (Query("Time") >= state.again_at and penned()))
 end
 
 function Rule()
-  local _, reason = Await("scramble", { timeout = drowning() and 12 or 2.5 })
+  local _, reason = Await("scramble", { timeout = (Query("Swimming") or drowning()) and 12 or 2.5 })
   if reason == "hazard" then Await("wander") end
   state.again_at = Query("Time") + 5
 end
