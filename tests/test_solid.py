@@ -7,6 +7,7 @@ import pytest
 
 import framebot
 from framebot import Controls, Frame
+from framebot.agent.knowledge import WorldModel
 from framebot.agent.statues import Statues
 from framebot.contract.things import Box, Object
 from framebot.vision.perception import Percepts
@@ -122,3 +123,13 @@ def test_what_stands_still_under_fire_is_taken_for_a_statue_until_it_runs(speed,
     assert left == ([] if ignored else [enemy])
     assert statues.sift([enemy._replace(velocity=(0, 8))], Percepts(2.0), 0)
     assert statues.sift([enemy], Percepts(60.0), 0)
+
+
+@pytest.mark.parametrize(("speed", "push", "swimming"), [(5, 1, True), (10, 1, False), (0, 1, False), (5, 0, False)])
+def test_pushing_on_at_half_speed_is_swimming_until_the_body_runs(speed, push, swimming):
+    world = WorldModel(framebot.Perception(PROFILE))
+    for tick in range(20):
+        world.revise(Percepts(tick / 10, velocity=(speed, 0)), Controls(push))
+    assert world.now.swimming == swimming
+    world.revise(Percepts(2.0, velocity=(9, 0)), Controls(1))
+    assert not world.now.swimming

@@ -26,7 +26,7 @@ def wander(body: Body) -> Steps:
 
 @skill(timeout=12)
 def scramble(body: Body) -> Steps:
-    """Leaps any way, or swims along the walls, whatever the map says, until it runs freely. Fails by a "hazard" or "enemy"."""
+    """Leaps off, or swims along the walls, until it runs freely. Fails near a "hazard", or at an "enemy"."""
     top, start = body.profile.motion.speed, body.percepts.time
     swimming, side, slowed, running = body.knowledge.world.now.swimming, body.rng.choice((-1, 1)), 0.0, 0.0
     heading = body.pose.yaw if swimming else body.rng.uniform(0, 360)
