@@ -85,6 +85,12 @@ def test_stairs_can_be_walked_and_a_ledge_of_their_height_cannot():
     assert not walkable(mapped([*ROOM, ((4, -5, 0), (14, 5, 1.1))]), (6.5, 2))
 
 
+@pytest.mark.parametrize(("rise", "tread"), [(0.5, 1.0), (0.5, 0.75), (0.25, 0.5)])
+def test_stairs_that_climb_above_the_eye_can_be_walked(rise, tread):
+    stairs = [((4 + tread * k, -5, 0), (14, 5, rise * (k + 1))) for k in range(round(4 / rise))]
+    assert walkable(mapped(ROOM + stairs), (4 + 2.5 / rise * tread, 0))
+
+
 def test_the_floor_under_a_bridge_can_be_walked():
     assert walkable(mapped([*ROOM, ((4, -5, 2.5), (6, 5, 3))]), (8, 0))
 

@@ -14,7 +14,7 @@ from ..things import LASTING
 from ..tracking import Track
 from .cloud import take_cloud
 from .odometry import SolidOdometer
-from .terrain import LAYERS, REACH, STEEPEST, Terrain, note, walk
+from .terrain import CHEST, LAYERS, REACH, STEEPEST, Terrain, note, walk
 
 WALK_EVERY = 3
 """Frames."""
@@ -58,7 +58,7 @@ class SolidSurvey:
         elif self._pushed > BUMP_SECONDS:
             ahead = (motion.radius + 1.5 * CELL) / push
             place = placed(pose, ahead * controls.forward, ahead * controls.strafe)
-            self._terrain.bump(*place, self.odometer.height - self._base + 1.0)
+            self._terrain.bump(*place, self.odometer.height - self._base + CHEST)
             self._pushed = self._since_bump = 0.0
         if self._since_bump > BUMP_MEMORY:
             self._terrain.bumps[:], self._since_bump = 0, -math.inf

@@ -24,6 +24,8 @@ EDGE_RANGE, BLIND, STRIDE = 8.0, 3.5, 3.0
 """Metres within which an edge is placed well; that may lie under the frame; and between two points of a floor."""
 STEEPEST, DEEPEST = 0.7, 5.0
 """The upward part of a walkable normal, and the metres of a safe drop."""
+CHEST = 1.25
+"""Metres above a floor at which a mark bars the way."""
 _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
@@ -37,13 +39,13 @@ class Terrain(NamedTuple):
     """The layer of each cell in the latest slice, or `NO_FLOOR`."""
     step: int
     tall: int
-    """Layers that the body steps over, and that it fills."""
+    """Layers that the body steps over, rounded up since heights drift, and that it fills."""
 
     @classmethod
     def empty(cls, step_height: float, eye_height: float) -> "Terrain":
         words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int64, np.int32))
         walked = np.full((SIDE, SIDE), NO_FLOOR, np.int8)
-        return cls._make((*words, walked, round(step_height / CELL), round(eye_height / CELL)))
+        return cls._make((*words, walked, math.ceil(step_height / CELL), round(eye_height / CELL)))
 
     def shift(self, layers: int) -> None:
         """Move everything down."""
@@ -101,7 +103,7 @@ def note(
     cos, sin, step = math.cos(pose[2]), math.sin(pose[2]), (terrain.step + 0.5) * CELL
     solids, count = np.empty((2 * cloud.points.size // 3, 3)), 0
     for column in range(cloud.points.shape[1]):
-        last, reached, on_floor, blind = (pose[0], pose[1], feet), 0.0, grounded, True
+        last, reached, on_floor, blind, top = (pose[0], pose[1], feet), 0.0, grounded, True, feet
         for row in range(cloud.points.shape[0] - 1, -1, -1):
             ahead, left, up = cloud.points[row, column, 0], cloud.points[row, column, 1], cloud.points[row, column, 2]
             away, normal = math.sqrt(ahead * ahead + left * left), cloud.normals[row, column]
@@ -114,7 +116,7 @@ def note(
                 if floor and z > last[2] - DEEPEST:  # a drop that it may take: a metre of floor leads it over
                     _pave(terrain, last, (last[0] + dx, last[1] + dy, last[2]), not blind, number)
                 elif not blind:
-                    solids[count], count = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + 1), count + 1
+                    solids[count], count = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + CHEST), count + 1
                 on_floor = False
             if away > RANGE:
                 on_floor = False
@@ -123,15 +125,17 @@ def note(
             if floor:
                 gentle = joined and abs(z - last[2]) <= step + 0.4 * gap
                 _pave(terrain, last if gentle else here, here, not (blind and gentle), number)
-                last, reached, on_floor, blind = here, away, True, False
+                last, reached, on_floor, blind, top = here, away, True, False, z
             elif hazards[row, column]:
-                solids[count], count, on_floor = (here[0], here[1], max(z, min(last[2], z + 2)) + 1), count + 1, False
+                brink = max(z, min(last[2], z + 2))
+                solids[count], count, on_floor = (here[0], here[1], brink + CHEST), count + 1, False
             else:
                 solids[count], count = here, count + 1
-                if joined and gap > CELL:
-                    _pave(terrain, last, (here[0], here[1], last[2]), False, number)
-                    last, reached = (here[0], here[1], last[2]), away
+                if joined and gap > CELL:  # a tread above the eye is not seen: it lies at the top of its riser
+                    _pave(terrain, (last[0], last[1], top), (here[0], here[1], top), False, number)
+                    last, reached = (here[0], here[1], top), away
                 on_floor = on_floor and z < last[2] + step
+                top = max(z, last[2]) if abs(normal[2]) < STEEPEST else top
     for k in range(count):  # after all floors, which they outrank
         layer = int(solids[k, 2] / CELL + 0.5)
         terrain.solids[_index(solids[k, 1]), _index(solids[k, 0])] |= _span(layer, layer)
