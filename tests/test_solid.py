@@ -91,6 +91,16 @@ def test_stairs_that_climb_above_the_eye_can_be_walked(rise, tread):
     assert walkable(mapped(ROOM + stairs), (4 + 2.5 / rise * tread, 0))
 
 
+def test_the_head_of_stairs_that_it_has_climbed_is_no_chasm():
+    stairs = [((4 + k, -5, 0), (14, 5, 0.5 * (k + 1))) for k in range(5)]
+    perception = framebot.Perception(PROFILE)
+    climb = [(x, min(max(x - 3, 0) / 2, 2.5), 0) for x in np.arange(0, 12.5, 0.25)]
+    for tick, (x, z, yaw) in enumerate(climb + [(12.25, 2.5, yaw) for yaw in range(0, 190, 10)]):
+        percepts = perception.see(view(ROOM + stairs, x, 0, z, yaw, -8, tick / 40))
+    assert percepts.pose[:2] == pytest.approx((12.25, 0), abs=0.3)
+    assert all(perception.grid.evidence_at(x, 0) < 0 for x in np.arange(2, 12, 0.25))
+
+
 def test_the_floor_under_a_bridge_can_be_walked():
     assert walkable(mapped([*ROOM, ((4, -5, 2.5), (6, 5, 3))]), (8, 0))
 

@@ -34,6 +34,8 @@ class Terrain(NamedTuple):
     solids: np.ndarray
     bumps: np.ndarray
     """Where the body was stopped by what sight does not show. Floor in view does not refute these."""
+    brinks: np.ndarray
+    """Where the floor seemed to end. Any floor that is known there outranks these, since stairs look the same."""
     seen: np.ndarray
     walked: np.ndarray
     """The layer of each cell in the latest slice, or `NO_FLOOR`."""
@@ -43,13 +45,13 @@ class Terrain(NamedTuple):
 
     @classmethod
     def empty(cls, step_height: float, eye_height: float) -> "Terrain":
-        words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int64, np.int32))
+        words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int64, np.int64, np.int32))
         walked = np.full((SIDE, SIDE), NO_FLOOR, np.int8)
         return cls._make((*words, walked, math.ceil(step_height / CELL), round(eye_height / CELL)))
 
     def shift(self, layers: int) -> None:
         """Move everything down."""
-        for words in (self.floors, self.solids, self.bumps):
+        for words in (self.floors, self.solids, self.bumps, self.brinks):
             words[:] = words >> layers if layers > 0 else words << -layers & (1 << LAYERS) - 1
 
     def bump(self, x: float, y: float, z: float) -> None:
@@ -70,6 +72,12 @@ def _span(low: int, high: int) -> int:
 @helper
 def _index(metres: float) -> int:
     return int(metres / CELL + 0.5 + 64 * SIDE) % SIDE
+
+
+@helper
+def _mark(words: np.ndarray, x: float, y: float, z: float) -> None:
+    layer = int(z / CELL + 0.5)
+    words[_index(y), _index(x)] |= _span(layer, layer)
 
 
 @helper
@@ -113,10 +121,13 @@ def note(
             here, gap = (pose[0] + dx * away, pose[1] + dy * away, z), away - reached
             floor = normal[2] > STEEPEST and not hazards[row, column]
             if on_floor and z < last[2] - step - 0.4 * min(gap, STRIDE) * floor and reached < EDGE_RANGE:
-                if floor and z > last[2] - DEEPEST:  # a drop that it may take: a metre of floor leads it over
-                    _pave(terrain, last, (last[0] + dx, last[1] + dy, last[2]), not blind, number)
-                elif not blind:
-                    solids[count], count = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + CHEST), count + 1
+                brink = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + CHEST)
+                if floor and z > last[2] - DEEPEST:  # a drop that it may take: a metre of slope leads it over
+                    _pave(terrain, last, (last[0] + dx, last[1] + dy, last[2] - 2 * CELL), False, number)
+                elif hazards[row, column] and not blind:
+                    solids[count], count = brink, count + 1
+                elif not blind and (reached < STRIDE or z < last[2] - STRIDE):
+                    _mark(terrain.brinks, *brink)
                 on_floor = False
             if away > RANGE:
                 on_floor = False
@@ -127,8 +138,8 @@ def note(
                 _pave(terrain, last if gentle else here, here, not (blind and gentle), number)
                 last, reached, on_floor, blind, top = here, away, True, False, z
             elif hazards[row, column]:
-                brink = max(z, min(last[2], z + 2))
-                solids[count], count, on_floor = (here[0], here[1], brink + CHEST), count + 1, False
+                bank = max(z, min(last[2], z + 2))
+                solids[count], count, on_floor = (here[0], here[1], bank + CHEST), count + 1, False
             else:
                 solids[count], count = here, count + 1
                 if joined and gap > CELL:  # a tread above the eye is not seen: it lies at the top of its riser
@@ -137,8 +148,7 @@ def note(
                 on_floor = on_floor and z < last[2] + step
                 top = max(z, last[2]) if abs(normal[2]) < STEEPEST else top
     for k in range(count):  # after all floors, which they outrank
-        layer = int(solids[k, 2] / CELL + 0.5)
-        terrain.solids[_index(solids[k, 1]), _index(solids[k, 0])] |= _span(layer, layer)
+        _mark(terrain.solids, solids[k, 0], solids[k, 1], solids[k, 2])
     for dx, dy in _STEPS:
         if grounded:
             _pave(terrain, (pose[0], pose[1], feet), (pose[0] + CELL * dx, pose[1] + CELL * dy, feet), True, number)
@@ -194,7 +204,8 @@ def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> i
                 continue
             floor = _nearest_floor(terrain.floors[cell], layer, terrain.step, terrain.step)
             base = max(floor, layer)
-            if _in_the_way(terrain, cell[0], cell[1], _span(base + terrain.step + 1, base + terrain.tall)):
+            body = _span(base + terrain.step + 1, base + terrain.tall)
+            if _in_the_way(terrain, cell[0], cell[1], body) or (floor == NO_FLOOR and terrain.brinks[cell] & body):
                 set_evidence(layers.evidence, layers.crowding, r, c, SURE)
             elif floor != NO_FLOOR:
                 layers.evidence[r, c] = -SURE
