@@ -23,7 +23,7 @@ def warm_up(profile: Profile) -> None:
     search.advance()
     search.length_to((1.0, 0.0))
     search.route()
-    look_ahead(layers, np.zeros((3, 2)), 0, 0.0, 0.0)
+    look_ahead(layers, np.zeros((3, 2)), 0, 0.0, 0.0, False)
     room_along(layers, 0.0, 0.0, 1.0, 0.0)
     floor_along(layers, 0.0, 0.0, 1.0, 0.0)
     is_frontier(layers, 0.0, 0.0, TO_FRONTIER)

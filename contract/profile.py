@@ -35,8 +35,8 @@ class View(_Data):
     """Light falls roughly as 1 / (1 + fade * depth)."""
     solid: bool = False
     """Whether the game is in true 3D: things are polygon models, floors overlap, and the view tilts."""
-    hazard: tuple[tuple[int, int, int], tuple[int, int, int]] | None = None
-    """In a `solid` game, the least and most red, green and blue of a floor that hurts."""
+    hazards: tuple[tuple[tuple[int, int, int], tuple[int, int, int]], ...] = ()
+    """In a `solid` game, the least and most red, green and blue of each kind of floor that hurts."""
 
 
 class Motion(_Data):

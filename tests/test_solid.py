@@ -112,6 +112,17 @@ def test_a_chasm_or_lava_ends_the_floor(below):
     assert any(grid.evidence_at(x, 0) > 0 for x in np.arange(3.75, 5.3, 0.25))
 
 
+@pytest.mark.parametrize(("depth", "daring", "open"), [(3, False, False), (3, True, True), (7, True, False)])
+def test_only_a_daring_map_leads_over_a_ledge_and_only_over_a_safe_one(depth, daring, open):
+    perception = framebot.Perception(PROFILE)
+    perception.dare(daring)
+    boxes = [*WALLS, ((-5, -6, -9), (2, 6, 0)), ((2, -6, -9), (15, 6, -depth))]
+    for tick in range(7):
+        perception.see(view(boxes, pitch=-15 - tick, time=tick / 40))
+    assert walkable(perception.grid, (1, 0))
+    assert (perception.grid.evidence_at(2.9, 0) < 0) == open
+
+
 def test_a_teleporter_starts_a_new_map():
     perception, hall = framebot.Perception(PROFILE), [((-2, -1, -1), (3, 1, -0.9)), ((3, -9, -9), (4, 9, 9))]
     perception.see(view(ROOM))

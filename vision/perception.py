@@ -97,6 +97,11 @@ class Perception:
         last = self._survey.hazard_frame if isinstance(self._survey, SolidSurvey) else -math.inf
         return self.frames - last < seconds * self.profile.motion.tick_rate
 
+    def dare(self, daring: bool) -> None:
+        """In true 3D, let the map lead over safe drops, or keep the body off every ledge."""
+        if isinstance(self._survey, SolidSurvey):
+            self._survey.daring = daring
+
     def clear_ahead(self) -> float:
         """Metres to what stands straight before the eye; endless if it is too far to tell."""
         return self._ahead if self._ahead > 0 else math.inf

@@ -205,8 +205,11 @@ def floor_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) ->
 
 
 @njit(cache=True)
-def look_ahead(layers: Layers, route: np.ndarray, done: int, x: float, y: float) -> tuple[int, int, bool]:
-    """How far along a route a body is, the farthest point that it can head straight for, and if the way is cut."""
+def look_ahead(layers: Layers, route: np.ndarray, done: int, x: float, y: float, wary: bool) -> tuple[int, int, bool]:
+    """How far along a route a body is, the farthest point that it can head straight for, and if the way is cut.
+
+    A `wary` body cuts no corner over unknown cells.
+    """
     nearest = np.inf
     for k in range(done, min(done + 24, len(route))):
         span = (route[k, 0] - x) ** 2 + (route[k, 1] - y) ** 2
@@ -217,6 +220,7 @@ def look_ahead(layers: Layers, route: np.ndarray, done: int, x: float, y: float)
         row, column = locate(layers, route[k, 0], route[k, 1])
         cut |= layers.evidence[row, column] > 0
     for k in range(min(done + 28, len(route) - 1), aim, -2):
-        if room_along(layers, x, y, route[k, 0], route[k, 1]) >= math.hypot(route[k, 0] - x, route[k, 1] - y) - 1e-6:
+        line, length = (x, y, route[k, 0], route[k, 1]), math.hypot(route[k, 0] - x, route[k, 1] - y) - 1e-6
+        if room_along(layers, *line) >= length and (not wary or floor_along(layers, *line) >= length):
             return done, k, cut
     return done, aim, cut

@@ -138,7 +138,7 @@ class Body:
         turning = 1 / motion.tick_rate if motion.mouse else self.elapsed
         speed, held = min(speed, motion.speed), self.perception.odometer.turn_held
         if self.looks:
-            speed, pitch = self._watch_step(heading, speed, pitch)
+            heading, speed, pitch = self._watch_step(heading, speed, pitch)
         if speed and "forward" in motion.controls and "strafe" not in motion.controls and face in (None, heading):
             face = against_drift(heading, speed, velocity)
         elif speed and face is None and not motion.reverse:
@@ -152,15 +152,20 @@ class Body:
         jump = "jump" in motion.controls and (now.swimming or (now.stuck > HOP_SECONDS and not self.sent.jump))
         return Controls(forward, left, turn, look, fire, jump=jump, weapon=weapon)
 
-    def _watch_step(self, heading: float, speed: float, pitch: float | None) -> tuple[float, float]:
-        """Slow down near a hazard; and look down too, where the known floor is about to end."""
+    def _watch_step(self, heading: float, speed: float, pitch: float | None) -> tuple[float, float, float]:
+        """Slow down near a hazard. Where the known floor is about to end, look down; at its end, go along the edge."""
+        motion, grid = self.profile.motion, self.perception.grid
         if self.perception.near_hazard(CAREFUL_SECONDS):
-            speed = min(speed, CAREFUL * self.profile.motion.speed)
-        floor = floor_along(self.perception.grid.layers, *self.here, *self.along(heading, WARY)) if speed else WARY
-        unknown = floor < WARY and self.perception.grid.evidence_at(*self.along(heading, floor + 0.1)) == 0
+            speed = min(speed, CAREFUL * motion.speed)
+        floor = floor_along(grid.layers, *self.here, *self.along(heading, WARY)) if speed else WARY
+        unknown = floor < WARY and grid.evidence_at(*self.along(heading, floor + 0.1)) == 0
         if pitch is None:
             pitch = self.percepts.pitch + 0.25 * ((DOWN if unknown else GAZE) - self.percepts.pitch)
-        return min(speed, self.profile.motion.speed * (0.4 + 0.6 * floor / WARY)) if unknown else speed, pitch
+        if unknown and floor < motion.radius:
+            ways = (heading + aside for aside in (30, -30, 60, -60, 90, -90))
+            way = next((h for h in ways if floor_along(grid.layers, *self.here, *self.along(h, 1.0)) > 0.9), None)
+            heading, speed = (heading, 0.0) if way is None else (way, speed)
+        return heading, min(speed, motion.speed * (0.4 + 0.6 * floor / WARY)) if unknown else speed, pitch
 
     def _braked(self, wanted: Point) -> Point:
         """Push back, if the body is sliding towards the end of the floor faster than it can stop."""

@@ -1,11 +1,13 @@
-"""Moving without a route, when the map offers none."""
+"""Moving on when the map offers no route."""
 
 import math
 from dataclasses import replace
 
 from ...contract.things import wrap
+from ...vision.solid.survey import WALK_EVERY
 from .body import CAREFUL_SECONDS, Body
 from .registry import Steps, skill
+from .travel import explore
 
 LEAST_LEAP, RUNNING, SLOWED = 1.5, 0.8, 0.25
 """Seconds; and the shares of top speed that no swimmer reaches, and under which a wall is in the way."""
@@ -22,6 +24,18 @@ def wander(body: Body) -> Steps:
         if body.knowledge.world.now.stuck > 0.8:
             return False, "blocked"
     return True, "done"
+
+
+@skill(timeout=8)
+def descend(body: Body) -> Steps:
+    """Explores over the ledges that are safe to drop from, which routes keep off. Fails with "nothing left"."""
+    body.perception.dare(True)
+    try:
+        for _ in range(WALK_EVERY):
+            yield body.steer()
+        return (yield from explore(body))
+    finally:
+        body.perception.dare(False)
 
 
 @skill(timeout=12)

@@ -157,7 +157,7 @@ def travel(
             route, done = (yield from find_route(body, Search(body.perception.grid, body.here, TO_PLACE, place))), 0
             if route is None:
                 return False, "no route"
-        done, ahead, cut = look_ahead(body.perception.grid.layers, route, done, *body.here)
+        done, ahead, cut = look_ahead(body.perception.grid.layers, route, done, *body.here, body.profile.view.solid)
         left = len(route) - done
         nearest, waited = (left, 0.0) if left < nearest or left > nearest + 12 else (nearest, waited + body.elapsed)
         if waited > PATIENCE:

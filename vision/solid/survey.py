@@ -30,9 +30,11 @@ SAME_FLOOR = 1.6
 class SolidSurvey:
     def __init__(self, profile: Profile, grid: Grid) -> None:
         self.odometer, self._profile, self._grid = SolidOdometer(profile), profile, grid
-        self._anchor, self._pushed, self._since_bump = (0.0, 0.0), 0.0, -math.inf
+        self._anchor, self._feet, self._pushed, self._since_bump = (0.0, 0.0), 0.0, 0.0, -math.inf
         self.hazard_frame = -math.inf
         """The last in which a hazard lay near."""
+        self.daring = False
+        """Whether safe drops count as floor."""
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -53,12 +55,13 @@ class SolidSurvey:
         pose, motion = self.odometer.pose, self._profile.motion
         push = math.hypot(controls.forward, controls.strafe)
         self._pushed, self._since_bump = self._pushed + elapsed, self._since_bump + elapsed
+        self._feet = min(self._feet, self.odometer.height)  # a body that is stopped hops
         if push < 0.5 or math.dist(pose[:2], self._anchor) > motion.radius:
-            self._anchor, self._pushed = pose[:2], 0.0
+            self._anchor, self._feet, self._pushed = pose[:2], self.odometer.height, 0.0
         elif self._pushed > BUMP_SECONDS:
             ahead = (motion.radius + 1.5 * CELL) / push
             place = placed(pose, ahead * controls.forward, ahead * controls.strafe)
-            self._terrain.bump(*place, self.odometer.height - self._base + CHEST)
+            self._terrain.bump(*place, self._feet - self._base + CHEST)
             self._pushed = self._since_bump = 0.0
         if self._since_bump > BUMP_MEMORY:
             self._terrain.bumps[:], self._since_bump = 0, -math.inf
@@ -75,16 +78,17 @@ class SolidSurvey:
         note(self._terrain, self._cloud, hazards, odometer.pose, feet + view.eye_height, feet, grounded, number)
         if number % WALK_EVERY == 1 or odometer.lost:
             self._grid.cover(x - REACH - 2, y - REACH - 2, x + REACH + 2, y + REACH + 2, spare=8.0)
-            self._penned = self._penned + 1 if walk(self._terrain, self._grid.layers, x, y, feet) < PEN else 0
+            cells = walk(self._terrain, self._grid.layers, x, y, feet, self.daring)
+            self._penned = self._penned + 1 if cells < PEN else 0
             if self._penned > PEN_WALKS:
                 self._start_afresh()
 
     def _hazards(self, color: np.ndarray) -> np.ndarray:
         """Among the cloud's points. Only broad floors of the colour count, since digits and flames have it too."""
         (rows, columns, _), stride = self._cloud.points.shape, self._cloud.stride
-        if not (hazard := self._profile.view.hazard):
-            return np.zeros((rows, columns), np.bool_)
-        coloured = cv2.inRange(color, *map(np.array, hazard))[1::stride, 1::stride][:rows, :columns]
+        sampled, coloured = color[1::stride, 1::stride][:rows, :columns].copy(), np.zeros((rows, columns), np.uint8)
+        for least, most in self._profile.view.hazards:
+            coloured |= cv2.inRange(sampled, np.array(least), np.array(most))
         return (cv2.blur(coloured, (21, 3)) > 150) & (self._cloud.normals[..., 2] > STEEPEST)
 
     def belongs(self, seen: Object, track: Track) -> bool:

@@ -36,6 +36,8 @@ class Terrain(NamedTuple):
     """Where the body was stopped by what sight does not show. Floor in view does not refute these."""
     brinks: np.ndarray
     """Where the floor seemed to end. Any floor that is known there outranks these, since stairs look the same."""
+    slopes: np.ndarray
+    """Make-believe floor, which leads over a brink that is safe to drop from."""
     seen: np.ndarray
     walked: np.ndarray
     """The layer of each cell in the latest slice, or `NO_FLOOR`."""
@@ -45,13 +47,13 @@ class Terrain(NamedTuple):
 
     @classmethod
     def empty(cls, step_height: float, eye_height: float) -> "Terrain":
-        words = (np.zeros((SIDE, SIDE), kind) for kind in (np.int64, np.int64, np.int64, np.int64, np.int32))
+        words = (np.zeros((SIDE, SIDE), kind) for kind in (*[np.int64] * 5, np.int32))
         walked = np.full((SIDE, SIDE), NO_FLOOR, np.int8)
         return cls._make((*words, walked, math.ceil(step_height / CELL), round(eye_height / CELL)))
 
     def shift(self, layers: int) -> None:
         """Move everything down."""
-        for words in (self.floors, self.solids, self.bumps, self.brinks):
+        for words in (self.floors, self.solids, self.bumps, self.brinks, self.slopes):
             words[:] = words >> layers if layers > 0 else words << -layers & (1 << LAYERS) - 1
 
     def bump(self, x: float, y: float, z: float) -> None:
@@ -121,13 +123,14 @@ def note(
             here, gap = (pose[0] + dx * away, pose[1] + dy * away, z), away - reached
             floor = normal[2] > STEEPEST and not hazards[row, column]
             if on_floor and z < last[2] - step - 0.4 * min(gap, STRIDE) * floor and reached < EDGE_RANGE:
-                brink = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + CHEST)
-                if floor and z > last[2] - DEEPEST:  # a drop that it may take: a metre of slope leads it over
-                    _pave(terrain, last, (last[0] + dx, last[1] + dy, last[2] - 2 * CELL), False, number)
-                elif hazards[row, column] and not blind:
-                    solids[count], count = brink, count + 1
-                elif not blind and (reached < STRIDE or z < last[2] - STRIDE):
-                    _mark(terrain.brinks, *brink)
+                if floor and z > last[2] - DEEPEST:
+                    for k in range(1, 8):
+                        _mark(terrain.slopes, last[0] + 0.2 * k * dx, last[1] + 0.2 * k * dy, last[2] - 0.1 * k)
+                if hazards[row, column] and not blind:
+                    solids[count], count = (last[0] + 0.4 * dx, last[1] + 0.4 * dy, last[2] + CHEST), count + 1
+                elif not blind and (floor or reached < STRIDE or z < last[2] - STRIDE):
+                    for past in (0.15, 0.35):
+                        _mark(terrain.brinks, last[0] + past * dx, last[1] + past * dy, last[2] + CHEST)
                 on_floor = False
             if away > RANGE:
                 on_floor = False
@@ -178,7 +181,7 @@ def _in_the_way(terrain: Terrain, row: int, column: int, body: int) -> bool:
 
 
 @njit(cache=True)
-def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> int:
+def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float, daring: bool) -> int:
     """Flood the floor from the bot's feet, and count its cells. Of two floors in a cell, the nearer on foot has it."""
     layers.evidence[:], layers.crowding[:], terrain.walked[:] = 0, 0, NO_FLOOR
     first_row, first_column = locate(layers, x, y)
@@ -203,6 +206,8 @@ def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float) -> i
             if max(abs(r - first_row), abs(c - first_column)) > most or layers.evidence[r, c]:
                 continue
             floor = _nearest_floor(terrain.floors[cell], layer, terrain.step, terrain.step)
+            if daring and floor == NO_FLOOR:
+                floor = _nearest_floor(terrain.slopes[cell], layer, terrain.step, terrain.step)
             base = max(floor, layer)
             body = _span(base + terrain.step + 1, base + terrain.tall)
             if _in_the_way(terrain, cell[0], cell[1], body) or (floor == NO_FLOOR and terrain.brinks[cell] & body):
