@@ -88,7 +88,7 @@ class SolidSurvey:
         (rows, columns, _), stride = self._cloud.points.shape, self._cloud.stride
         sampled, coloured = color[1::stride, 1::stride][:rows, :columns].copy(), np.zeros((rows, columns), np.uint8)
         for least, most in self._profile.view.hazards:
-            coloured |= cv2.inRange(sampled, np.array(least), np.array(most))
+            coloured |= cv2.inRange(sampled, np.array(least), np.array(most)).view(np.uint8)
         return (cv2.blur(coloured, (21, 3)) > 150) & (self._cloud.normals[..., 2] > STEEPEST)
 
     def belongs(self, seen: Object, track: Track) -> bool:
