@@ -13,6 +13,7 @@ from framebot.cli import main
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests share out the cores already
 os.environ.pop("DISPLAY", None)
 os.environ.pop("WAYLAND_DISPLAY", None)
 

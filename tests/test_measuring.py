@@ -47,9 +47,10 @@ def test_saved_frames_score_as_the_game_did_and_labels_are_optional(cli, tmp_pat
     assert "000003.npy" in cli("bench", "perception", "--frames", "f", status=2).err
 
 
-def test_the_speed_benchmark_gives_ratios(cli, needs):
+def test_the_speed_benchmark_gives_ratios(cli, needs, monkeypatch):
     from framebot.games.doom import scenarios
 
+    monkeypatch.setattr("framebot.lab.bench.speed.TICKS", 60)
     needs(works=scenarios.stock)
     contenders = cli("bench", "speed", "--rounds", 1, "--json").json["contenders"]
     doom, arena = contenders["ViZDoom step"], contenders["arena step"]

@@ -142,20 +142,29 @@ def test_a_client_cannot_name_the_servers_files(server, tmp_path):
         framebot.make_game(server.address, map=tmp_path / "level.txt")
 
 
-def test_oversized_silent_dropped_and_web_clients_each_get_their_outcome():
-    with serving(patience=0.5) as server:
-        with raw(server) as client, pytest.raises(ConnectionClosed, match="1009"):
-            ask(client, " " * 70_000)
-        assert "over 65536 bytes" in server.told.get(timeout=30)
+def test_oversized_dropped_and_web_clients_each_get_their_outcome():
+    with serving() as server:
         with raw(server) as client:
-            assert json.loads(client.recv(30))["code"] == "silent"
-        assert "nothing came" in server.told.get(timeout=30)
+            ask(client, HELLO)
+            with pytest.raises(ConnectionClosed, match="1009"):
+                ask(client, " " * 70_000)
+        assert "over 65536 bytes" in server.told.get(timeout=30)
         with raw(server) as client:
             ask(client, HELLO)
             client.socket.shutdown(socket.SHUT_RDWR)
         assert "lost its connection" in server.told.get(timeout=30)
         with pytest.raises(InvalidStatus):
             raw(server, origin="http://127.0.0.1")
+        with raw(server) as client, pytest.raises(ConnectionClosed, match="1009"):
+            ask(client, " " * 70_000)  # in place of hello, it may close the connection before the server attends to it
+        assert lives(server)
+
+
+def test_a_silent_client_is_told_and_dropped():
+    with serving(patience=1) as server:
+        with raw(server) as client:
+            assert json.loads(client.recv(30))["code"] == "silent"
+        assert "nothing came" in server.told.get(timeout=30)
 
 
 def test_our_own_client_may_think_for_longer_than_the_servers_patience():
