@@ -21,9 +21,9 @@ def new(
     from ..lab.scaffold import new_rule_set
 
     new_rule_set(folder, origin)
-    Output(False).line(
-        f"Made {folder}. Start `framebot run --rules {folder}`, then edit the files in {folder / 'plans'}."
-    )
+    game = origin.partition("/")[0]
+    command = f"framebot run{f' --game {game}' if game in ('doom', 'openarena') else ''} --rules {folder}"
+    Output(False).line(f"Made {folder}. Start `{command}`, then edit the files in {folder / 'plans'}.")
 
 
 def check(

@@ -113,7 +113,8 @@ def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any])
     if levels := [f"{result.stats['level']:g}" for result in results if "level" in result.stats]:
         output.line(f"Levels faced: {' '.join(levels)}")
     tallies = [(name, *tally.values()) for name, tally in summary["plans"].items()]
-    output.table("Rules", ("rule", "runs", "success", "neutral", "failure", "errors"), tallies)
+    if any(any(counts) for _, *counts in tallies):  # none runs while a person plays
+        output.table("Rules", ("rule", "runs", "success", "neutral", "failure", "errors"), tallies)
     if len(results) > 1:
         first, last = results[0], results[-1]
         if first.map == last.map and first.success and last.success and last.recognised and last.shortest_seconds:

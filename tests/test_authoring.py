@@ -34,6 +34,11 @@ def test_a_rule_set_aside_comes_back_when_edited(tmp_path):
     assert "success" in match.run(30).events("Plan")
 
 
+def test_a_new_rule_set_says_how_to_run_it_in_its_own_game(cli):
+    assert "run --rules a`" in cli("new", "a").out
+    assert "run --game doom --rules b`" in cli("new", "b", "--from", "doom/general").out
+
+
 def test_windows_files_and_editors_backups_change_nothing(tmp_path, cli):
     cli("new", "clean")
     cli("new", "messy")
