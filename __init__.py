@@ -9,10 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .agent.beliefs.radio import Radio
     from .agent.bot import Bot
-    from .agent.brain import Brain
+    from .agent.learning.brain import Brain
     from .agent.plugins import perception
-    from .agent.radio import Radio
     from .agent.skills import skill
     from .agent.skills.body import Body
     from .contract import Controls, Frame, InputError, Profile
@@ -30,9 +30,9 @@ __all__ = [
 _HOMES = {
     "Body": "agent.skills.body",
     "Bot": "agent.bot",
-    "Brain": "agent.brain",
+    "Brain": "agent.learning.brain",
     "Game": "contract.game",
-    "Radio": "agent.radio",
+    "Radio": "agent.beliefs.radio",
     "Truth": "contract.truth",
     "make_game": "games",
     "perception": "agent.plugins",

@@ -8,23 +8,23 @@ from ..contract import Controls, Frame, InputError, Profile
 from ..vision.levels import KnownLevel
 from ..vision.perception import Perception, Percepts
 from ..vision.recognition import CONFIRMED
-from .brain import Brain
-from .choosers import Chooser, RandomChooser
-from .cooperation import CooperativeLayer
-from .intention import ACTIONS_A_TICK, Context, Intention
-from .journal import Decision, Journal
-from .knowledge import KnowledgeBase
-from .layers import BehaviourLayer, Layer, PlanningLayer
-from .radio import Radio
-from .rule import PLAN, TEAM
-from .rulebook import Rulebook
+from .beliefs.knowledge import KnowledgeBase
+from .beliefs.placed_traces import TraceLibrary
+from .beliefs.radio import Radio
+from .beliefs.social import SocialModel
+from .control.cooperation import CooperativeLayer
+from .control.intention import ACTIONS_A_TICK, Context, Intention
+from .control.journal import Decision, Journal
+from .control.layers import BehaviourLayer, Layer, PlanningLayer
+from .learning.brain import Brain
+from .learning.choosers import Chooser, RandomChooser
+from .learning.traces import load_traces
+from .rulebook.book import Rulebook
+from .rulebook.rule import PLAN, TEAM
+from .rulebook.sources import Folder, Source
 from .skills.body import Body
-from .social import SocialModel
-from .sources import Folder, Source
 from .strategy.chooser import DiagramChooser, prepare_chooser
 from .tactics.combat import Combat
-from .traces import load_traces
-from .trails import Traces
 from .warmup import warm_up
 
 
@@ -49,7 +49,7 @@ class Bot:
         chooser: str | Path = "matrix",
         fading: float = 1.0,
         combat: str | Path | Combat = "scripted",
-        traces: str | Path | Traces | None = None,
+        traces: str | Path | TraceLibrary | None = None,
     ) -> None:
         if not 0 < fading <= 1:
             raise InputError(f"fading is a factor above 0 and up to 1, not {fading}")
@@ -61,7 +61,7 @@ class Bot:
         self.brain = (brain.copy() if frozen else brain) if isinstance(brain, Brain) else Brain()
         self._chooser, self._fading = prepare_chooser(chooser, self.brain, profile), fading
         self.combat = combat if isinstance(combat, Combat) else Combat.load(combat, profile)
-        self._traces = Traces(load_traces(traces)) if isinstance(traces, str | Path) else traces
+        self._traces = TraceLibrary(load_traces(traces)) if isinstance(traces, str | Path) else traces
         self._handset = radio.join() if radio else None
         self._begin_episode()
         self.percepts = Percepts()

@@ -18,7 +18,7 @@ def new(
     origin: Annotated[str, Option("--from", help="The rule set to start from.")] = "goal",
 ) -> None:
     """Start a rule set to edit."""
-    from ..lab.scaffold import new_rule_set
+    from ..lab.authoring.scaffold import new_rule_set
 
     new_rule_set(folder, origin)
     game = origin.partition("/")[0]
@@ -33,7 +33,7 @@ def check(
     as_json: o.Json = False,
 ) -> None:
     """Check a plan, rule set, map or profile without playing."""
-    from ..lab import checks
+    from ..lab.authoring import checks
 
     o.load_plugins(plugins)
     output, (kind, faults) = Output(as_json), checks.check(path, mode)
@@ -52,8 +52,8 @@ def test(
     as_json: o.Json = False,
 ) -> None:
     """Play a rule set on small maps, and exit with 1 unless each outcome is as expected."""
-    from ..agent.sources import Folder
-    from ..lab.trials import run_trial
+    from ..agent.rulebook.sources import Folder
+    from ..lab.authoring.trials import run_trial
 
     o.load_plugins(plugins)
     output, source = Output(as_json), Folder(rules)
@@ -100,10 +100,10 @@ def compare(
     as_json: o.Json = False,
 ) -> None:
     """Did my change help? Play two rule sets or brains on the same maps and seeds."""
-    from ..lab import compare as lab
+    from ..lab.authoring import compare as lab
     from ..lab.parallel import Pool
-    from ..lab.settings import Settings
-    from ..lab.spreadsheet import write_csv
+    from ..lab.report.spreadsheet import write_csv
+    from ..lab.run.settings import Settings
 
     map = map or (lab.DEFAULT_MAPS if game == "arena" and mode != "defend" else None)
     settings = Settings(
@@ -139,9 +139,9 @@ def brain(
     as_json: o.Json = False,
 ) -> None:
     """Show what a brain has learned."""
-    from ..agent.brain import Brain
+    from ..agent.learning.brain import Brain
     from ..agent.strategy.bifxml import save_diagram
-    from ..lab.spreadsheet import write_csv
+    from ..lab.report.spreadsheet import write_csv
     from ..vision.grid import CELL
 
     output, learned = Output(as_json), Brain.load(file)
@@ -169,7 +169,7 @@ def brain(
     if csv:
         write_csv(csv, [head, *rows])
     if picture:
-        from ..lab import plots
+        from ..lab.report import plots
 
         picture.write_bytes(plots.png(plots.matrix_picture(learned.matrix)))
     output.data(

@@ -45,11 +45,11 @@ def combat(
 ) -> None:
     """Evolve a combat network. Run it again to resume, or to --pick another from the front."""
     from ..agent.tactics.combat import Combat
-    from ..lab import plots
-    from ..lab.evolution import combat as lab
-    from ..lab.evolution.history import Bouts
     from ..lab.parallel import Pool
-    from ..lab.settings import Settings
+    from ..lab.report import plots
+    from ..lab.run.settings import Settings
+    from ..lab.train.evolution import combat as lab
+    from ..lab.train.evolution.history import Bouts
 
     if mode not in ("spar", "deathmatch"):
         raise InputError(f"--mode {mode}: networks are trained in spar or deathmatch")
@@ -101,10 +101,10 @@ def ladder(
 ) -> None:
     """Evolve defenders against the teacher, and pick five levels from all of them. Run it again to resume."""
     from ..agent.tactics.combat import Combat
-    from ..lab.evolution import ladder as lab
-    from ..lab.evolution.history import Bouts
     from ..lab.parallel import Pool
-    from ..lab.settings import Settings
+    from ..lab.run.settings import Settings
+    from ..lab.train.evolution import ladder as lab
+    from ..lab.train.evolution.history import Bouts
 
     work, out = _folder(work, out, "ladder"), destination(out, "ladder")
     with Pool(workers, scheduler, progress) as pool:

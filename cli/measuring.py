@@ -39,10 +39,10 @@ def experiment(
     as_json: o.Json = False,
 ) -> None:
     """Repeat an experiment: a table, and a plot in results/ or --out."""
-    from ..lab import plots
     from ..lab.experiments import EXPERIMENTS
-    from ..lab.experiments.frame import Conditions
+    from ..lab.experiments.conditions import Conditions
     from ..lab.parallel import Pool
+    from ..lab.report import plots
 
     if name not in EXPERIMENTS:
         raise InputError(unknown("experiment", name, EXPERIMENTS))
@@ -84,7 +84,7 @@ def perception(
     from ..games import adapter
     from ..lab.bench import perception as lab
     from ..lab.bench import presenting
-    from ..lab.settings import Settings
+    from ..lab.run.settings import Settings
 
     earlier, output = lab.read_result(against) if against else None, Output(as_json)
     settings = Settings(

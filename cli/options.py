@@ -60,7 +60,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def load_plugins(paths: list[Path] | None) -> tuple[Path, ...]:
-    from ..lab.kit import load_plugin
+    from ..lab.run.inputs import load_plugin
 
     for path in paths or ():
         load_plugin(path)

@@ -12,7 +12,7 @@ from . import options as o
 from .output import Output, progress, say
 
 if TYPE_CHECKING:
-    from ..lab.settings import Settings
+    from ..lab.run.settings import Settings
 
 
 def run(
@@ -57,7 +57,7 @@ def run(
     as_json: o.Json = False,
 ) -> None:
     """The bot plays. With no options: three episodes on a shipped map, in which it learns the way."""
-    from ..lab.settings import Settings
+    from ..lab.run.settings import Settings
 
     os.environ["FRAMEBOT_TOKEN"] = token  # never among the settings, which are saved with results
     if frozen and independent:
@@ -108,8 +108,9 @@ def play(
 ) -> None:
     """You play, with keyboard and mouse. Tab shows what the bot makes of your view."""
     from ..games import adapter
-    from ..lab.settings import BUILTIN, Settings
-    from ..lab.tracing import Tracer
+    from ..lab.run.settings import Settings
+    from ..lab.run.sides import BUILTIN
+    from ..lab.run.tracing import Tracer
 
     if mode == "goal" and combat != "scripted":
         mode = "defend" if ":" in combat else "deathmatch"
@@ -140,9 +141,9 @@ def replay(
     as_json: o.Json = False,
 ) -> None:
     """Replay a recorded run, and check that it comes out the same."""
-    from ..lab.episode import summary
-    from ..lab.recording import Recording
-    from ..lab.replay import Replay
+    from ..lab.run.episode import summary
+    from ..lab.run.recording import Recording
+    from ..lab.run.replay import Replay
     from .session import Interruption, open_window, show_run, watching
 
     o.load_plugins(plugins)
@@ -180,23 +181,23 @@ def _watch(
     settings: "Settings", output: Output, headless: bool, speed: float, out: Path | None, video: Path | None,
     save_frames: Path | None, realtime: bool = False, more: Sequence[Any] = (),
 ) -> None:  # fmt: skip
-    from ..agent.sources import Folder, digest
-    from ..lab import runner
-    from ..lab.captures import FrameSaver
-    from ..lab.episode import Hurried, Pilot, summary
-    from ..lab.judging import humanness
-    from ..lab.kit import Kit
-    from ..lab.recording import Recorder, Recording
+    from ..agent.rulebook.sources import Folder, digest
+    from ..lab.bench.captures import FrameSaver
+    from ..lab.report.judging import humanness
+    from ..lab.run import runner
+    from ..lab.run.episode import Hurried, Pilot, summary
+    from ..lab.run.inputs import Inputs
+    from ..lab.run.recording import Recorder, Recording
     from .session import Interruption, open_window, show_run, watching
 
     with settings.open_game(settings.schedule()[0]) as game:  # refuse a bad game before anything is made
         clocked = game.realtime
-    source, kit = Folder(settings.rule_set), Kit.gather(settings)
+    source, inputs = Folder(settings.rule_set), Inputs.gather(settings)
     rules_hash = digest(source.files)
     with runner.claim(settings.brain if settings.keeps_learning else None):
         brain = settings.starting_brain()
-        keepers: list[Any] = [
-            out and Recorder(out, settings, source, brain, kit),
+        savers: list[Any] = [
+            out and Recorder(out, settings, source, brain, inputs),
             save_frames and FrameSaver(save_frames),
         ]
         window = open_window(headless, speed=speed, person=settings.person, paced=not (realtime or clocked))
@@ -206,16 +207,16 @@ def _watch(
         if window:
             window.pilot = pilot
         with (
-            watching(len(settings.schedule()), video, *keepers, *more, window) as watchers,
+            watching(len(settings.schedule()), video, *savers, *more, window) as watchers,
             Interruption(pilot) as interruption,
         ):
-            results = list(runner.run(settings, source, brain, pilot, watchers, kit))
+            results = list(runner.run(settings, source, brain, pilot, watchers, inputs))
     report = summary(results, rules_hash)
     show_run(output, results, report)
     if settings.mode == "judge":
         output.table(*humanness(results, settings.team + settings.rivals, [0] * settings.person))
     if out:
-        from ..lab.report import write_report
+        from ..lab.report.page import write_report
 
         say(f"Report: {write_report(Recording(out))}")
     output.data(report)
@@ -224,10 +225,10 @@ def _watch(
 
 
 def _spread(settings: "Settings", workers: int, scheduler: str | None, output: Output) -> None:
-    from ..agent.sources import Folder, digest
-    from ..lab.episode import summary
+    from ..agent.rulebook.sources import Folder, digest
     from ..lab.parallel import Pool
-    from ..lab.runner import run_apart
+    from ..lab.run.episode import summary
+    from ..lab.run.runner import run_apart
     from .session import show_run
 
     files = Folder(settings.rule_set).files

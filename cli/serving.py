@@ -30,7 +30,7 @@ def serve(
 ) -> None:
     """Offer a game over TCP, for --game tcp://HOST:PORT. Its options hold wherever a client chooses none."""
     from ..games.remote.server import Server
-    from ..games.remote.table import Offer
+    from ..games.remote.visit import Offer
 
     options = {
         "map": map, "mode": mode, "seconds": seconds, "renderer": renderer, "size": size and o.parse_size(size),

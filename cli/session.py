@@ -11,7 +11,7 @@ from rich.status import Status
 from ..agent.bot import Bot
 from ..contract import Frame
 from ..contract.game import Game
-from ..lab.episode import MISSED, Move, Pilot, Result, Watcher
+from ..lab.run.episode import MISSED, Move, Pilot, Result, Watcher
 from .output import Output, console, say
 
 PACE = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")

@@ -45,12 +45,12 @@ def eyes(
     as_json: o.Json = False,
 ) -> None:
     from ..games import profile_of
-    from ..lab import training
     from ..lab.parallel import Pool
+    from ..lab.train import eyes as trainers
 
     model, chosen = context.info_name or "", Profile.load(profile) if profile else profile_of(game)
     trainer, out = (
-        training.train_digits if model == "digits" else training.train_detector,
+        trainers.train_digits if model == "digits" else trainers.train_detector,
         destination(out, model, chosen),
     )
     with Pool(workers, scheduler, progress) as pool:
@@ -80,10 +80,10 @@ def strategy(
     from ..agent.strategy.bifxml import load_diagram, save_diagram
     from ..agent.strategy.rbot import untrained
     from ..lab.parallel import Pool
-    from ..lab.settings import Settings
-    from ..lab.statistics import estimate
-    from ..lab.strategy import games as lab
-    from ..lab.strategy.cases import write_cases
+    from ..lab.report.statistics import estimate
+    from ..lab.run.settings import Settings
+    from ..lab.train.strategy import games as lab
+    from ..lab.train.strategy.cases import write_cases
 
     out, cases = destination(out, "diagram"), cases and destination(cases, "cases")
     whole = Settings(map=map, mode="domination", rules=rules, seconds=seconds, skill=skill, style=style, seed=seed)
@@ -114,8 +114,8 @@ def opponent(
     """The opponent model, from watching the built-in opponent."""
     from ..agent.strategy.opponent import OpponentModel
     from ..lab.parallel import Pool
-    from ..lab.settings import Settings
-    from ..lab.strategy import games as lab
+    from ..lab.run.settings import Settings
+    from ..lab.train.strategy import games as lab
 
     out, sightings = destination(out, "opponent"), []
     rounds = lab.rounds_of(
@@ -139,8 +139,8 @@ def structure(
 ) -> None:
     """A diagram whose arcs the PC algorithm finds in logged cases."""
     from ..agent.strategy.bifxml import save_diagram
-    from ..lab.strategy.cases import read_cases
-    from ..lab.strategy.structure import learn_structure, parse_arc
+    from ..lab.train.strategy.cases import read_cases
+    from ..lab.train.strategy.structure import learn_structure, parse_arc
 
     if destination(out, "diagram").resolve() in [path.resolve() for path in cases]:
         raise InputError(f"{out}: the diagram would overwrite its own cases")

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from .art.hud import ICON_WIDTH, crosshair, gauge
 from .art.sprites import held_weapon
 
@@ -48,7 +48,7 @@ class Painter:
             _tint(pixels.reshape(-1), *overlay.flash, int(overlay.flash_strength * 256))
 
 
-@njit(cache=True)
+@kernel
 def _blit(
     image: np.ndarray, left: float, top: float, scale: float, hides: bool, pixels: np.ndarray, depth: np.ndarray
 ) -> None:
@@ -68,7 +68,7 @@ def _blit(
                     depths[k] = np.nan
 
 
-@njit(cache=True)
+@kernel
 def _tint(pixels: np.ndarray, red: int, green: int, blue: int, strength: int) -> None:
     u32 = np.uint32
     keep, add_red_blue, add_green = u32(256 - strength), u32((red | blue << 16) * strength), u32(green * strength << 8)

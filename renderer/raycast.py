@@ -1,10 +1,11 @@
 """The software renderer: one ray a column, then rows of packed pixels."""
 
 import math
+from functools import partial
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .art.sprites import CANVAS, PIXELS_PER_METRE
 from .art.textures import CRATE_SIDE, CRATE_TOP, SLOT_HEIGHT, TEXELS_PER_METRE, WIDTH
 from .scene import CELL, CRATE_HEIGHT, EYE_HEIGHT, FADE, NEAR, SIDE_SHADE, Renderer, Scene, Stage
@@ -47,14 +48,14 @@ class Raycaster(Renderer):
 Camera = tuple[float, float, float, float, float]
 
 
-@njit(inline="always")
+@helper
 def _lit(pixel: np.uint32, light: np.uint32) -> np.uint32:
     red_blue = u32(u32(u32(pixel & u32(0xFF00FF)) * light) >> u32(8)) & u32(0xFF00FF)
     green = u32(u32(u32(pixel & u32(0xFF00)) * light) >> u32(8)) & u32(0xFF00)
     return u32(red_blue | green)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _draw_level(
     walls: np.ndarray, cells: np.ndarray, texels: np.ndarray, camera: Camera, pixels: np.ndarray, depth: np.ndarray
 ) -> np.ndarray:
@@ -109,7 +110,7 @@ def _draw_level(
     return reach
 
 
-@njit(cache=True, error_model="numpy", fastmath={"nnan", "nsz"})
+@partial(kernel, fastmath={"nnan", "nsz"})
 def _fill_rows(
     cells: np.ndarray,
     stride: int,
@@ -162,7 +163,7 @@ def _fill_rows(
             bottom[c] = _lit(below[c], shade[c])
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _draw_sprites(
     sprites: np.ndarray,
     images: np.ndarray,

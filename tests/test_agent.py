@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import framebot
-from framebot.agent import matrix
-from framebot.agent.rule import parse_goals
+from framebot.agent.learning import matrix
+from framebot.agent.rulebook.rule import parse_goals
 from framebot.agent.skills import SKILLS
 from framebot.vision.perception import CUSTOM
 

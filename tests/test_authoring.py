@@ -5,8 +5,8 @@ import re
 import pytest
 from helpers import CORNER, ROOT, Match, rule, write
 
-from framebot.agent import sources
 from framebot.agent.lua.api import FUNCTIONS
+from framebot.agent.rulebook import sources
 
 
 def test_saving_adding_and_deleting_take_effect_and_keep_the_weights(tmp_path):

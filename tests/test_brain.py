@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import framebot
 from framebot import Brain
-from framebot.agent.matrix import WeightMatrix
+from framebot.agent.learning.matrix import WeightMatrix
 from framebot.contract.storage import write_archive
 
 QUICK = ("run", "--map", "crates", "--episodes", 1, "--brain", "b.npz")

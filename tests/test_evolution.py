@@ -7,18 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import framebot
-from framebot.agent.brain import Brain
-from framebot.agent.sources import Folder
+from framebot.agent.learning.brain import Brain
+from framebot.agent.rulebook.sources import Folder
 from framebot.agent.tactics.combat import Combat
 from framebot.agent.tactics.evolved import filtered
 from framebot.agent.tactics.network import ACTIONS, INPUTS, Link, Network
 from framebot.agent.tactics.observer import manoeuvre
 from framebot.contract.genome import TEACHER, Dancer
-from framebot.lab.episode import Result
-from framebot.lab.evolution import ladder
-from framebot.lab.runner import run
-from framebot.lab.scripted import STRENGTHS, Attacker
-from framebot.lab.settings import Settings
+from framebot.lab.run.episode import Result
+from framebot.lab.run.runner import run
+from framebot.lab.run.scripted import STRENGTHS, Attacker
+from framebot.lab.run.settings import Settings
+from framebot.lab.train.evolution import ladder
 
 PROFILE = framebot.Profile.load("arena")
 RIFLE, LAUNCHER, _, SHIELD = PROFILE.weapons[:4]

@@ -6,16 +6,16 @@ import numpy as np
 from PIL import Image
 
 import framebot
+from framebot.agent.learning.traces import load_traces
 from framebot.agent.strategy.bifxml import load_diagram
 from framebot.agent.strategy.opponent import OpponentModel
 from framebot.agent.strategy.solving import expected_utilities
 from framebot.agent.tactics.combat import Combat
-from framebot.agent.traces import load_traces
 from framebot.lab.bench.perception import read_result
-from framebot.lab.evolution import ladder
-from framebot.lab.evolution.history import History
-from framebot.lab.progress import load_level
-from framebot.lab.strategy.cases import read_cases
+from framebot.lab.run.standing import load_level
+from framebot.lab.train.evolution import ladder
+from framebot.lab.train.evolution.history import History
+from framebot.lab.train.strategy.cases import read_cases
 
 
 def test_brain_1(cli, samples):

@@ -9,7 +9,7 @@ from framebot.games.arena import tuning
 from framebot.games.arena.combat import hurt
 from framebot.lab.bench import perception as bench
 from framebot.lab.parallel import quietly
-from framebot.lab.settings import Settings
+from framebot.lab.run.settings import Settings
 
 FACING = "S....S"
 

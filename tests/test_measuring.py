@@ -70,7 +70,7 @@ def test_training_makes_models_that_work(cli, tmp_path):
 
 def test_explore1_rises_and_then_falls_behind_the_dummies():
     from framebot.lab.experiments.learning import _test_2
-    from framebot.lab.settings import Settings
+    from framebot.lab.run.settings import Settings
 
     run = _test_2(Settings(map="hall", mode="survive", episodes=1, seconds=150))
     assert run["peak"] > 3

@@ -10,7 +10,7 @@ from helpers import CORNER, Match, arena, play, rule
 import framebot
 from framebot import maps
 from framebot.contract.things import wrap
-from framebot.lab.episode import control_values
+from framebot.lab.run.episode import control_values
 
 NO_GAME = """
 import sys, numpy as np, framebot

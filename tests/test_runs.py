@@ -83,7 +83,7 @@ def test_a_recording_of_another_game_version_shows_its_decisions(cli, tmp_path):
 
 
 def test_the_bot_copes_with_a_game_that_does_not_wait(cli, monkeypatch):
-    from framebot.lab import episode
+    from framebot.lab.run import episode
 
     now, act = [0.0], Bot.act
 

@@ -18,7 +18,7 @@ import framebot
 from framebot import Controls
 from framebot.agent.skills import SKILLS
 from framebot.games.remote.server import Server
-from framebot.games.remote.table import Offer
+from framebot.games.remote.visit import Offer
 
 HELLO = {"type": "hello", "protocol": 1}
 OPEN = {"type": "open", "options": {"size": [64, 48]}}

@@ -7,8 +7,8 @@ import pytest
 
 import framebot
 from framebot import Controls, Frame
-from framebot.agent.knowledge import WorldModel
-from framebot.agent.statues import Statues
+from framebot.agent.beliefs.knowledge import WorldModel
+from framebot.agent.beliefs.statues import Statues
 from framebot.contract.things import Box, Object
 from framebot.vision.perception import Percepts
 from framebot.vision.routes import TO_PLACE, Search

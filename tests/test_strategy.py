@@ -7,7 +7,7 @@ import pytest
 from helpers import Match, rule
 
 import framebot
-from framebot.agent.points import Points
+from framebot.agent.beliefs.points import Points
 from framebot.agent.strategy.bifxml import load_diagram, save_diagram
 from framebot.agent.strategy.learning import updated, with_hidden_fitted
 from framebot.agent.strategy.opponent import FEATURES, OpponentModel
@@ -15,7 +15,7 @@ from framebot.agent.strategy.rbot import PLANS, untrained
 from framebot.agent.strategy.solving import expected_utilities
 from framebot.agent.strategy.variables import OBSERVED, STATE
 from framebot.contract.things import STRATEGIES
-from framebot.lab.strategy.cases import read_cases, write_cases
+from framebot.lab.train.strategy.cases import read_cases, write_cases
 from framebot.vision.grid import Grid
 from framebot.vision.things import ThingMemory
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import framebot
-from framebot.agent.radio import MAX_BYTES
+from framebot.agent.beliefs.radio import MAX_BYTES
 from framebot.games.arena.combat import hurt
 from framebot.vision.camera import inverse, placed
 from framebot.vision.landmarks import align

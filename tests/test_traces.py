@@ -5,16 +5,16 @@ import pytest
 from helpers import Match, rule, write
 
 import framebot
-from framebot.agent.brain import Brain
+from framebot.agent.learning.brain import Brain
+from framebot.agent.learning.traces import split
+from framebot.agent.rulebook.sources import Folder
 from framebot.agent.skills.retracing import unstick
-from framebot.agent.sources import Folder
-from framebot.agent.traces import split
-from framebot.lab.episode import Result, Watcher
-from framebot.lab.judging import humanness
-from framebot.lab.runner import run
-from framebot.lab.scripted import Tourist
-from framebot.lab.settings import Settings
-from framebot.lab.tracing import Tracer
+from framebot.lab.report.judging import humanness
+from framebot.lab.run.episode import Result, Watcher
+from framebot.lab.run.runner import run
+from framebot.lab.run.scripted import Tourist
+from framebot.lab.run.settings import Settings
+from framebot.lab.run.tracing import Tracer
 
 ALONE = {"mode": "deathmatch", "opponents": 0}
 
@@ -52,7 +52,7 @@ def test_a_trace_is_laid_on_the_live_map_from_another_spawn_and_followed(tour, t
         for _ in range(450):
             frame = game.step(bot.act(frame))
             gaps.append(np.hypot(*(tour[1] - game.truth().pose[:2]).T).min())
-    assert np.isfinite(bot.body.knowledge.mental.trails.walked_at).sum() > 100
+    assert np.isfinite(bot.body.knowledge.mental.traces.walked_at).sum() > 100
     assert np.median(gaps[225:]) < 0.2
 
     reasons = []

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from framebot.agent.traces import load_traces
+from framebot.agent.learning.traces import load_traces
 
 
 class Screen:

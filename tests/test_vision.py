@@ -9,7 +9,7 @@ import framebot
 from framebot import Controls, Frame
 from framebot.lab.bench import perception as bench
 from framebot.lab.parallel import quietly
-from framebot.lab.settings import Settings
+from framebot.lab.run.settings import Settings
 from framebot.vision.routes import TO_PLACE, Search
 
 

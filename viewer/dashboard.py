@@ -3,10 +3,10 @@
 from collections import deque
 
 from ..agent.bot import Bot
-from ..agent.journal import Decision
+from ..agent.control.journal import Decision
 from ..contract import Frame
 from ..contract.game import Game
-from ..lab.episode import MISSED, Move, Watcher
+from ..lab.run.episode import MISSED, Move, Watcher
 from . import panels
 from .canvas import BACKGROUND, DIM, INK, PANEL, pygame, write
 

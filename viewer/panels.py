@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from ..agent.bot import Bot
-from ..agent.journal import Decision
-from ..agent.matrix import MOST
-from ..agent.rule import PLAN, REFLEX, TEAM
+from ..agent.control.journal import Decision
+from ..agent.learning.matrix import MOST
+from ..agent.rulebook.rule import PLAN, REFLEX, TEAM
 from ..contract import Frame
 from ..vision.grid import CELL
 from .canvas import (

@@ -9,7 +9,7 @@ import numpy as np
 from ..agent.bot import Bot
 from ..contract import Frame, InputError
 from ..contract.game import Game
-from ..lab.episode import Move
+from ..lab.run.episode import Move
 from .canvas import pygame
 from .dashboard import SIZE, Dashboard
 

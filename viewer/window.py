@@ -6,10 +6,10 @@ import time
 
 from ..agent.bot import Bot
 from ..contract import Frame
-from ..lab.episode import PERSON, Move, Pilot
+from ..lab.run.episode import PERSON, Move, Pilot
 from .canvas import BACKGROUND, DIM, picture, pygame, write
 from .dashboard import SIZE, Dashboard
-from .hands import Hands
+from .keyboard import Keyboard
 
 SLOWEST, FASTEST = 0.125, 32.0
 REDRAW_SECONDS = 1 / 40
@@ -46,8 +46,8 @@ class Window(Dashboard, Pilot):
         self._give_controls(person)
 
     def move(self, bot: Bot, frame: Frame) -> Move:
-        if self._hands:
-            return Move(bot.act(frame, self._hands.controls(bot.profile)), PERSON)
+        if self._keyboard:
+            return Move(bot.act(frame, self._keyboard.controls(bot.profile)), PERSON)
         return Move(bot.act(frame))
 
     def tick(self, frame: Frame, move: Move) -> None:
@@ -69,18 +69,18 @@ class Window(Dashboard, Pilot):
         pygame.display.quit()
 
     def _give_controls(self, person: bool) -> None:
-        self._hands = Hands() if person else None
+        self._keyboard = Keyboard() if person else None
         self._hold_mouse()
 
     def _hold_mouse(self) -> None:
-        held = self._hands is not None and not self._paused
+        held = self._keyboard is not None and not self._paused
         pygame.mouse.set_visible(not held)
         pygame.event.set_grab(held)
 
     def _listen(self) -> None:
         for event in pygame.event.get():
-            if self._hands and not self._paused:
-                self._hands.feel(event)
+            if self._keyboard and not self._paused:
+                self._keyboard.feel(event)
             key = event.key if event.type == pygame.KEYDOWN else None
             if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
                 self.pilot.stopping = True
@@ -95,7 +95,7 @@ class Window(Dashboard, Pilot):
             elif key in (pygame.K_MINUS, pygame.K_KP_MINUS):
                 self._speed = max(self._speed / 2, SLOWEST)
             elif key == pygame.K_t and self.pilot is self:
-                self._give_controls(self._hands is None)
+                self._give_controls(self._keyboard is None)
             elif key == pygame.K_TAB:
                 self._panels = not self._panels
 
@@ -103,9 +103,9 @@ class Window(Dashboard, Pilot):
         self._drawn, surface = time.monotonic(), pygame.display.get_surface()
         assert surface
         state = (f"paused at {frame.time:.2f} s" if self._paused else f"speed {self._speed:g}x") + ", you play" * bool(
-            self._hands
+            self._keyboard
         )
-        keys = PLAYING_KEYS if self._hands else WATCHING_KEYS
+        keys = PLAYING_KEYS if self._keyboard else WATCHING_KEYS
         if self._panels:
             self.draw(surface, frame, state.partition(" at ")[0], keys)
         else:

@@ -4,12 +4,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from . import scan as s
 from .camera import Camera, Placement
 from .grid import NORMAL_X, NORMAL_Y, WEIGHT, Layers, X, Y, nearest_patch
-from .kernels import helper
 from .squares import accumulate, solve
 
 DEPTH, LIGHT, CONTRAST, ERROR, FACING, SKEW = range(6)
@@ -35,7 +34,7 @@ class Doubt(NamedTuple):
     yaw: float
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def panorama(scan: np.ndarray) -> np.ndarray:
     """What is kept of a scan for the next frame. Local contrast along the walls ignores flashes and light."""
     rays = len(scan)
@@ -75,7 +74,7 @@ def _then(pair: Pair, k: int, move: tuple[float, float, float, float]) -> tuple[
     return ahead, left, ray if seen else -1.0
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def coarse_heading(pair: Pair, guess: Placement, most_turn: float, doubt: float) -> float:
     """Try every turn that was possible, for the one that lays this scan best on the last."""
     now, before, last, step = pair.now, pair.before, pair.last, HEADING_STEP
@@ -102,7 +101,7 @@ def coarse_heading(pair: Pair, guess: Placement, most_turn: float, doubt: float)
     return best
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def refine(pair: Pair, layers: Layers, guess: Placement, heading: float, doubt: Doubt) -> tuple[Placement, float]:
     """Robust Gauss-Newton, with the yaw's variance. Texture holds the pose where flat walls leave it free to slide."""
     x, y, yaw = guess[0], guess[1], heading
@@ -126,7 +125,7 @@ def refine(pair: Pair, layers: Layers, guess: Placement, heading: float, doubt: 
     return ((x, y, yaw), 1 / system[2, 2]) if math.isfinite(x + y + yaw) else (guess, doubt.yaw**2)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _add_walls(
     system: np.ndarray, scan: np.ndarray, layers: Layers, pose: Placement, matched: np.ndarray, rematch: bool,
     lenience: float,
@@ -157,7 +156,7 @@ def _shared_error(scan: np.ndarray, k: int) -> float:
     return scan[k, s.ERROR] * math.sqrt(scan[k, s.SIBLINGS] / 4)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _add_texture(system: np.ndarray, pair: Pair, pose: Placement, moved: float) -> None:
     scan, before, move = pair.scan, pair.before, _relative(pair.last, pose[0], pose[1], pose[2])
     cos, sin, last_cos, last_sin = math.cos(pose[2]), math.sin(pose[2]), math.cos(pair.last[2]), math.sin(pair.last[2])
@@ -176,7 +175,7 @@ def _add_texture(system: np.ndarray, pair: Pair, pose: Placement, moved: float) 
             accumulate(system, by_x, by_y, by_y * dx - by_x * dy, off, (trust / noise) ** 2)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _slide(pair: Pair, pose: Placement, direction: float, looseness: float) -> tuple[float, float]:
     """Try places along a line, for the one where the textures agree. They repeat, so the nearer is favoured."""
     best, best_cost = (pose[0], pose[1]), 1e9

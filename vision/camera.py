@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from ..contract import Profile
+from ..contract.kernels import kernel
 
 Placement = tuple[float, float, float]
 """Where one frame of reference lies in another: x, y and an angle in radians."""
@@ -55,7 +55,7 @@ def composed(outer: Placement, inner: Placement) -> Placement:
     return (*placed(outer, *inner[:2]), outer[2] + inner[2])
 
 
-@njit(cache=True)
+@kernel
 def depth_grain(depth: np.ndarray) -> float:
     """The step in which this depth image is quantised; about 0 for fine depth, NaN if it shows no step at all."""
     grain = np.inf

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .camera import Camera
-from .kernels import helper
 from .surfaces import LOOSE, Surfaces
 
 LEFT, TOP, RIGHT, BOTTOM, AREA = range(5)
@@ -24,7 +23,7 @@ class Candidates(NamedTuple):
     """For each pixel, 1 + the row of its candidate, or 0."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def find_candidates(depth: np.ndarray, surfaces: Surfaces, camera: Camera, grain: float) -> Candidates:
     tolerance = 0.0005 + grain / 2
     runs, run_depths = _runs(depth, surfaces, camera, grain, tolerance)
@@ -55,7 +54,7 @@ def find_candidates(depth: np.ndarray, surfaces: Surfaces, camera: Camera, grain
     return Candidates(boxes[kept], depths[kept], owner)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _runs(
     depth: np.ndarray, surfaces: Surfaces, camera: Camera, grain: float, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -89,7 +88,7 @@ def _runs(
     return runs[:count], depths[:count]
 
 
-@njit(cache=True)
+@kernel
 def _link_runs(runs: np.ndarray, depths: np.ndarray, tolerance: float) -> np.ndarray:
     """Union runs that touch from row to row. A set's root is its first run."""
     parent = np.arange(len(runs))
@@ -107,7 +106,7 @@ def _link_runs(runs: np.ndarray, depths: np.ndarray, tolerance: float) -> np.nda
     return parent
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _join_parts(
     boxes: np.ndarray, depths: np.ndarray, depth: np.ndarray, camera: Camera, tolerance: float
 ) -> np.ndarray:

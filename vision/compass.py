@@ -7,8 +7,8 @@ wall that fits none founds its own.
 import math
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from . import scan as s
 
 DIRECTIONS = 24
@@ -17,7 +17,7 @@ MAX_SKEW, LEAST_SKEW = 0.02, 0.002
 MAX_CORRECTION = 0.2
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def consult(directions: np.ndarray, scan: np.ndarray, yaw: float, variance: float) -> tuple[float, float]:
     """A Kalman step on yaw for each sure wall in view. `directions` has rows of an angle and its weight."""
     for k in range(len(scan)):

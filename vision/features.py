@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from .camera import Camera
 from .candidates import Candidates
 
@@ -16,7 +16,7 @@ _OVERALL = 12
 ALL_FEATURES = OUTLINE_FEATURES + _OVERALL + 3 * _GRID * _GRID + 5 * _BANDS
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def outline_features(depth: np.ndarray, found: Candidates, camera: Camera) -> np.ndarray:
     """Cheap: size, height above the floor, and what lies just beyond each edge."""
     table = np.zeros((len(found.boxes), OUTLINE_FEATURES), np.float32)
@@ -45,7 +45,7 @@ def outline_features(depth: np.ndarray, found: Candidates, camera: Camera) -> np
     return table
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def all_features(
     color: np.ndarray, found: Candidates, camera: Camera, outline: np.ndarray, chosen: np.ndarray
 ) -> np.ndarray:

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from ..contract.extras import require
+from ..contract.kernels import kernel
 
 
 class Forest(NamedTuple):
@@ -62,7 +62,7 @@ def checked(forest: Forest, features: int) -> Forest:
     return forest
 
 
-@njit(cache=True)
+@kernel
 def score(forest: Forest, table: np.ndarray) -> np.ndarray:
     """A row of outputs for each row of features."""
     feature, value, right, roots = forest

@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from .kernels import helper
+from ..contract.kernels import helper, kernel
 
 CELL = 0.25
 SURE = 12
@@ -126,7 +125,7 @@ def nearest_patch(layers: Layers, x: float, y: float, normal_x: float, normal_y:
     return best
 
 
-@njit(cache=True)
+@kernel
 def add_patches(layers: Layers, samples: np.ndarray) -> None:
     """Blend each sample into the patch that stands for its piece of wall, or start one. Reserve room first."""
     patches = layers.patches

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from ..contract.profile import Hud
 from ..contract.storage import read_archive, write_archive
 from .overlay import OverlayModel, cell_pixels
@@ -102,7 +102,7 @@ class HudLayout:
         return numbers
 
 
-@njit(cache=True)
+@kernel
 def _count(
     color: np.ndarray,
     corners: np.ndarray,
@@ -128,7 +128,7 @@ def _count(
     return counts
 
 
-@njit(cache=True)
+@kernel
 def _darkest(cell: np.ndarray) -> int:
     darkest: Any = 765
     for v in range(cell.shape[0]):
@@ -137,7 +137,7 @@ def _darkest(cell: np.ndarray) -> int:
     return darkest
 
 
-@njit(cache=True)
+@kernel
 def _classify(counts: np.ndarray, least: np.ndarray, most: np.ndarray) -> np.ndarray:
     digits = np.full(len(counts), -1)
     if counts.shape[1] != least.shape[1]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from .camera import Placement, inverse, placed
 from .grid import CELL, NORMAL_X, NORMAL_Y, TOO_CLOSE, WEIGHT, Grid, Layers, X, Y, add_patches, locate, set_evidence
 
@@ -91,7 +91,7 @@ def moved_patches(patches: np.ndarray, placement: Placement) -> np.ndarray:
     return moved
 
 
-@njit(cache=True)
+@kernel
 def lay(
     layers: Layers, occupancy: np.ndarray, west: float, south: float, placement: Placement, first: int, last: int
 ) -> None:
@@ -113,7 +113,7 @@ def lay(
                     set_evidence(layers.evidence, layers.crowding, row, column, 2 * occupancy[r, c])
 
 
-@njit(cache=True)
+@kernel
 def forget_unseen(layers: Layers) -> None:
     """Undo `lay`."""
     for row in range(len(layers.evidence)):
@@ -122,7 +122,7 @@ def forget_unseen(layers: Layers) -> None:
                 set_evidence(layers.evidence, layers.crowding, row, column, 0)
 
 
-@njit(cache=True)
+@kernel
 def _erase_refuted(layers: Layers, later: Layers, placement: Placement) -> None:
     """Settle every known cell, so that `lay` leaves it; obstacles where a later visit saw open floor become floor."""
     cos, sin = math.cos(placement[2]), math.sin(placement[2])

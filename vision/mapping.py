@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from . import scan as s
 from .camera import Camera, Placement
 from .grid import (
@@ -23,7 +23,6 @@ from .grid import (
     nearest_patch,
     set_evidence,
 )
-from .kernels import helper
 from .sight import Sight
 from .surfaces import FLAT
 
@@ -58,7 +57,7 @@ def _hit(layers: Layers, x: float, y: float, number: int) -> None:
         set_evidence(layers.evidence, layers.crowding, row, column, value if value else 1)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _mark_walls(layers: Layers, scan: np.ndarray, pose: Placement, flashing: bool, number: int) -> np.ndarray:
     """Mark the cells along each wall, and return evenly spaced samples of it as patches."""
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
@@ -98,7 +97,7 @@ def _colour_around(scan: np.ndarray, ray: int, reach: int) -> tuple[float, float
     return red / rays, green / rays, blue / rays
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _sweep(
     layers: Layers, depth: np.ndarray, kinds: np.ndarray, owner: np.ndarray, passable: np.ndarray, scan: np.ndarray,
     camera: Camera, pose: Placement, step_height: float, grain: float, number: int,
@@ -159,7 +158,7 @@ def _sweep(
             z += stride
 
 
-@njit(cache=True)
+@kernel
 def _passes_through(layers: Layers, x: float, y: float, dx: float, dy: float, beyond: float, grain: float) -> bool:
     """Whether a ray refutes the obstacle here; grazing a wall does not. A refuted patch fades."""
     k = nearest_patch(layers, x, y, 0.0, 0.0)

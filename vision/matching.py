@@ -5,8 +5,8 @@ from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .camera import Placement
 from .grid import (
     BLUE,
@@ -22,7 +22,6 @@ from .grid import (
     locate,
     nearest_patch,
 )
-from .kernels import helper
 from .levels import KnownLevel, moved_patches
 from .squares import accumulate, solve
 
@@ -106,7 +105,7 @@ def _alike(red: float, blue: float, light: float) -> bool:
     return abs(red) < 0.022 and abs(blue) < 0.022 and abs(light) < 0.2
 
 
-@njit(cache=True)
+@kernel
 def _vote(
     votes: np.ndarray, west: float, south: float, voters: np.ndarray, voter_tints: np.ndarray,
     known: np.ndarray, known_tints: np.ndarray,
@@ -123,7 +122,7 @@ def _vote(
                     votes[int(row), int(column)] += 1
 
 
-@njit(cache=True)
+@kernel
 def _take_peak(votes: np.ndarray) -> tuple[int, float, float]:
     """The strongest two-by-two block and its centre of mass, in bins. Clears around it."""
     best, row, column = 0, 0, 0
@@ -140,7 +139,7 @@ def _take_peak(votes: np.ndarray) -> tuple[int, float, float]:
     return best, row + 0.5 + down, column + 0.5 + across
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def fit(query: np.ndarray, known: Layers, live: Layers, start: Placement, centre: tuple[float, float]) -> Fit:
     """Settle a placement on the known walls, then count what speaks for and against it."""
     x, y, angle = start

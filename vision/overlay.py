@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from ..contract.storage import read_archive, write_archive
 from .forest import Forest, checked, fit_forest, score
 
@@ -45,7 +45,7 @@ class OverlayModel:
         write_archive(path, KIND, FORMAT, {}, self.forest._asdict() | {"labels": self.labels})
 
 
-@njit(cache=True)
+@kernel
 def cell_pixels(color: np.ndarray, corners: np.ndarray, width: float, height: float) -> np.ndarray:
     """A row for each cell. Red is there in every tint of a digit; red less green tells tints and icons apart."""
     pixels = np.empty((len(corners), DOWN, ACROSS, CHANNELS), np.float32)

@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .grid import CELL, TOO_CLOSE, Grid, Layers, locate
-from .kernels import helper
 
 TO_PLACE, TO_OPENING, TO_FRONTIER, TO_STALE, EVERYWHERE = range(5)
 WORK = 2500
@@ -82,13 +81,13 @@ def _is_frontier(layers: Layers, row: int, column: int, kind: int) -> bool:
     return unknown >= least
 
 
-@njit(cache=True)
+@kernel
 def is_frontier(layers: Layers, x: float, y: float, kind: int) -> bool:
     row, column = locate(layers, x, y)
     return row >= 0 and _is_frontier(layers, row, column, kind)
 
 
-@njit(cache=True)
+@kernel
 def _advance(
     layers: Layers, task: tuple[int, float, float, int, float], avoid: np.ndarray, cost: np.ndarray, came: np.ndarray,
     keys: np.ndarray, cells: np.ndarray, size: int, work: int,
@@ -152,7 +151,7 @@ def _advance(
     return size, _SEARCHING if size else _NO_WAY
 
 
-@njit(cache=True)
+@kernel
 def _trace(layers: Layers, came: np.ndarray, cell: int) -> np.ndarray:
     row, column = cell // came.shape[1], cell % came.shape[1]
     cells = [(row, column)]
@@ -166,7 +165,7 @@ def _trace(layers: Layers, came: np.ndarray, cell: int) -> np.ndarray:
     return route
 
 
-@njit(cache=True)
+@kernel
 def _length(layers: Layers, came: np.ndarray, x: float, y: float) -> float:
     row, column = locate(layers, x, y)
     if row < 0 or not came[row, column] & _SETTLED:
@@ -179,7 +178,7 @@ def _length(layers: Layers, came: np.ndarray, x: float, y: float) -> float:
     return length
 
 
-@njit(cache=True)
+@kernel
 def room_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) -> float:
     """Metres that a body can go along a line. Starting close to an obstacle is no hindrance."""
     length = math.hypot(to_x - x, to_y - y)
@@ -192,7 +191,7 @@ def room_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) -> 
     return length
 
 
-@njit(cache=True)
+@kernel
 def floor_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) -> float:
     """Metres along a line for which the floor is known."""
     length = math.hypot(to_x - x, to_y - y)
@@ -204,7 +203,7 @@ def floor_along(layers: Layers, x: float, y: float, to_x: float, to_y: float) ->
     return length
 
 
-@njit(cache=True)
+@kernel
 def look_ahead(layers: Layers, route: np.ndarray, done: int, x: float, y: float, wary: bool) -> tuple[int, int, bool]:
     """How far along a route a body is, the farthest point that it can head straight for, and if the way is cut.
 

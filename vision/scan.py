@@ -3,11 +3,10 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .camera import Camera, Placement
 from .grid import Layers, in_open_floor
-from .kernels import helper
 from .surfaces import LOOSE, WALL, Surfaces
 
 AHEAD, LEFT, NORMAL_X, NORMAL_Y, RED, GREEN, BLUE, SEGMENT, SIBLINGS, ERROR, SKEW = range(11)
@@ -21,7 +20,7 @@ SCREENED = -1.0
 SCREEN_RANGE, TOUCHING = 1.3, 0.25
 
 
-@njit(cache=True)
+@kernel
 def drop_screens(scan: np.ndarray, layers: Layers, pose: Placement) -> None:
     """A body or a blast that fills the view looks like a wall, but stands where the map has open floor."""
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
@@ -38,7 +37,7 @@ def drop_screens(scan: np.ndarray, layers: Layers, pose: Placement) -> None:
             scan[k, AHEAD], scan[k, SEGMENT] = SCREENED, 0
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def take_scan(
     color: np.ndarray, depth: np.ndarray, surfaces: Surfaces, owner: np.ndarray, passable: np.ndarray,
     camera: Camera, grain: float,
@@ -84,7 +83,7 @@ def take_scan(
     return scan
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _bend(slopes: np.ndarray, depths: np.ndarray, first: int, last: int) -> tuple[int, float]:
     """The ray farthest off the straight wall between two rays, and by how much more than rounding explains."""
     start, rate = 1 / depths[first], (1 / depths[last] - 1 / depths[first]) / (slopes[last] - slopes[first])
@@ -103,7 +102,7 @@ def _weigh(sums: np.ndarray, slope: float, z: float, error: float) -> None:
         sums[column] += weight * term
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def _fit(
     scan: np.ndarray, slopes: np.ndarray, depths: np.ndarray, first: int, last: int, number: int, grain: float
 ) -> bool:

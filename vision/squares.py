@@ -1,10 +1,9 @@
 """Least squares in x, y and yaw."""
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .camera import Placement
-from .kernels import helper
 
 
 @helper
@@ -17,7 +16,7 @@ def accumulate(system: np.ndarray, a: float, b: float, c: float, residual: float
         system[row, 3] -= factor * residual
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def solve(system: np.ndarray) -> Placement:
     """Gauss-Jordan in place; np.linalg in a kernel would load LAPACK at every start."""
     for pivot in range(3):

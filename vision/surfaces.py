@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import helper, kernel
 from .camera import Camera
-from .kernels import helper
 
 UNKNOWN, FLAT, RISER, WALL, LOOSE = range(5)
 """A riser is a wall too short to be a landmark. What is loose stands upright and joins nothing at its top."""
@@ -20,7 +19,7 @@ class Surfaces(NamedTuple):
     """For each pixel. Empty where the floor has one height, since `far` then tells enough."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def find_surfaces(depth: np.ndarray, camera: Camera, grain: float) -> Surfaces:
     far = np.zeros(depth.shape[1], np.float32)
     for v in range(depth.shape[0]):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from .grid import NORMAL_X, NORMAL_Y, Grid, Layers, X, Y, locate, nearest_patch
 
 NEIGHBOURS = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -52,7 +52,7 @@ class TileMap:
         ]
 
 
-@njit(cache=True)
+@kernel
 def _barred(layers: Layers, x: int, y: int) -> int:
     """A bit for each side."""
     sides = 0
@@ -65,7 +65,7 @@ def _barred(layers: Layers, x: int, y: int) -> int:
     return sides
 
 
-@njit(cache=True)
+@kernel
 def _label(layers: Layers, x: float, y: float) -> int:
     row, column = locate(layers, x, y)
     if row < 0:

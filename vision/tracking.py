@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from ..contract.things import Box, Object
 from .camera import Camera, Placement, placed
 from .candidates import Candidates
@@ -110,7 +110,7 @@ class Tracker:
         return {k: self._tracks[row] for k, row in enumerate(pair_tracks(np.array(rows), seen).tolist()) if row >= 0}
 
 
-@njit(cache=True)
+@kernel
 def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """For each row of x, y and kind, the track that it continues, or -1. Tracks have a gate besides."""
     costs, pairs = [], []

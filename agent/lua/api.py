@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...contract.errors import unknown
 from ...contract.things import KINDS
 from ...vision.perception import CUSTOM
-from ..knowledge import HISTORY, KnowledgeBase, Moment
+from ..beliefs.knowledge import HISTORY, KnowledgeBase, Moment
 from ..skills import SKILLS
 from ..skills.steps import STEP_ANGLE, STEP_LENGTH
 from .script import Misuse, printable

@@ -13,7 +13,7 @@ from ...contract.things import Object, Pose
 from ...vision.camera import placed
 from ...vision.perception import Perception, Percepts
 from ...vision.routes import floor_along, room_along
-from ..knowledge import KnowledgeBase
+from ..beliefs.knowledge import KnowledgeBase
 from .steering import against_drift, push, turn_towards
 
 Point = tuple[float, float]

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ..points import OURS, TOUCH
+from ..beliefs.points import OURS, TOUCH
 from .body import Body, Point
 from .registry import Result, Steps, skill
 from .running import Shoot

@@ -14,13 +14,13 @@ SCRIPTED_TRIES, TRACE_TRIES = 2, 2
 SAME_TRAP, TRAP_SECONDS = 2.0, 10.0
 
 
-def trail_ahead(body: Body, stuck: bool = False) -> int | None:
+def trace_ahead(body: Body, stuck: bool = False) -> int | None:
     """The nearest point of a trace that the bot can run straight to, and has not just walked unless it is `stuck`."""
-    trails = body.knowledge.mental.trails
-    if not (trails.traces.unstick if stuck else trails.traces.explore):
+    placed = body.knowledge.mental.traces
+    if not (placed.library.unstick if stuck else placed.library.explore):
         return None
-    for index in trails.near(body.here, NEAR, None if stuck else body.percepts.time)[:12]:
-        gap = math.dist(body.here, place := tuple(trails.points[index]))
+    for index in placed.near(body.here, NEAR, None if stuck else body.percepts.time)[:12]:
+        gap = math.dist(body.here, place := tuple(placed.points[index]))
         if body.room(body.heading_to(place), gap) >= gap - 0.1:
             return index
     return None
@@ -29,22 +29,22 @@ def trail_ahead(body: Body, stuck: bool = False) -> int | None:
 @skill(timeout=15)
 def retrace(body: Body, *, shoot: Shoot = False) -> Steps:
     """Follows the nearest recorded trace that it has not walked lately. Fails with "no trace" or "blocked"."""
-    return (False, "no trace") if (index := trail_ahead(body)) is None else (yield from _follow(body, index, shoot))
+    return (False, "no trace") if (index := trace_ahead(body)) is None else (yield from _follow(body, index, shoot))
 
 
 def _follow(body: Body, index: int, shoot: Shoot) -> Steps:
     """Head for a point that lies as far ahead as the bot's present speed calls for."""
-    trails, waited = body.knowledge.mental.trails, 0.0
-    end = int(trails.ends[index])
-    while waited < PATIENCE and math.isfinite(trails.points[index, 0]):
+    placed, waited = body.knowledge.mental.traces, 0.0
+    end = int(placed.ends[index])
+    while waited < PATIENCE and math.isfinite(placed.points[index, 0]):
         reach, before = max(LOOK_AHEAD_SECONDS * body.knowledge.world.now.speed, LEAST_LOOK_AHEAD), index
-        while math.dist(body.here, trails.points[index]) < reach:
-            trails.walked_at[max(index - 12, 0) : index + 1] = body.percepts.time
+        while math.dist(body.here, placed.points[index]) < reach:
+            placed.walked_at[max(index - 12, 0) : index + 1] = body.percepts.time
             if (index := index + 1) == end:
                 return True, "end"
         waited = waited + body.elapsed if index == before else 0.0
-        yield run_at(body, tuple(trails.points[index].tolist()), shoot, None)
-    trails.walked_at[max(index - 12, 0) : min(index + 12, end)] = body.percepts.time
+        yield run_at(body, tuple(placed.points[index].tolist()), shoot, None)
+    placed.walked_at[max(index - 12, 0) : min(index + 12, end)] = body.percepts.time
     return False, "blocked"
 
 
@@ -55,7 +55,7 @@ def unstick(body: Body) -> Steps:
     body.stuck_at = [(p, t) for p, t in body.stuck_at if math.dist(p, start) < SAME_TRAP and now - t < TRAP_SECONDS]
     tries = len(body.stuck_at)
     body.stuck_at.append((start, now))
-    if SCRIPTED_TRIES <= tries < SCRIPTED_TRIES + TRACE_TRIES and (index := trail_ahead(body, stuck=True)) is not None:
+    if SCRIPTED_TRIES <= tries < SCRIPTED_TRIES + TRACE_TRIES and (index := trace_ahead(body, stuck=True)) is not None:
         steps = _follow(body, index, False)
         while math.dist(start, body.here) < SAME_TRAP and (controls := next(steps, None)):
             yield controls

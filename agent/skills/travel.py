@@ -12,7 +12,7 @@ from ...contract.things import wrap
 from ...vision.routes import TO_FRONTIER, TO_OPENING, TO_PLACE, TO_STALE, Search, is_frontier, look_ahead
 from .body import Body, Point
 from .registry import Result, Steps, skill
-from .retracing import retrace, trail_ahead
+from .retracing import retrace, trace_ahead
 from .running import Shoot, run_at
 
 PATIENCE = 2.5
@@ -67,7 +67,7 @@ def collect(body: Body, target: Any, *, shoot: Shoot = False, avoid: str | None 
 @skill(timeout=15)
 def explore(body: Body, *, shoot: Shoot = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
     """Follows a trace, or goes to see past the known floor, `beyond` so many metres. Fails with "nothing left"."""
-    if trail_ahead(body) is not None and (yield from retrace(body, shoot=shoot))[0]:
+    if trace_ahead(body) is not None and (yield from retrace(body, shoot=shoot))[0]:
         return True, "retraced"
     grid = body.perception.grid
     for kind in (TO_OPENING, TO_FRONTIER):

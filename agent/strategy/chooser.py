@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ...contract import InputError, Profile
 from ...contract.errors import unknown
-from ..brain import Brain
-from ..choosers import Choice, Chooser
-from ..intention import Context
-from ..knowledge import KnowledgeBase
+from ..beliefs.knowledge import KnowledgeBase
+from ..control.intention import Context
+from ..learning.brain import Brain
+from ..learning.choosers import Choice, Chooser
 from .bifxml import load_diagram
 from .learning import updated
 from .solving import expected_utilities, solve

@@ -3,7 +3,7 @@
 import math
 
 from ...vision.things import Thing
-from ..knowledge import KnowledgeBase
+from ..beliefs.knowledge import KnowledgeBase
 
 SLICE_SECONDS = 2.5
 ACTION, NEXT_ACTION = "Action", "Action_1"

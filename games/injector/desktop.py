@@ -1,4 +1,4 @@
-"""Where a launched game lives: an X server, a folder, and a keeper that clears both away."""
+"""Where a launched game lives: an X server, a folder, and a process that clears both away."""
 
 import contextlib
 import os
@@ -17,18 +17,18 @@ from ...contract.errors import GameLost
 from .capture import Capture
 from .library import library, program
 
-KEEPER = Path(__file__).with_name("keeper.py")
+CLEANUP = Path(__file__).with_name("cleanup.py")
 
 
 class Desktop:
     def __init__(self, size: tuple[int, int], display: str | None = None) -> None:
         """With no `display`, a private Xvfb of this size."""
         self.folder = Path(tempfile.mkdtemp(prefix="framebot-"))
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", KEEPER, self.folder], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+        self._cleanup = subprocess.Popen(
+            [sys.executable, "-P", CLEANUP, self.folder], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL, bufsize=0, process_group=0,
         )  # fmt: skip
-        self._processes = [self._keeper]
+        self._processes = [self._cleanup]
         self._hold: Display | None = None
         try:
             self.display = display or self._start_server(size)
@@ -66,16 +66,16 @@ class Desktop:
         return game
 
     def _spawn(self, command: Sequence[str], **options: Any) -> subprocess.Popen:
-        self._processes.append(subprocess.Popen(command, process_group=self._keeper.pid, **options))
+        self._processes.append(subprocess.Popen(command, process_group=self._cleanup.pid, **options))
         return self._processes[-1]
 
     def tell(self, what: str, value: object) -> None:
-        assert self._keeper.stdin
-        self._keeper.stdin.write(f"{what} {value}\n".encode())
+        assert self._cleanup.stdin
+        self._cleanup.stdin.write(f"{what} {value}\n".encode())
 
     def close(self) -> None:
         for process in self._processes:
-            if process is not self._keeper:
+            if process is not self._cleanup:
                 process.kill()
             with contextlib.suppress(BrokenPipeError), process:
                 pass

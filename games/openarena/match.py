@@ -12,7 +12,7 @@ from ...contract import Controls, Frame, InputError, Profile
 from ...contract.frame import clamp
 from ...contract.game import Game
 from ...contract.truth import Truth
-from ..injector.hands import Hands
+from ..injector.xtest import XTest
 from .content import BOTS, DEFAULT_MAP, check_size, stock_map
 from .engine import Engine, check_tools
 from .scores import read_scores
@@ -46,7 +46,7 @@ class Match(Game):
         self.profile, self._time, self._log = Profile.load("openarena"), 0.0, ""
         self._latencies: list[float] = []
         self._engine: Engine | None = None
-        self._hands: Hands | None = None
+        self._xtest: XTest | None = None
 
     def reset(self, seed: int = 0) -> Frame:
         self.close()
@@ -54,8 +54,8 @@ class Match(Game):
         bots = [f"addbot {BOTS[(seed + k) % len(BOTS)]} {self._skill}" for k in range(self._opponents)]
         self._engine = Engine(self._size, settings, [f"map {self._map}", *bots], self._display)
         self._engine.picture()
-        self._hands = Hands(self._engine.desktop)
-        self._hands.focus("OpenArena")
+        self._xtest = XTest(self._engine.desktop)
+        self._xtest.focus("OpenArena")
         for _ in range(SETTLING):
             self._picture = self._engine.picture()
         self._start, self._first, self._latencies = self._picture.swapped_at, self._picture.number, []
@@ -65,9 +65,9 @@ class Match(Game):
         """Presses the keys, and waits only if the game has drawn nothing new."""
         if strangers := [player for player in controls if player != 0]:
             raise InputError(f"no player {strangers[0]}: OpenArena has player 0 alone")
-        if not (self._engine and self._hands):
+        if not (self._engine and self._xtest):
             raise RuntimeError("no episode is running; call reset()")
-        self._press(self._hands, controls.get(0, Controls()))
+        self._press(self._xtest, controls.get(0, Controls()))
         self._latencies.append(time.monotonic() - self._picture.swapped_at)
         self._picture = self._engine.picture()
         frame = self._frame()
@@ -75,7 +75,7 @@ class Match(Game):
             self.close()
         return dict.fromkeys(controls, frame)
 
-    def _press(self, hands: Hands, controls: Controls) -> None:
+    def _press(self, xtest: XTest, controls: Controls) -> None:
         motion = self.profile.motion
         forward, strafe, turn = motion.obeyed(controls)
         keys = {
@@ -83,7 +83,7 @@ class Match(Game):
             "space": controls.jump, str(controls.weapon): controls.weapon in range(1, 10),
         }  # fmt: skip
         counts = -motion.turn_rate / motion.tick_rate / COUNT
-        hands.act(
+        xtest.act(
             {key for key, held in keys.items() if held}, round(turn * counts), round(clamp(controls.look) * counts)
         )
 
@@ -122,7 +122,7 @@ class Match(Game):
     def close(self) -> None:
         with contextlib.suppress(FileNotFoundError):
             self._read_log()
-        for held in (self._hands, self._engine):
+        for held in (self._xtest, self._engine):
             if held:
                 held.close()
-        self._hands = self._engine = None
+        self._xtest = self._engine = None

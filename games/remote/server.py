@@ -17,7 +17,7 @@ from websockets.sync.server import ServerConnection, serve
 from ...contract.errors import InputError, cause
 from .. import profile_of
 from . import protocol as p
-from .table import Offer, OutOfTurn, Table
+from .visit import Offer, OutOfTurn, Visit
 
 GREETING = 10.0
 """Seconds in which a new client must say hello."""
@@ -86,10 +86,10 @@ class Server:
         if not self._seats.acquire(timeout=1):
             raise Refusal("busy", "the server has all the clients that it takes")
         try:
-            with closing(Table(self._offer)) as table:
+            with closing(Visit(self._offer)) as visit:
                 client.send(self._welcome)
                 while True:
-                    if (answer := table.answer(_receive(client, self._patience))) is not None:
+                    if (answer := visit.answer(_receive(client, self._patience))) is not None:
                         client.send(answer)
         finally:
             self._seats.release()

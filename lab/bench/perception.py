@@ -14,11 +14,11 @@ from ...contract.game import Game
 from ...contract.storage import check_format
 from ...games import profile_of
 from ...vision.perception import Perception
-from ..captures import Capture, Labels, Sample
-from ..degrade import coarse_depth
 from ..parallel import Progress
-from ..settings import Settings
+from ..run.settings import Settings
 from . import machine
+from .captures import Capture, Labels, Sample
+from .degrade import coarse_depth
 from .scorecard import ACT, Scorecard
 from .scoring import tile_score
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from .. import plots
-from ..tables import Table, percent
+from ..report import plots
+from ..report.tables import Table, percent
 from .perception import figures
 from .scorecard import ACT, WHOLE, Scorecard
 from .scoring import GROUPS

@@ -9,7 +9,7 @@ import numpy as np
 from ...contract.things import Box
 from ...vision.cascade import STAGES
 from ...vision.perception import NUMBERS, Percepts
-from ..captures import Sample
+from .captures import Sample
 from .scoring import GROUPS, Drift, match, share
 
 LONG_PATH = 100.0

@@ -11,12 +11,12 @@ from ...contract import Profile
 from ...games import make_game
 from ...games.arena.game import load_level
 from ...maps import Level
-from .. import plots
-from ..settings import Settings
-from ..statistics import Estimate, estimate, percentage
-from ..strategy.games import MEETINGS, Played, play_games
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.statistics import Estimate, estimate, percentage
+from ..report.tables import Table
+from ..run.settings import Settings
+from ..train.strategy.games import MEETINGS, Played, play_games
+from .conditions import Conditions, Findings
 from .rbot import HEAD, matches, row
 
 

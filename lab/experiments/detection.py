@@ -8,11 +8,11 @@ import numpy as np
 from ...agent.bot import Bot
 from ...vision.cascade import STAGES
 from ...vision.perception import Perception
-from .. import plots
 from ..bench.scoring import Matching, match
-from ..settings import Settings
-from ..tables import Table, percent
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.tables import Table, percent
+from ..run.settings import Settings
+from .conditions import Conditions, Findings
 
 SHOWN, TICKS_APART = 8, 20
 

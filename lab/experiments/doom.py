@@ -4,20 +4,20 @@ import math
 from typing import Any, NamedTuple
 
 from ...agent.bot import Bot
-from ...agent.brain import Brain
-from ...agent.sources import Folder
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import Folder
 from ...contract import Frame
 from ...contract.errors import InputError, unknown
 from ...contract.game import Game
 from ...contract.truth import Truth
-from .. import plots
-from ..baseline import HOLD_TICKS, wander
-from ..episode import Move, Result, Watcher
-from ..runner import batches, run
-from ..settings import Settings
-from ..statistics import Estimate, estimate
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.statistics import Estimate, estimate
+from ..report.tables import Table
+from ..run.baseline import HOLD_TICKS, wander
+from ..run.episode import Move, Result, Watcher
+from ..run.runner import batches, run
+from ..run.settings import Settings
+from .conditions import Conditions, Findings
 
 FIRST_SEED = 10_000
 SQUARE = 2.0

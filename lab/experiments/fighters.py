@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from ...agent.brain import Brain
-from ...agent.sources import Fixed, Folder
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import Fixed, Folder
 from ...agent.tactics.combat import Combat
 from ...contract import Profile
-from .. import plots
-from ..evolution import ladder as trainer_lab
-from ..evolution.history import Bouts
-from ..kit import Kit
-from ..runner import run
-from ..scripted import STRENGTHS, Attacker
-from ..settings import Settings
-from ..statistics import Estimate, estimate, percentage
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.statistics import Estimate, estimate, percentage
+from ..report.tables import Table
+from ..run.inputs import Inputs
+from ..run.runner import run
+from ..run.scripted import STRENGTHS, Attacker
+from ..run.settings import Settings
+from ..train.evolution import ladder as trainer_lab
+from ..train.evolution.history import Bouts
+from .conditions import Conditions, Findings
 from .rbot import FIRST_SEED
 
 TRAINER_GENERATIONS = 11
@@ -87,10 +87,10 @@ def trainer(conditions: Conditions) -> Findings:
     return Findings([Table("Ukov and Tsochev's population against their teacher", head, rows)], data, made)
 
 
-def _session(job: tuple[str, Settings, Kit]) -> list[tuple[float, bool]]:
-    name, settings, kit = job
+def _session(job: tuple[str, Settings, Inputs]) -> list[tuple[float, bool]]:
+    name, settings, inputs = job
     player = Attacker(settings.seed, STRENGTHS[name])
-    results = run(settings, Fixed(Folder("defend").files), Brain(), player, [player], kit)
+    results = run(settings, Fixed(Folder("defend").files), Brain(), player, [player], inputs)
     return [(result.stats["level"], bool(result.success)) for result in results]
 
 
@@ -103,7 +103,9 @@ def ladder(conditions: Conditions) -> Findings:
         mode="defend", map=conditions.map, opponent="defend", person=True, combat="ladder:adaptive", frozen=True,
         episodes=len(seeds), seed=seeds[0], seconds=conditions.seconds,
     )  # fmt: skip
-    sessions = np.array(conditions.pool.each(_session, [(name, settings, Kit.gather(settings)) for name in STRENGTHS]))
+    sessions = np.array(
+        conditions.pool.each(_session, [(name, settings, Inputs.gather(settings)) for name in STRENGTHS])
+    )
     players: list[Any] = [
         (n, s[:, 0].mean(), percentage(s[:, 1].tolist())) for n, s in zip(STRENGTHS, sessions, strict=True)
     ]

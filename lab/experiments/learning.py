@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from ...agent.bot import Bot
-from ...agent.brain import Brain
-from ...agent.sources import SITUATIONS, Files, Fixed, Folder
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import SITUATIONS, Files, Fixed, Folder
 from ...contract import Frame
 from ...contract.game import Game
-from .. import plots
-from ..episode import Move, Watcher
-from ..runner import run
-from ..settings import Settings
-from ..statistics import estimate
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.statistics import estimate
+from ..report.tables import Table
+from ..run.episode import Move, Watcher
+from ..run.runner import run
+from ..run.settings import Settings
+from .conditions import Conditions, Findings
 
 TEST_2 = ("Explore1", "Dummy1", "Dummy2")
 USELESS = ("Backtrack", "Daydream", "Pirouette")

@@ -9,19 +9,19 @@ import numpy as np
 
 from ... import maps
 from ...agent.bot import Bot
-from ...agent.brain import Brain
-from ...agent.sources import Folder
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import Folder
 from ...contract import Frame
 from ...contract.game import Game
 from ...games.arena.game import load_level
-from .. import plots
-from ..baseline import play_randomly
-from ..episode import Move, Result, Watcher
-from ..kit import Kit
-from ..runner import run
-from ..settings import Settings
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.tables import Table
+from ..run.baseline import play_randomly
+from ..run.episode import Move, Result, Watcher
+from ..run.inputs import Inputs
+from ..run.runner import run
+from ..run.settings import Settings
+from .conditions import Conditions, Findings
 
 MAPS = "gen:5000..5049"
 FAR_ENOUGH = 15.0
@@ -31,7 +31,7 @@ STRANGERS = 500_000
 
 def _visit(settings: Settings, brain: Brain, level: maps.Level, *watchers: Watcher) -> Result:
     seeded = settings.model_copy(update={"seed": settings.seed + brain.episodes})
-    [result] = run(seeded, Folder("goal"), brain, watchers=watchers, kit=Kit({settings.schedule()[0]: level}))
+    [result] = run(seeded, Folder("goal"), brain, watchers=watchers, inputs=Inputs({settings.schedule()[0]: level}))
     return result
 
 

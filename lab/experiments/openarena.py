@@ -6,12 +6,12 @@ import numpy as np
 
 from ...agent.bot import Bot
 from ...games import adapter
-from .. import plots
-from ..baseline import play_randomly
-from ..episode import play
-from ..settings import Settings
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.tables import Table
+from ..run.baseline import play_randomly
+from ..run.episode import play
+from ..run.settings import Settings
+from .conditions import Conditions, Findings
 
 MAPS = "aggressor,oa_shine"
 """Neither was trained or tuned on."""

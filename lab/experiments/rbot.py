@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...agent.brain import Brain
-from ...agent.sources import Fixed, Folder
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import Fixed, Folder
 from ...agent.strategy.bifxml import load_diagram, save_diagram
 from ...agent.strategy.diagram import Diagram
 from ...agent.strategy.learning import updated
@@ -16,16 +16,16 @@ from ...agent.strategy.rbot import untrained
 from ...agent.strategy.solving import expected_utilities
 from ...agent.strategy.variables import ACTION
 from ...contract import Profile
-from .. import plots
-from ..episode import Result
-from ..kit import Kit
-from ..runner import run
-from ..settings import Settings
-from ..statistics import estimate, percentage
-from ..strategy import games as training
-from ..strategy.games import generations, play_games, play_one, rounds_of
-from ..tables import Table
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.statistics import estimate, percentage
+from ..report.tables import Table
+from ..run.episode import Result
+from ..run.inputs import Inputs
+from ..run.runner import run
+from ..run.settings import Settings
+from ..train.strategy import games as training
+from ..train.strategy.games import generations, play_games, play_one, rounds_of
+from .conditions import Conditions, Findings
 
 FIRST_SEED = 10_000
 UNSEEN = "gen:5000..5009"
@@ -65,7 +65,7 @@ def rbot(conditions: Conditions) -> Findings:
     lone = {k: v for k, v in Folder("domination").files.items() if not k.startswith("plans/") or "GetDomination" in k}
     played["always GetDomination"] = play_games(pool, games, None, lone)
     results = {name: [game.result for game in games] for name, games in played.items()}
-    runs = [(games[n : n + MATRIX_RUN], Kit.gather(games[0])) for n in range(0, len(games), MATRIX_RUN)]
+    runs = [(games[n : n + MATRIX_RUN], Inputs.gather(games[0])) for n in range(0, len(games), MATRIX_RUN)]
     results["weight matrix"] = [result for series in pool.each(_matrix_run, runs) for result in series]
 
     rows = [row(name, own) for name, own in results.items()]
@@ -83,11 +83,11 @@ def _scores(results: Sequence[Result]) -> list[dict[str, Any]]:
     return [{"map": r.map, "seed": r.seed, "score": r.score, "opponent_score": r.opponent_score} for r in results]
 
 
-def _matrix_run(job: tuple[list[Settings], Kit]) -> list[Result]:
+def _matrix_run(job: tuple[list[Settings], Inputs]) -> list[Result]:
     """It keeps its weights from game to game and, like the others, no level."""
     brain, files, results = Brain(), Folder("domination").files, list[Result]()
     for game in job[0]:
-        results += run(game, Fixed(files), brain, kit=job[1])
+        results += run(game, Fixed(files), brain, inputs=job[1])
         brain.levels = []
     return results
 
@@ -100,7 +100,7 @@ def fading(conditions: Conditions) -> Findings:
     arms = {}
     for name, factor in (("no fading", 1.0), (f"fading {FADING}", FADING)):
         diagram = updated(shipped, [case for game in before for case in game.cases], factor)
-        jobs = [(diagram, factor, series, Kit.gather(series[0])) for series in zip(*after, strict=True)]
+        jobs = [(diagram, factor, series, Inputs.gather(series[0])) for series in zip(*after, strict=True)]
         arms[name] = np.array(conditions.pool.each(_adapt, jobs))
     plain, faded = arms.values()
     arms["difference"] = faded - plain
@@ -128,11 +128,11 @@ def fading(conditions: Conditions) -> Findings:
     )
 
 
-def _adapt(job: tuple[Diagram, float, Sequence[Settings], Kit]) -> list[tuple[float, float]]:
+def _adapt(job: tuple[Diagram, float, Sequence[Settings], Inputs]) -> list[tuple[float, float]]:
     """For each game, by how much the diagram overrated its choices, and its share."""
-    (diagram, factor, games, kit), outcomes = job, []
+    (diagram, factor, games, inputs), outcomes = job, []
     for game in games:
-        result, cases, _ = play_one(Folder("domination").files, diagram, (game, kit))
+        result, cases, _ = play_one(Folder("domination").files, diagram, (game, inputs))
         errors = [expected_utilities(diagram, c)[c[ACTION]] - int(c["CDom_1"]) - int(c["CDom_2"]) for c in cases]
         outcomes.append((float(np.mean(errors or [0])), result.share))
         diagram = updated(diagram, cases, factor)

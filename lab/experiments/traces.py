@@ -6,23 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...agent.beliefs.placed_traces import TraceLibrary
 from ...agent.bot import Bot
-from ...agent.brain import Brain
-from ...agent.sources import Fixed, Folder
-from ...agent.traces import Trace
-from ...agent.trails import Traces
+from ...agent.learning.brain import Brain
+from ...agent.learning.traces import Trace
+from ...agent.rulebook.sources import Fixed, Folder
 from ...contract import Frame, InputError
 from ...contract.game import Game
-from .. import plots
-from ..episode import Move, Watcher
-from ..kit import Kit
-from ..runner import run
-from ..scripted import Tourist
-from ..settings import Settings
-from ..statistics import estimate
-from ..tables import Table
-from ..tracing import Tracer
-from .frame import Conditions, Findings
+from ..report import plots
+from ..report.statistics import estimate
+from ..report.tables import Table
+from ..run.episode import Move, Watcher
+from ..run.inputs import Inputs
+from ..run.runner import run
+from ..run.scripted import Tourist
+from ..run.settings import Settings
+from ..run.tracing import Tracer
+from .conditions import Conditions, Findings
 from .rbot import matches
 
 CONDITIONS = {"no retrace": (False, False), "unstuck": (False, True), "explore": (True, False), "both": (True, True)}
@@ -51,14 +51,14 @@ class _Stuck(Watcher):
         self.retracing += bool(self._bot.intention and self._bot.intention.action == "retrace")
 
 
-def _tour(job: tuple[Settings, Kit]) -> list[Trace]:
+def _tour(job: tuple[Settings, Inputs]) -> list[Trace]:
     tourist, tracer = Tourist(job[0].seed), Tracer(None, "scripted")
     list(run(job[0], Fixed(Folder("ut2").files), Brain(), tourist, [tourist, tracer], job[1]))
     return tracer.traces
 
 
-def _roam(job: tuple[Settings, Kit]) -> tuple[float, ...]:
-    [result] = run(job[0], Fixed(Folder("ut2").files), Brain(), watchers=[stuck := _Stuck()], kit=job[1])
+def _roam(job: tuple[Settings, Inputs]) -> tuple[float, ...]:
+    [result] = run(job[0], Fixed(Folder("ut2").files), Brain(), watchers=[stuck := _Stuck()], inputs=job[1])
     return stuck.frames, result.stats["collisions"], len(stuck.tiles), 100 * stuck.retracing / result.ticks
 
 
@@ -66,10 +66,10 @@ def traces(conditions: Conditions) -> Findings:
     games = matches(conditions, map="gallery", mode="deathmatch", opponents=0, seconds=60)
     if len({game.map for game in games}) > 1:
         raise InputError("experiment traces takes one map, since a trace is of one level")
-    kit, seconds = Kit.gather(games[0]), conditions.seconds or TOUR_SECONDS
-    tours = [(game.model_copy(update={"seed": game.seed + 500, "seconds": seconds}), kit) for game in games[:2]]
+    inputs, seconds = Inputs.gather(games[0]), conditions.seconds or TOUR_SECONDS
+    tours = [(game.model_copy(update={"seed": game.seed + 500, "seconds": seconds}), inputs) for game in games[:2]]
     recorded = [trace for tour in conditions.each(_tour, tours) for trace in tour]
-    kits = {name: replace(kit, traces=Traces(recorded, *uses)) for name, uses in CONDITIONS.items()}
+    kits = {name: replace(inputs, traces=TraceLibrary(recorded, *uses)) for name, uses in CONDITIONS.items()}
     runs = {name: np.array(conditions.each(_roam, [(game, own) for game in games])) for name, own in kits.items()}
     table = {name: [estimate(column.tolist()) for column in own.T] for name, own in runs.items()}
     head = ("frames stuck", "wall collisions", "m2 visited", "% of frames retracing")

@@ -3,7 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from ...contract.kernels import kernel
 
 SKIN, CLOTH, TRIM, METAL, BONE, GLOW, BLOOD = range(1, 8)
 
@@ -29,7 +30,7 @@ def turned(figure: np.ndarray, angle: float, axes: tuple[int, int] = (0, 1)) -> 
     return result
 
 
-@njit(cache=True)
+@kernel
 def mould(figure: np.ndarray, canvas: int, per_metre: float) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's material (0 for none) and shade (128 is plain), seen from in front."""
     material, shade = np.zeros((canvas, canvas), np.uint8), np.zeros((canvas, canvas), np.uint8)

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ...contract.kernels import kernel
 from ..camera import Camera
 from ..surfaces import WALL
 from .models import is_linear
@@ -22,7 +22,7 @@ class Cloud(NamedTuple):
     """Pixels from one point to the next."""
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def take_cloud(depth: np.ndarray, kinds: np.ndarray, owner: np.ndarray, passable: np.ndarray, camera: Camera) -> Cloud:
     """In the camera's axes. `passable[owner]` marks the pixels of objects."""
     stride = max(depth.shape[1] // COLUMNS, 1)
@@ -49,14 +49,14 @@ def take_cloud(depth: np.ndarray, kinds: np.ndarray, owner: np.ndarray, passable
     return Cloud(points, normals, stride)
 
 
-@njit(cache=True)
+@kernel
 def tilt_of(pitch: float, roll: float) -> np.ndarray:
     """The rotation from the camera's axes to level ones. Radians; a positive pitch looks up."""
     cp, sp, cr, sr = math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
     return np.array([[cp, -sp * sr, -sp * cr], [0.0, cr, -sr], [sp, cp * sr, cp * cr]])
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def find_tilt(cloud: Cloud, expected: float, doubt: float) -> tuple[float, float]:
     """The pitch and roll under which most planes are level or plumb."""
     normals = cloud.normals[::5, ::5].copy().reshape(-1, 3)
@@ -88,7 +88,7 @@ def find_tilt(cloud: Cloud, expected: float, doubt: float) -> tuple[float, float
     return pitch, roll
 
 
-@njit(cache=True)
+@kernel
 def level(cloud: Cloud, tilt: np.ndarray) -> None:
     for vectors in (cloud.points, cloud.normals):
         flat = vectors.reshape(-1, 3)

@@ -7,11 +7,10 @@ column, is loose; and loose pixels that lie together in space make a candidate.
 import math
 
 import numpy as np
-from numba import njit
 
+from ...contract.kernels import helper, kernel
 from ..camera import Camera
 from ..candidates import MAX_CANDIDATES, MIN_HEIGHT, Candidates
-from ..kernels import helper
 from ..surfaces import LOOSE, UNKNOWN, WALL, Surfaces
 
 WIDE, TALL = 0.5, 0.7
@@ -43,7 +42,7 @@ def _mark_runs(nearness: np.ndarray, kinds: np.ndarray, middle: float, focal: fl
         first = last
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def find_planes(depth: np.ndarray, camera: Camera) -> Surfaces:
     """Every part of the level is a `WALL` here, whichever way it faces."""
     height, width = depth.shape
@@ -57,7 +56,7 @@ def find_planes(depth: np.ndarray, camera: Camera) -> Surfaces:
     return Surfaces(np.zeros(0, np.float32), kinds)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def find_models(depth: np.ndarray, surfaces: Surfaces, camera: Camera) -> Candidates:
     height, width = depth.shape
     waiting, owner = surfaces.kinds == LOOSE, np.zeros(depth.shape, np.uint16)

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from ...contract.kernels import kernel
 from ..camera import Camera
 from .cloud import Cloud
 
@@ -15,7 +15,7 @@ UNEXPECTED = 0.25
 """What the walls' agreement is worth at a turn that no control explains."""
 
 
-@njit(cache=True)
+@kernel
 def _directions(cloud: Cloud) -> np.ndarray:
     counts = np.zeros(360)
     for row in range(0, cloud.normals.shape[0], SPACING):
@@ -27,7 +27,7 @@ def _directions(cloud: Cloud) -> np.ndarray:
     return np.sqrt(counts)
 
 
-@njit(cache=True)
+@kernel
 def find_turn(cloud: Cloud, before: Cloud, expected: np.ndarray) -> float:
     """Degrees. The likeliest of the `expected` turns comes first."""
     now, then = _directions(cloud), _directions(before)
@@ -42,7 +42,7 @@ def find_turn(cloud: Cloud, before: Cloud, expected: np.ndarray) -> float:
     return best
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def register(
     cloud: Cloud, before: Cloud, tilt: np.ndarray, camera: Camera, guess: np.ndarray
 ) -> tuple[np.ndarray, float]:

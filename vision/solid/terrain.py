@@ -8,11 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ...contract.kernels import helper, kernel
 from ..camera import Placement
 from ..grid import CELL, SURE, Layers, locate, set_evidence
-from ..kernels import helper
 from .cloud import Cloud
 
 SIDE = 512
@@ -104,7 +103,7 @@ def _pave(
         _lay(terrain, start[0] + dx * k / count, start[1] + dy * k / count, start[2] + dz * k / count, in_view, number)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel
 def note(
     terrain: Terrain, cloud: Cloud, hazards: np.ndarray, pose: Placement, eye: float, feet: float, grounded: bool,
     number: int,
@@ -180,7 +179,7 @@ def _in_the_way(terrain: Terrain, row: int, column: int, body: int) -> bool:
     return False
 
 
-@njit(cache=True)
+@kernel
 def walk(terrain: Terrain, layers: Layers, x: float, y: float, feet: float, daring: bool) -> int:
     """Flood the floor from the bot's feet, and count its cells. Of two floors in a cell, the nearer on foot has it."""
     layers.evidence[:], layers.crowding[:], terrain.walked[:] = 0, 0, NO_FLOOR

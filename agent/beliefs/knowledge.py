@@ -1,0 +1,207 @@
+"""The knowledge base: what is so now, what has been, and who else is here."""
+
+import bisect
+import cmath
+import math
+from collections import defaultdict, deque
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...contract import Controls
+from ...contract.things import Object, place_of, wrap
+from ...vision.grid import CELL
+from ...vision.perception import Perception, Percepts
+from ...vision.things import Thing
+from ...vision.tiles import NEIGHBOURS
+from ..strategy.opponent import OpponentWatch
+from .placed_traces import PlacedTraces, TraceLibrary
+from .points import Points
+from .social import SocialModel
+from .statues import Statues
+
+HISTORY = 60.0
+STUCK_RADIUS = 0.5
+SWIMMING, SWIM_SECONDS = (0.2, 0.62, 0.7), 1.0
+"""Depth does not show water. A body that pushes on for so long between the first two shares of top speed is in it,
+until it passes the third."""
+SHOVE = 0.03
+"""Metres by which a hit must push the bot to tell where it came from."""
+
+
+class Moment(NamedTuple):
+    """The beliefs of one frame."""
+
+    percepts: Percepts
+    enemies: list[Object]
+    tile: int
+    neighbours: list[str]
+    speed: float
+    since_hurt: float
+    stuck: float
+    kills: int
+    to_goal: float | None
+    mapped: float
+    hurt_from: float | None = None
+    enemy_strategy: str | None = None
+    swimming: bool = False
+
+
+class Course(NamedTuple):
+    """A straight line through an object's sightings, carried on to now."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    seconds: float
+    """From the first sighting to the last."""
+
+
+class WorldModel:
+    """The present. Each frame overwrites it."""
+
+    def __init__(self, perception: Perception) -> None:
+        self._perception, self.profile = perception, perception.profile
+        self.now = Moment(Percepts(), [], 0, ["unknown"] * 4, 0.0, math.inf, 0.0, 0, None, 0.0)
+        self._health: int | None = None
+        self._anchor = (0.0, 0.0)
+        self._shove, self._statues = 0j, Statues() if perception.profile.view.solid else None
+        self._slowed = 0.0
+        self.empty: set[int] = set()
+        """The slots whose weapons had no ammunition when last in hand."""
+        self.watch = OpponentWatch(perception.memory, perception.profile.opponent)
+
+    def revise(self, percepts: Percepts, sent: Controls) -> None:
+        before, vision, here = self.now, self._perception, percepts.pose[:2]
+        elapsed = percepts.time - before.percepts.time
+        hurt = percepts.health is not None and self._health is not None and percepts.health < self._health
+        self._health = self._health if percepts.health is None else percepts.health
+        if percepts.weapon and percepts.ammo is not None:
+            (self.empty.discard if percepts.ammo else self.empty.add)(percepts.weapon)
+        stuck = before.stuck + elapsed
+        if math.dist(here, self._anchor) > STUCK_RADIUS or math.hypot(sent.forward, sent.strafe) < 0.3:
+            self._anchor, stuck = here, 0.0
+        if hurt or before.since_hurt == 0:
+            self._shove = complex(*vision.odometer.surprise) + (0 if hurt else self._shove)
+        living = {enemy.id for enemy in before.enemies}
+        fallen = sum(seen.kind == "corpse" and seen.id in living for seen in percepts.objects)
+        goals = [(goal.x, goal.y) for goal in vision.memory.present("goal")]
+        tile, neighbours = vision.tile, vision.tiles.around(vision.tile)
+        for x, y in goals:
+            if (offset := (round(x) - tile.x, round(y) - tile.y)) in NEIGHBOURS:
+                neighbours[NEIGHBOURS.index(offset)] = "goal"
+        enemies = [seen for seen in percepts.objects if seen.kind == "enemy"]
+        self.now = Moment(
+            percepts=percepts,
+            enemies=self._statues.sift(enemies, percepts, elapsed * sent.fire) if self._statues else enemies,
+            tile=tile.id,
+            neighbours=neighbours,
+            speed=math.hypot(*percepts.velocity),
+            since_hurt=0.0 if hurt else before.since_hurt + elapsed,
+            stuck=stuck,
+            kills=before.kills + fallen if percepts.kills is None else percepts.kills,
+            to_goal=min((math.dist(here, goal) for goal in goals), default=None),
+            mapped=len(vision.grid.patches) * CELL,
+            hurt_from=math.degrees(cmath.phase(-self._shove)) if abs(self._shove) > SHOVE else None,
+            enemy_strategy=self.watch.revise(percepts, hurt),
+            swimming=self.profile.view.solid and self._swims(percepts, sent, elapsed),
+        )
+
+    def _swims(self, percepts: Percepts, sent: Controls, elapsed: float) -> bool:
+        share, (least, most, free) = math.hypot(*percepts.velocity) / self.profile.motion.speed, SWIMMING
+        held = sent.forward > 0 and self.now.percepts.ammo == percepts.ammo
+        change = -elapsed if not held or self._perception.near_hazard(4.0) else elapsed * (least < share < most)
+        self._slowed = 0.0 if share > free else min(max(self._slowed + change, 0.0), 4 * SWIM_SECONDS)
+        return self._slowed > SWIM_SECONDS
+
+    def seen(self, kind: str | None) -> list[dict[str, Any]]:
+        percepts = self.now.percepts
+        return [
+            {
+                "id": seen.id,
+                "kind": seen.kind,
+                "species": seen.species,
+                "distance": seen.distance,
+                "bearing": seen.bearing,
+                "elevation": seen.elevation,
+            }
+            | dict(
+                zip(("x", "y", "vx", "vy"), (*place_of(seen, percepts.pose), *(seen.velocity or (0, 0))), strict=True)
+            )
+            for seen in percepts.objects
+            if kind in (None, seen.kind)
+        ]
+
+
+class MentalModel:
+    """The past: recent moments, the map, and the things in it."""
+
+    def __init__(self, perception: Perception, world: WorldModel, social: SocialModel, traces: TraceLibrary) -> None:
+        self.grid, self.tiles, self.memory = perception.grid, perception.tiles, perception.memory
+        self.points, self.traces = Points(self.memory), PlacedTraces(traces, self.grid)
+        self._world, self._social = world, social
+        self._history: deque[Moment] = deque()
+
+    def revise(self) -> None:
+        self._history.append(now := self._world.now)
+        self.points.revise(now.percepts)
+        self.traces.advance()
+        while now.percepts.time - self._history[0].percepts.time > HISTORY:
+            self._history.popleft()
+
+    def ago(self, seconds: float) -> Moment | None:
+        """The moment that long ago, or the episode's first."""
+        if seconds > HISTORY or not self._history:
+            return None
+        wanted = self._world.now.percepts.time - seconds + 1e-6
+        return self._history[max(bisect.bisect(self._history, wanted, key=lambda then: then.percepts.time) - 1, 0)]
+
+    def courses(self, kind: str, seconds: float) -> dict[int | None, Course]:
+        """By id, for whatever was seen at least three times lately, in view or not."""
+        now, sightings = self._world.now.percepts.time, defaultdict(list)
+        for then in reversed(self._history):
+            if now - then.percepts.time > seconds:
+                break
+            for seen in then.percepts.objects:
+                if seen.kind == kind:
+                    sightings[seen.id].append((then.percepts.time - now, *place_of(seen, then.percepts.pose)))
+        courses = {}
+        for number, rows in sightings.items():
+            if len(rows) >= 3 and (span := rows[0][0] - rows[-1][0]) > 0:
+                table = np.array(rows)
+                mean = table.mean(axis=0)
+                moments = (table[:, 0] - mean[0]) @ (table - mean)
+                velocity = moments[1:] / moments[0]
+                x, y = (mean[1:] - velocity * mean[0]).tolist()
+                courses[number] = Course(x, y, float(velocity[0]), float(velocity[1]), span)
+        return courses
+
+    def recall(self, kind: str | None) -> list[dict[str, Any]]:
+        percepts = self._world.now.percepts
+        x, y, yaw = percepts.pose
+        things: list[dict[str, Any]] = [
+            {
+                "id": thing.id, "kind": thing.kind, "species": thing.species, "x": thing.x, "y": thing.y,
+                "distance": math.hypot(thing.x - x, thing.y - y),
+                "bearing": wrap(math.degrees(math.atan2(thing.y - y, thing.x - x)) - yaw),
+                "age": math.inf if thing.seen_at is None else percepts.time - thing.seen_at,
+                "route": math.inf if thing.route is None else thing.route,
+            }
+            | (self._of_point(thing) if thing.kind == "point" else {})
+            for thing in self.memory.present(kind)
+        ]  # fmt: skip
+        return sorted(things, key=lambda thing: (thing["route"], thing["distance"]))
+
+    def _of_point(self, point: Thing) -> dict[str, Any]:
+        points = self.points
+        return {"species": points.owner(point), "ours": points.ours(point), "mate_route": self._social.route_to(point)}
+
+
+class KnowledgeBase:
+    def __init__(
+        self, perception: Perception, social: SocialModel | None = None, traces: TraceLibrary | None = None
+    ) -> None:
+        self.world = WorldModel(perception)
+        self.social = social or SocialModel()
+        self.mental = MentalModel(perception, self.world, self.social, traces or TraceLibrary())

@@ -1,0 +1,89 @@
+"""Traces laid on the live map, once their levels are recognised, and indexed by a k-d tree."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...vision.camera import Placement, inverse
+from ...vision.grid import Grid
+from ...vision.matching import Fit, fit
+from ...vision.recognition import MAX_DISAGREE, MIN_AGREE, newest_walls, search
+from ..learning.traces import Trace
+
+FRESH_SECONDS = 60.0
+"""A stretch walked this lately is no use for exploring."""
+MIN_AHEAD = 8
+"""Points that must be left of a piece."""
+
+
+class TraceLibrary(NamedTuple):
+    """What a bot is given, and what it may use them for."""
+
+    recorded: Sequence[Trace] = ()
+    explore: bool = True
+    unstick: bool = True
+
+
+class PlacedTraces:
+    def __init__(self, library: TraceLibrary, grid: Grid) -> None:
+        self.library, self._grid = library, grid
+        lengths = [len(piece) for trace in library.recorded for piece in trace.pieces]
+        self.ends = np.repeat(np.cumsum(lengths, dtype=int), lengths)
+        """For each point, where its piece ends."""
+        self.points = np.full((len(self.ends), 2), math.nan)
+        self.walked_at = np.full(len(self.ends), -math.inf)
+        self._placed = np.zeros(0, int)
+        self._tree: Any = None
+        self._job = self._locate()
+
+    def advance(self) -> None:
+        """Do one frame's share of the work."""
+        if self.library.recorded:
+            next(self._job)
+
+    def near(self, place: tuple[float, float], within: float, now: float | None = None) -> list[int]:
+        """Points with a way ahead of them, nearest first. Given the time, only those not walked lately."""
+        if self._tree is None:
+            return []
+        found = self._placed[self._tree.query_ball_point(place, within, return_sorted=True)]
+        found = found[self.ends[found] - found > MIN_AHEAD]
+        if now is not None:
+            found = found[now - self.walked_at[found] > FRESH_SECONDS]
+        return found[np.argsort(np.hypot(*(self.points[found] - place).T), kind="stable")].tolist()
+
+    def _locate(self) -> Iterator[None]:
+        """Whenever more wall has been seen, look for each trace's level, or refine where it was found."""
+        fits: dict[int, Fit] = {}
+        tried = 0
+        while True:
+            yield
+            if len(self._grid.patches) < tried + 16 or len(query := newest_walls(self._grid)) < MIN_AGREE:
+                continue
+            tried, first = len(self._grid.patches), 0
+            for number, trace in enumerate(self.library.recorded):
+                yield
+                known, points = fits.get(number), np.concatenate(trace.pieces)[:, 1:]
+                if known:
+                    centre = tuple(query[:, :2].mean(axis=0))
+                    again = fit(query, trace.level.grid.layers, self._grid.layers, known.placement, centre)
+                    if again.disagree > max(again.agree, MIN_AGREE):
+                        del fits[number]
+                        self._lay(first, points * math.nan, known.placement)
+                    elif again.grip > known.grip and again.disagree <= MAX_DISAGREE * again.agree:
+                        fits[number] = again
+                elif found := (yield from search(query, [trace.level], self._grid)):
+                    fits[number] = found[1]
+                if fits.get(number, known) is not known:
+                    self._lay(first, points, fits[number].placement)
+                first += len(points)
+
+    def _lay(self, first: int, points: np.ndarray, placement: Placement) -> None:
+        from scipy.spatial import KDTree  # slow to import
+
+        x, y, angle = inverse(placement)
+        turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+        self.points[first : first + len(points)] = points @ turn + (x, y)
+        self._placed = np.flatnonzero(np.isfinite(self.points[:, 0]))
+        self._tree = KDTree(self.points[self._placed]) if len(self._placed) else None

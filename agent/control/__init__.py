@@ -1,0 +1,1 @@
+"""InteRRaP's three layers, and the rules that they run."""

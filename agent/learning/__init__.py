@@ -1,0 +1,1 @@
+"""What lasts from episode to episode: weights, brains and traces."""

@@ -1,0 +1,1 @@
+"""A rule set: its files, its rules, and their faults."""

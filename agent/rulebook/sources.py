@@ -1,0 +1,112 @@
+"""The files of a rule set, and a watch on them."""
+
+import hashlib
+import json
+import os
+import time
+from pathlib import Path
+from typing import Protocol
+
+from ...contract.errors import InputError, cause, unknown
+
+FOLDERS = ("plans", "reflexes", "team", "lib")
+SITUATIONS, SETTINGS = "situations.lua", "settings.lua"
+MAX_FILE_BYTES = 256 << 10
+MAX_FILES = 200
+MAX_LIBRARY_CHARACTERS = 500_000
+SHIPPED = Path(__file__).parents[2] / "rules"
+POLL_SECONDS, POLL_TICKS = 0.25, 15
+
+Files = dict[str, str]
+"""Text by path within the set, such as `plans/Walker.lua`."""
+UNREADABLE = "\0"
+"""Stands before the cause, in place of the text of a file that cannot be read."""
+
+
+class Source(Protocol):
+    files: Files
+
+    def poll(self) -> bool:
+        """Called every tick. Brings `files` up to date, and says if they changed."""
+
+
+class Fixed:
+    """A rule set that is never edited."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+
+    def poll(self) -> bool:
+        return False
+
+
+def shipped() -> dict[str, Path]:
+    return {path.parent.relative_to(SHIPPED).as_posix(): path.parent for path in sorted(SHIPPED.rglob("plans"))}
+
+
+def find(rules: str | Path) -> Path:
+    """The folder of a shipped set's name, or of a path."""
+    folder = shipped().get(str(rules), Path(rules))
+    if not folder.is_dir():
+        raise InputError(f"{unknown('rule set', str(rules), shipped())} (or give a folder)")
+    return folder
+
+
+def digest(files: Files) -> str:
+    return hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return f"{UNREADABLE}a rule file has at most {MAX_FILE_BYTES >> 10} KB"
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        return UNREADABLE + cause(error)
+
+
+class Folder:
+    """A rule set on disk."""
+
+    def __init__(self, rules: str | Path) -> None:
+        self.path = find(rules).resolve()
+        self.files: Files = {}
+        self._stamps: dict[str, tuple[str, int, int, int]] = {}
+        self._ticks, self._polled = 0, time.monotonic()
+        self._read()
+
+    def poll(self) -> bool:
+        self._ticks += 1
+        if self._ticks % POLL_TICKS and time.monotonic() - self._polled < POLL_SECONDS:
+            return False
+        self._polled = time.monotonic()
+        try:
+            return self._read()
+        except (OSError, InputError):  # caught in the middle of a move, or overfull: play on, and look again soon
+            return False
+
+    def _read(self) -> bool:
+        stamps = {}
+        for top in os.scandir(self.path):
+            if top.name.lower() in (SITUATIONS, SETTINGS):
+                entries = {top.name.lower(): top}
+            elif top.name.lower() in FOLDERS and top.is_dir():
+                entries = {f"{top.name.lower()}/{e.name}": e for e in os.scandir(top.path) if _is_rule_file(e.name)}
+            else:
+                continue
+            for name, entry in entries.items():
+                if entry.is_file():
+                    status = entry.stat()
+                    stamps[name] = (entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        if stamps == self._stamps:
+            return False
+        if len(stamps) > MAX_FILES:
+            raise InputError(f"{self.path}: a rule set has at most {MAX_FILES} files")
+        files = {name: read_text(Path(stamps[name][0])) for name in sorted(stamps)}
+        changed, self.files, self._stamps = files != self.files, files, stamps
+        return changed
+
+
+def _is_rule_file(name: str) -> bool:
+    """Editors' backups and locks end otherwise (`x.lua~`, `x.lua.bak`) or begin oddly (`.#x.lua`, `._x.lua`)."""
+    return name.lower().endswith(".lua") and not name.startswith((".", "#", "~")) and name.isprintable()

@@ -1,0 +1,1 @@
+"""What authors of rules use: new, check, test and compare."""

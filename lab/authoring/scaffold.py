@@ -1,0 +1,27 @@
+"""Starts a rule set for an author to edit."""
+
+import json
+from pathlib import Path
+
+from ...agent.lua.reference import definitions
+from ...agent.rulebook.sources import SHIPPED, SITUATIONS, find
+from ..run.recording import fresh_folder
+
+_EDITOR = {
+    "runtime.version": "Lua 5.4",
+    "runtime.path": ["lib/?.lua"],
+    "diagnostics.disable": ["lowercase-global", "duplicate-set-field"],
+}
+
+
+def new_rule_set(folder: Path, origin: str) -> None:
+    source = find(origin)
+    fresh_folder(folder)
+    files = {Path(SITUATIONS): (SHIPPED / SITUATIONS).read_bytes()}
+    files |= {p.relative_to(source): p.read_bytes() for p in source.rglob("*") if p.suffix in (".lua", ".toml", ".txt")}
+    files[Path("framebot.d.lua")] = definitions().encode()
+    files[Path(".luarc.json")] = json.dumps(_EDITOR, indent=2).encode()
+    for name in ("plans", "reflexes", "lib", "tests", *(str(path.parent) for path in files)):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        (folder / path).write_bytes(content)

@@ -1,0 +1,128 @@
+"""The self-contained HTML report of a recording."""
+
+import base64
+import math
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import jinja2
+import numpy as np
+from matplotlib.figure import Figure
+
+from ... import maps
+from ...agent.control.journal import OUTCOMES, Decision
+from ...maps.level import CELL, WALLS
+from ..run.recording import Recording
+from . import plots
+
+MAX_MAPS, MAX_SITUATIONS, MAX_NOTES = 12, 6, 200
+_MARKS = {"S": ("o", "tab:blue"), "G": ("*", "tab:orange"), "E": ("x", "tab:red"), "H": ("+", "tab:green")}
+
+
+def write_report(recording: Recording) -> Path:
+    weights: dict[str, dict[str, dict[float, float]]] = defaultdict(lambda: defaultdict(dict))
+    uses: Counter[str] = Counter()
+    notes: list[tuple[int, Decision]] = []
+    paths, elapsed = [], 0.0
+    episodes = recording.manifest.episodes
+    grain = max(sum(result.seconds for result in episodes) / 1000, 0.01)
+    for number, result in enumerate(episodes):
+        path = []
+        for tick in recording.ticks(number):
+            if tick.true_place and number < MAX_MAPS:
+                path.append(tick.true_place)
+            for decision in tick.decisions:
+                if decision.situation is not None and decision.weight is not None:
+                    uses[decision.situation] += 1
+                    weights[decision.situation][decision.rule][(elapsed + decision.time) // grain * grain] = (
+                        decision.weight
+                    )
+                if decision.event in ("error", "set aside", "loaded", "removed", "log") and len(notes) < MAX_NOTES:
+                    notes.append((number + 1, decision))
+        paths.append(path)
+        elapsed += result.seconds
+
+    summary = recording.summary()
+    pictures = {
+        "Scores": _scores(recording),
+        "Weights over time": _weights({key: weights[key] for key, _ in uses.most_common(MAX_SITUATIONS)}, elapsed),
+        "Plan outcomes": _outcomes(summary["plans"]),
+    }
+    if any(paths):
+        pictures["Maps and paths"] = _paths(recording, paths[:MAX_MAPS])
+    template = jinja2.Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"), autoescape=True)
+    images = {title: base64.b64encode(plots.png(made)).decode() for title, made in pictures.items()}
+    page = template.render(run=summary, settings=recording.manifest.settings.model_dump(), images=images, notes=notes)
+    (recording.folder / "report.html").write_text(page, encoding="utf-8")
+    return recording.folder / "report.html"
+
+
+def _scores(recording: Recording) -> Figure:
+    episodes = recording.manifest.episodes
+    numbers = range(1, len(episodes) + 1)
+    made, (score, time) = plots.figure(2, height=3)
+    score.bar(numbers, [result.score for result in episodes])
+    time.bar(
+        numbers,
+        [r.seconds for r in episodes],
+        color=["tab:gray" if r.success is False else "tab:green" for r in episodes],
+    )
+    time.plot(numbers, [r.shortest_seconds or math.nan for r in episodes], "k_", markersize=18)
+    for axes, title in ((score, "Score"), (time, "Seconds (grey: failed; dash: shortest walk)")):
+        axes.set(title=title, xlabel="episode")
+        axes.locator_params(axis="x", integer=True)
+    return made
+
+
+def _weights(situations: dict[str, dict[str, dict[float, float]]], seconds: float) -> Figure:
+    made, panels = plots.figure(2, max(math.ceil(len(situations) / 2), 1), height=2.6)
+    plans = sorted({plan for column in situations.values() for plan in column})
+    for axes, (situation, column) in zip(panels, situations.items(), strict=False):
+        lines = [
+            axes.step(
+                [*series, seconds],
+                [*series.values(), list(series.values())[-1]],
+                where="post",
+                color=f"C{plans.index(plan)}",
+            )[0]
+            for plan, series in column.items()
+        ]
+        axes.set(title=situation, xlabel="game seconds", xlim=(0, seconds or 1))
+        plots.weight_axis(axes)
+        axes.legend(lines, list(column), fontsize=8)
+    for axes in panels[len(situations) :]:
+        axes.set_axis_off()
+    return made
+
+
+def _outcomes(plans: dict[str, dict[str, int]]) -> Figure:
+    made, [axes] = plots.figure(width=11, height=1 + 0.3 * len(plans))
+    left = np.zeros(len(plans))
+    for outcome, colour in zip(OUTCOMES.values(), ("tab:green", "silver", "tab:red"), strict=True):
+        counts = [tally[outcome] for tally in plans.values()]
+        axes.barh(list(plans), counts, left=left, color=colour, label=outcome)
+        left += counts
+    axes.invert_yaxis()
+    axes.legend()
+    return made
+
+
+def _paths(recording: Recording, paths: list[list[tuple[float, float]]]) -> Figure:
+    made, panels = plots.figure(3, math.ceil(len(paths) / 3), width=3.67, height=3.8)
+    for axes in panels:
+        axes.set_axis_off()
+    for number, (axes, path, result) in enumerate(zip(panels, paths, recording.manifest.episodes, strict=False), 1):
+        if result.map in recording.manifest.maps:
+            level = maps.parse(recording.manifest.maps[result.map])
+            rows, columns = level.cells.shape
+            shade = level.mask(WALLS) + 0.4 * level.mask("C")
+            axes.imshow(
+                shade, origin="lower", extent=(0, columns * CELL, 0, rows * CELL), cmap="Greys", vmin=-0.1, vmax=1.4
+            )
+            for cell, (marker, colour) in _MARKS.items():
+                axes.plot(
+                    *np.reshape(level.find(cell), (-1, 2)).T, marker, color=colour, markersize=12 if cell == "G" else 6
+                )
+        axes.plot(*np.transpose(path), linewidth=1.5)
+        axes.set(title=f"{number}: {result.ending} at {result.seconds:.1f} s", aspect="equal")
+    return made

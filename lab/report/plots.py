@@ -1,0 +1,93 @@
+"""One look for every plot."""
+
+import io
+import math
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from ...agent.learning.matrix import LEAST, MOST, WeightMatrix
+from ...contract.things import Box
+from .statistics import Estimate
+
+matplotlib.rcParams.update({
+    "text.parse_math": False,  # users' names stay text
+    "axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.alpha": 0.25,
+    "axes.axisbelow": True, "axes.titlelocation": "left", "legend.frameon": False, "font.size": 10,
+})  # fmt: skip
+
+
+def figure(columns: int = 1, rows: int = 1, width: float = 5.5, height: float = 3.6) -> tuple[Figure, list[Any]]:
+    made = Figure(figsize=(columns * width, rows * height), layout="constrained")
+    return made, list(made.subplots(rows, columns, squeeze=False).flat)
+
+
+def png(made: Figure) -> bytes:
+    buffer = io.BytesIO()
+    made.savefig(buffer, format="png", dpi=100, metadata={"Software": None})
+    return buffer.getvalue()
+
+
+class Still(NamedTuple):
+    color: np.ndarray
+    caption: str
+    boxes: dict[str, list[Box]]
+    """By the colour to outline them in."""
+
+
+def sheet(title: str, stills: list[Still]) -> Figure:
+    made, panels = figure(4, max(math.ceil(len(stills) / 4), 1), width=3.4, height=3.0)
+    made.suptitle(title)
+    for axes in panels:
+        axes.set_axis_off()
+    for axes, still in zip(panels, stills, strict=False):
+        axes.imshow(still.color)
+        axes.set_title(still.caption, fontsize=9)
+        for colour, boxes in still.boxes.items():
+            for x, y, width, height in boxes:
+                axes.add_patch(
+                    Rectangle((x - 2, y - 2), width + 3, height + 3, fill=False, color=colour, linewidth=1.5)
+                )
+    return made
+
+
+def intervals(axes: Any, estimates: dict[str, Estimate], label: str, even: float | None = None) -> None:
+    """A bar for each, with its 95% interval."""
+    means = [value.mean for value in estimates.values()]
+    spread = [0 if value.high is None else value.high - value.mean for value in estimates.values()]
+    axes.barh(list(estimates), means, xerr=spread, capsize=3, height=0.65)
+    if even is not None:
+        axes.axvline(even, color="gray", linewidth=0.8)
+    axes.invert_yaxis()
+    axes.set_xlabel(label)
+
+
+def weight_axis(axes: Any) -> None:
+    axes.set_yscale("log")
+    axes.set_yticks([LEAST, 0.5, 1, 2, MOST], [f"{tick:g}" for tick in (LEAST, 0.5, 1, 2, MOST)])
+    axes.minorticks_off()
+    axes.set_ylabel("weight")
+
+
+def matrix_picture(matrix: WeightMatrix, most_rows: int = 60) -> Figure:
+    table, plans = dict(sorted(matrix.table().items())[:most_rows]), list(matrix.priorities)
+    made, [axes] = figure(width=4.5 + 0.9 * len(plans), height=1.5 + 0.35 * len(table))
+    weights = np.array([list(column.values()) for column in table.values()]).reshape(len(table), len(plans))
+    if weights.size:
+        axes.imshow(
+            np.log(np.maximum(weights, 1e-3)),
+            cmap="RdYlGn",
+            vmin=np.log(LEAST) - 0.6,
+            vmax=np.log(MOST) + 0.6,
+            aspect="auto",
+        )
+    for (row, column), weight in np.ndenumerate(weights):
+        axes.text(column, row, f"{weight:.2f}", ha="center", va="center")
+    axes.set_xticks(range(len(plans)), plans, rotation=25, ha="right")
+    axes.set_yticks(range(len(table)), list(table))
+    axes.grid(False)
+    axes.set_title("Weights by situation and plan")
+    return made

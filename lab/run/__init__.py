@@ -1,0 +1,1 @@
+"""Playing episodes, recording them, and playing them again."""

@@ -1,0 +1,99 @@
+"""A run of episodes with one bot, and the care of its brain file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain, groupby
+from operator import itemgetter
+from pathlib import Path
+
+import filelock
+
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import Files, Fixed, Source
+from ...contract import InputError
+from ...contract.errors import GameLost
+from ..parallel import Pool
+from .episode import Pilot, Result, Watcher, play
+from .inputs import Inputs
+from .lineup import Lineup
+from .settings import Settings
+
+MAX_BATCH, MIN_BATCHES = 10, 16
+"""A batch of episodes shares one start of a game."""
+
+
+@contextmanager
+def claim(brain: Path | None) -> Iterator[None]:
+    """Refuse a brain that another run is writing. The lock dies with its process, however that ends."""
+    with ExitStack() as stack:
+        if brain:
+            path = brain.resolve()
+            if not path.parent.is_dir():
+                raise InputError(f"{brain}: the folder {brain.parent} does not exist")
+            try:
+                stack.enter_context(filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0))
+            except filelock.Timeout as error:
+                raise InputError(f"{brain}: another run is using this brain") from error
+        yield
+
+
+def run(
+    settings: Settings,
+    source: Source,
+    brain: Brain,
+    pilot: Pilot | None = None,
+    watchers: Sequence[Watcher] = (),
+    inputs: Inputs | None = None,
+) -> Iterator[Result]:
+    """Play every episode, yielding each result once the brain is saved."""
+    pilot, inputs, lineup = pilot or Pilot(), inputs or Inputs.gather(settings), None
+    inputs.unpack()
+    labels = any(watcher.needs_labels for watcher in watchers)
+    for name, episodes in groupby(enumerate(settings.schedule()), key=itemgetter(1)):
+        with settings.open_game(inputs.levels.get(name, name), labels) as game:
+            for number, _ in episodes:
+                if lineup:
+                    lineup.next_episode(settings.profile_for(game))
+                lineup = lineup or Lineup(settings, settings.profile_for(game), source, brain, inputs)
+                bot, *others = lineup.bots
+                for watcher in watchers:
+                    watcher.begin(number, name, game, bot)
+                try:
+                    result = play(game, bot, name, settings.seed + number, pilot, watchers, others)
+                except GameLost as error:
+                    raise GameLost(f"{error}{'; the brain is saved' * _save(settings, brain)}") from error
+                lineup.adapt(result)
+                _save(settings, brain)
+                yield result
+                if pilot.stopping:
+                    return
+
+
+def _save(settings: Settings, brain: Brain) -> bool:
+    if not (settings.brain and settings.keeps_learning):
+        return False
+    brain.save(settings.brain)
+    return True
+
+
+def run_apart(settings: Settings, files: Files, brain: Brain, pool: Pool) -> Iterator[Result]:
+    """Episodes that do not learn from each other, in order, on any number of workers."""
+    work = partial(_play_batch, files, brain, Inputs.gather(settings))
+    return chain.from_iterable(pool.map(work, batches(settings)))
+
+
+def batches(settings: Settings) -> list[Settings]:
+    """Short runs of episodes on one map, which together make up the whole."""
+    schedule, parts = settings.schedule(), []
+    size = min(max(len(schedule) // MIN_BATCHES, 1), MAX_BATCH)
+    for name, episodes in groupby(enumerate(schedule), key=itemgetter(1)):
+        seeds = [settings.seed + number for number, _ in episodes]
+        for at in range(0, len(seeds), size):
+            change = {"map": name, "episodes": len(seeds[at : at + size]), "seed": seeds[at]}
+            parts.append(settings.model_copy(update=change))
+    return parts
+
+
+def _play_batch(files: Files, brain: Brain, inputs: Inputs, settings: Settings) -> list[Result]:
+    return list(run(settings, Fixed(files), brain, inputs=inputs))

@@ -1,0 +1,46 @@
+"""Rebuilds a game's digit model and detector from rendered frames."""
+
+import itertools
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...contract import InputError, Profile
+from ...contract.extras import require
+from ...games import adapter
+from ...vision.cascade import Cascade
+from ...vision.perception import digit_model
+from ..parallel import Pool
+from .samples import detector_samples, digit_samples
+
+
+def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
+    """Returns the number of samples."""
+    counts, digits = _gather(
+        partial(digit_samples, game, profile), lessons or adapter(game).lesson_counts["digits"], pool
+    )
+    try:
+        digit_model(profile).fit(counts, np.array(digits)).save(out)
+    except ValueError as error:
+        raise InputError(f"{error}; train on more lessons") from error
+    return len(digits)
+
+
+def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
+    """Returns the number of samples."""
+    require("lightgbm", extra="train")
+    table, names = _gather(
+        partial(detector_samples, game, profile), lessons or adapter(game).lesson_counts["detector"], pool
+    )
+    Cascade.fit(table, names).save(out)
+    return len(names)
+
+
+def _gather(
+    sample: Callable[[int], tuple[np.ndarray, list[Any]]], lessons: int, pool: Pool
+) -> tuple[np.ndarray, list[Any]]:
+    tables, labels = zip(*pool.each(sample, range(lessons)), strict=True)
+    return np.concatenate(tables), list(itertools.chain(*labels))

@@ -1,0 +1,100 @@
+"""Labelled frames from a scripted player who reads Truth. For training only."""
+
+import math
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from ... import games
+from ...contract import Controls, Frame, Profile
+from ...contract.things import Box
+from ...contract.truth import Truth
+from ...vision.cascade import NOTHING
+from ...vision.features import all_features, outline_features
+from ...vision.hud import BLANK
+from ...vision.overlay import ICON
+from ...vision.sight import Eye
+from ..bench.degrade import coarse_depth
+
+TICKS_APART = (1, 2, 5, 8)
+"""Uneven, or the frames just after a shot would never be seen."""
+BACKGROUND_SHARE = 0.15
+"""Most candidates are scraps of crate and wall; this many of them are kept."""
+
+
+def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
+    """Roam one lesson, fighting now and then."""
+    rng = random.Random(number)
+    with games.adapter(game_name).lesson(number) as game:
+        frame, turn = game.reset(number), 0.0
+        while not game.finished:
+            truth = game.truth()
+            yield frame, truth
+            enemies = [seen for seen in truth.objects if seen.kind == "enemy"]
+            ahead = frame.depth[frame.depth.shape[0] * 2 // 5, frame.depth.shape[1] // 2]
+            if enemies and number % 3:
+                bearing = min(enemies, key=lambda seen: seen.distance).bearing
+                controls = Controls(
+                    rng.uniform(-0.5, 1),
+                    rng.uniform(-1, 1),
+                    bearing / 35,
+                    fire=abs(bearing) < 10,
+                    weapon=rng.choice((5, 5, 1) if "score" in truth.board else (1, 2)),
+                )
+            else:
+                turn = math.copysign(0.8, turn) if ahead < 2.5 else rng.gauss(0, 0.3)
+                controls = Controls(1.0, rng.uniform(-0.5, 0.5), turn, fire=rng.random() < 0.05, use=True)
+            frame = game.hold(controls, rng.choice(TICKS_APART))
+
+
+def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[int]]:
+    """Measures of the HUD's digits in one lesson, and the digits they show."""
+    counts, digits, eye = [], [], Eye(profile)
+    for frame, truth in tour(game_name, number):
+        color = eye.accept(frame)
+        cells, shown = iter(eye.hud.measure(color)), vars(truth) | dict(truth.board)
+        for name, place in profile.hud.numbers.items():
+            own, value = [next(cells) for _ in range(place.digits)], shown.get(name)
+            if name not in ("health", "armor", "ammo", *truth.board):
+                continue
+            counts += own
+            text = "" if value is None or (value == 0 and place.hides_zero) else str(value)
+            text = text.rjust(place.digits, "0" if profile.hud.padded else " ")[-place.digits :]
+            if place.icon:
+                digits += [BLANK if value is None else ICON + value] * place.digits
+            else:
+                digits += [BLANK if digit == " " else int(digit) for digit in text]
+    return np.array(counts), digits
+
+
+def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
+    """Features of the candidates in one lesson, and their true classes. Every seventh lesson has coarse depth."""
+    rng = random.Random(number)
+    tables: list[np.ndarray] = []
+    names = []
+    for frame, truth in tour(game_name, number):
+        if not truth.health and tables:  # the dead do not look
+            continue
+        _, depth, camera, grain, _, found = Eye(profile).look(frame)
+        if number % 7 == 0 and not (grain or profile.view.solid):
+            _, depth, camera, grain, _, found = Eye(profile).look(coarse_depth(frame))
+        chosen = []
+        for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
+            box = Box(left, top, right - left, bottom - top)
+            slack = 1 + 0.3 * z if profile.view.solid else 0.1 + 3 * grain
+            near = [
+                seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < slack
+            ]
+            seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
+            overlap = box.overlap(seen.box) if seen else 0.0
+            if seen and overlap >= 0.4:
+                chosen.append(k)
+                names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
+            elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 or profile.view.solid else BACKGROUND_SHARE):
+                chosen.append(k)
+                names.append(NOTHING)
+        tables.append(
+            all_features(frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64))
+        )
+    return np.concatenate(tables), names

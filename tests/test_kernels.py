@@ -1,0 +1,32 @@
+import subprocess
+import sys
+
+from helpers import write
+
+KERNEL = """
+from framebot.contract.kernels import kernel
+from .middle import scaled
+
+@kernel
+def answer():
+    return scaled(7)
+"""
+MIDDLE = """
+from framebot.contract.kernels import helper
+from .constants import FACTOR
+
+@helper
+def scaled(x):
+    return FACTOR * x
+"""
+
+
+def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path):
+    def answer():
+        program = "from own.main import answer; print(answer(), sum(answer.stats.cache_hits.values()))"
+        return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path, text=True).split()
+
+    write(tmp_path / "own", {"main.py": KERNEL, "middle.py": MIDDLE, "constants.py": "FACTOR = 2"})
+    assert [answer(), answer()] == [["14", "0"], ["14", "1"]]
+    write(tmp_path / "own", {"constants.py": "FACTOR = 6"})
+    assert answer() == ["42", "0"]
