@@ -26,7 +26,7 @@ def combat(
     map: o.Map = None,
     mode: Annotated[str, Option(help="spar, in which the fight never stops, or deathmatch.")] = "spar",
     rules: o.Rules = None,
-    skill: o.Skill = 2,
+    skill: o.Skill = None,
     population: Population = 24,
     generations: Generations = 50,
     seconds: Annotated[float, Option(help="Of each bout.")] = 15,

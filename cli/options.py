@@ -15,7 +15,8 @@ Game = Annotated[str, Option(help="arena, doom, openarena, tcp://HOST:PORT, or a
 Map = Annotated[
     str | None,
     Option(
-        help="Arena: a name, a file, gen:SEED or gen:100..129. Doom: a scenario or a .cfg file. OpenArena: a stock map."
+        help="Arena: a name, a file, gen:SEED, quest:SEED or gen:100..129. OpenArena: a stock map."
+        " Doom: a scenario, a .cfg file, FILE.wad[:MAP], freedoom2:map01 or freedoom2:map01..map05."
     ),
 ]
 Mode = Annotated[str, Option(help="goal, survive, deathmatch, spar, domination, defend or judge.")]
@@ -40,7 +41,10 @@ Chooser = Annotated[str, Option(help="What picks plans: matrix, diagram, random,
 Combat = Annotated[str, Option(help="How bots fight: scripted, limited, evolved, ladder:LEVEL, or a model's file.")]
 Fading = Annotated[float, Option(min=0.5, max=1, help="What a row of the diagram keeps at each new case.")]
 Opponent = Annotated[str, Option(help="builtin, or the rule set of framebots to play against.")]
-Skill = Annotated[int, Option(min=1, max=3, help="The built-in opponent's.")]
+Skill = Annotated[
+    int | None, Option(min=1, max=5, help="The arena's opponent's, to 3; or the game's own. Default: 2, and 3 in Doom.")
+]
+Iwad = Annotated[Path | None, Option(help="Doom's game file. Default: Freedoom's.")]
 Style = Annotated[str, Option(help="The built-in opponent's: balanced, raider or guard.")]
 Team = Annotated[int, Option(min=1, max=8, help="Players on your side.")]
 Opponents = Annotated[int | None, Option(min=0, max=15, help="Default: as many as --team.")]

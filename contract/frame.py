@@ -34,6 +34,8 @@ class Controls:
     jump: bool = False
     weapon: int | None = None
     """The slot to switch to."""
+    run: bool = False
+    """The game's run key, if it has one."""
 
     def __post_init__(self) -> None:
         if not math.isfinite(self.forward + self.strafe + self.turn + self.look):

@@ -1,6 +1,6 @@
 """The protocol that a game's adapter fulfils."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
@@ -32,6 +32,8 @@ class Game(Protocol):
     """Changes whenever the same controls would play out differently; recordings carry it."""
     realtime: bool = False
     """Whether it runs by the clock. A step then gives the newest frame, and no run can be repeated."""
+    place: str | None = None
+    """The level being played, where one map stands for several in turn."""
     obedient: ClassVar[bool] = True
     """False for a recording, which takes no notice of controls."""
     profile_file: ClassVar[str | Path] = ""
@@ -43,12 +45,17 @@ class Game(Protocol):
     """What `bench perception` plays, and for how long, unless told otherwise."""
     held_out_maps: ClassVar[str | None] = None
     """Levels left out of training, for a second figure, if `bench_maps` were trained on."""
-    lesson_counts: ClassVar[Mapping[str, int]] = {"digits": 40, "detector": 200}
+    lesson_counts: ClassVar[Mapping[str, int]] = {"digits": 40, "detector": 200, "sight": 400}
 
     @classmethod
     def expand(cls, map: str) -> list[str]:
         """The maps that one `--map` stands for."""
         return [map]
+
+    @classmethod
+    def carries_over(cls, map: str) -> bool:
+        """Whether each episode on this map starts from how the last one ended, so that they must be played in turn."""
+        return False
 
     @classmethod
     def map_for(cls, mode: str) -> str:
@@ -66,8 +73,8 @@ class Game(Protocol):
         return None
 
     @classmethod
-    def lesson(cls, number: int) -> "Game":
-        """The `number`th of an endless series of short games to train on."""
+    def lesson(cls, number: int, more: Sequence[str] = ()) -> "Game":
+        """The `number`th of an endless series of short games to train on. `more` maps come only if a user names any."""
         raise InputError(f"{cls.__name__} has no lessons to train on; its adapter must define lesson()")
 
     def step(self, controls: Controls) -> Frame:

@@ -2,12 +2,22 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from .errors import InputError, cause, unknown
 from .frame import Controls, clamp
+from .things import KEYS
 
 FORMAT = 1
 _AXES = ("forward", "strafe", "turn")
@@ -28,19 +38,23 @@ class View(_Data):
     eye_height: PositiveFloat
     """Metres above the floor."""
     headroom: PositiveFloat
-    """No object is taller than this and, unless `stepped`, no ceiling is lower."""
-    stepped: bool = False
-    """Whether floors and ceilings lie at several heights."""
+    """No object is taller than this."""
     fade: NonNegativeFloat = 0.0
     """Light falls roughly as 1 / (1 + fade * depth)."""
-    solid: bool = False
-    """Whether the game is in true 3D: things are polygon models, floors overlap, and the view tilts."""
+    tilts: bool = False
+    """Whether the view pitches and rolls. That needs a 24-bit depth buffer."""
+    things: Literal["sprites", "models"] = "sprites"
+    """Whether things are flat pictures that face the eye, or are made of polygons."""
     hazards: tuple[tuple[tuple[int, int, int], tuple[int, int, int]], ...] = ()
-    """In a `solid` game, the least and most red, green and blue of each kind of floor that hurts."""
+    """The least and most red, green and blue of each kind of floor that hurts, in a game with no `sight` model."""
+    stepped: bool = False
+    """Whether a detector of format 1 was trained among floors of several heights."""
+    solid: bool = False
+    """Short for `tilts` and models, with `swims`, an `input_lag` of 2 and a `safe_drop` of 5."""
 
 
 class Motion(_Data):
-    controls: tuple[Literal["forward", "strafe", "turn", "look", "fire", "use", "jump", "weapon"], ...]
+    controls: tuple[Literal["forward", "strafe", "turn", "look", "fire", "use", "jump", "weapon", "run"], ...]
     keys: tuple[Literal["forward", "strafe", "turn"], ...] = ()
     """The axes that are on or off, with nothing between."""
     reverse: bool = True
@@ -48,7 +62,7 @@ class Motion(_Data):
     tick_rate: PositiveFloat
     """Frames a second."""
     speed: PositiveFloat
-    """Top speed, metres a second."""
+    """Top speed without the run key, metres a second."""
     lag: PositiveFloat
     """Seconds to close 63% of the gap to a new speed."""
     turn_rate: PositiveFloat
@@ -56,15 +70,30 @@ class Motion(_Data):
     step_height: PositiveFloat
     """Anything taller is in the way."""
     slow_turn_ticks: NonNegativeInt = 0
-    """A turn key gives half the rate until it has been held for this many ticks."""
+    """A turn key gives half the walking rate until it has been held for this many ticks."""
+    run: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (1.0, 1.0, 1.0)
+    """By how much the run key multiplies going forward, strafing, and a turn key."""
     reach: PositiveFloat = 0.5
     """Metres from which a pickup is taken."""
+    use_reach: PositiveFloat = 1.5
+    """Metres from which a door or a switch is worked."""
     radius: PositiveFloat = 0.35
+    height: PositiveFloat = 1.75
     """Of the body, in metres."""
+    safe_drop: PositiveFloat = 50.0
+    """Metres that it can fall unhurt."""
+    swims: bool = False
+    """Whether there is water, which depth does not show."""
     mouse: bool = False
     """Whether `turn` and `look` move the view by one tick's worth, however long they are held."""
+    input_lag: NonNegativeInt = 0
+    """Frames that may pass before a turn shows."""
     latency: NonNegativeFloat = 0.0
     """Seconds by which others are ahead of where the frame shows them."""
+
+    @property
+    def top_speed(self) -> float:
+        return self.speed * (self.run[0] if "run" in self.controls else 1.0)
 
     def obeyed(self, controls: Controls) -> tuple[float, float, float]:
         """What the game makes of forward, strafe and turn."""
@@ -74,9 +103,11 @@ class Motion(_Data):
         )
         return forward if self.reverse else max(forward, 0.0), strafe, turn
 
-    def rate_after(self, held: int) -> float:
+    def rate_after(self, held: int, run: bool = False) -> float:
         """Degrees a second at full turn, once a turn has been held for so many ticks."""
-        return self.turn_rate / 2 if "turn" in self.keys and held < self.slow_turn_ticks else self.turn_rate
+        if "turn" not in self.keys:
+            return self.turn_rate
+        return self.turn_rate * (0.5 if held < self.slow_turn_ticks else self.run[2] if run else 1.0)
 
 
 class Number(_Data):
@@ -92,6 +123,19 @@ class Number(_Data):
     """On an `overlaid` HUD: each value is shown by a picture, and not by a digit."""
     hides_zero: bool = False
     """Whether 0 is shown as a blank."""
+    small: bool = False
+    """Whether its digits are of the HUD's `small_digit` size."""
+
+
+class Lamp(_Data):
+    """A mark that shows in colour while a key or a weapon is owned. It is placed as a `Number` is."""
+
+    anchor: float = Field(ge=0, le=1)
+    x: int
+    y: int
+    size: tuple[PositiveInt, PositiveInt]
+    ink: tuple[int, int, int]
+    """Weights of red, green and blue under which it stands out, and all grey is alike."""
 
 
 class Hud(_Data):
@@ -100,7 +144,12 @@ class Hud(_Data):
     digit: tuple[PositiveInt, PositiveInt]
     """A digit's width and height."""
     numbers: dict[str, Number]
-    """Any of health, armor, ammo, weapon (its slot), score, rival_score, held, rival_held (points) and kills."""
+    """Any of health, armor, ammo, weapon (its slot), score, rival_score, held, rival_held (points) and kills; and
+    each count of `rounds` that a weapon names."""
+    lamps: dict[str, Lamp] = {}
+    """By a key's colour, or a weapon's slot."""
+    small_digit: tuple[PositiveInt, PositiveInt] = (4, 6)
+    small_ink: tuple[int, int, int] = (1, 1, 1)
     ink: tuple[int, int, int] = (1, 1, 1)
     """Weights of red, green and blue under which digits stand out."""
     padded: bool = True
@@ -130,6 +179,12 @@ class Weapon(_Data):
     """Metres within which a shot hurts whoever fired it."""
     range: PositiveFloat | None = None
     """Metres beyond which the first weapon does better."""
+    tier: int | None = Field(default=None, ge=1, le=3)
+    """How good it is, for the influence diagram. By default, slots 1 to 3 are the three tiers."""
+    power: PositiveFloat | None = None
+    """Damage a second, if the bot is to choose among the weapons that the HUD's lamps show."""
+    rounds: str | None = None
+    """The HUD's number that counts its ammunition, in hand or not."""
 
 
 class Profile(_Data):
@@ -143,13 +198,41 @@ class Profile(_Data):
     weapons: tuple[Weapon, ...] = Field(min_length=1)
     """The one that a player starts with comes first."""
     digits: Path
-    detector: Path
+    detector: Path | None = None
+    sight: Path | None = None
+    """A network that tells doors, switches and the like. With no detector, it finds the things too."""
     diagram: Path | None = None
     opponent: Path | None = None
     combat: Path | None = None
     ladder: Path | None = None
     restock: PositiveFloat | None = None
     """Seconds after which a pickup is back, in a game whose HUD shows a score."""
+    points: PositiveInt = 3
+    """How many there are to hold, in domination."""
+    respawn: Literal["use", "fire", "jump"] = "use"
+    """The control that a dead player taps to come back."""
+    players: tuple[str, ...] = ("player", "judged")
+    """The species of enemy that are other players."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, data: Any) -> Any:
+        view, motion = (data.get(name) if isinstance(data, dict) else None for name in ("view", "motion"))
+        if isinstance(view, dict) and isinstance(motion, dict) and view.get("solid") is True:
+            view = {"tilts": True, "things": "models"} | view
+            return data | {"view": view, "motion": {"swims": True, "input_lag": 2, "safe_drop": 5} | motion}
+        return data
+
+    @model_validator(mode="after")
+    def _hang_together(self) -> Self:
+        if not (self.detector or self.sight):
+            raise ValueError("it names neither a detector nor a sight model")
+        lamps = [*KEYS, *(str(weapon.slot) for weapon in self.weapons)]
+        if strange := [name for name in self.hud.lamps if name not in lamps]:
+            raise ValueError(f"hud.lamps: {unknown('lamp', strange[0], lamps)}")
+        if strange := [w.rounds for w in self.weapons if w.rounds and w.rounds not in self.hud.numbers]:
+            raise ValueError(f"weapons.rounds: {unknown('number', strange[0], self.hud.numbers)}")
+        return self
 
     @staticmethod
     def shipped() -> dict[str, Path]:

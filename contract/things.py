@@ -4,7 +4,13 @@ import math
 from typing import NamedTuple
 
 PICKUPS = ("health", "armor", "ammo", "weapon", "powerup")
-KINDS = ("enemy", "mate", *PICKUPS, "goal", "point", "base", "projectile", "corpse", "prop", "key", "effect")
+FIXTURES = ("door", "switch", "lift", "teleport", "exit")
+"""Parts of the level that do something. An exit is a sign that says so."""
+KINDS = ("enemy", "mate", *PICKUPS, "goal", "point", "base", "projectile", "corpse", "prop", "key", "effect", *FIXTURES)
+KEYS = ("blue", "yellow", "red")
+"""The species of a key, and of a door that needs it."""
+PLAIN, HARM, LOCK = "plain", "harm", "lock"
+"""What else a pixel may show: any other surface, floor that hurts, and the mark of a key's colour by a door."""
 OWNERS = ("ours", "theirs", "free")
 """The species of a domination point."""
 STRATEGIES = ("Hunt", "Ambush", "Camp", "Roam")

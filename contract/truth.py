@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from .things import Object, Pose
 
 
@@ -14,6 +16,15 @@ class Verdict(NamedTuple):
     judge: int
     judged: int
     human: bool
+
+
+class Shown(NamedTuple):
+    """What each pixel of the view shows."""
+
+    names: Sequence[str]
+    """Each is `kind` or `kind:species`, and the first is plain."""
+    pixels: np.ndarray
+    """Indices of the names."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,8 @@ class Truth:
     strategies: Mapping[int, str] = field(default_factory=dict)
     """What each built-in opponent is up to, by its object's id."""
     verdicts: Sequence[Verdict] = ()
+    find_shown: Callable[[], Shown] | None = field(default=None, repr=False, compare=False)
+    """In a lesson that `train sight` can learn from."""
 
     @cached_property
     def objects(self) -> list[Object]:

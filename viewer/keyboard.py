@@ -40,4 +40,5 @@ class Keyboard:
             fire=clicked or pygame.mouse.get_pressed()[0] or down(pygame.K_LCTRL, pygame.K_RCTRL, pygame.K_f),
             use=down(pygame.K_e),
             weapon=next((slot for slot in range(1, 10) if down(pygame.K_0 + slot)), None),
+            run=down(pygame.K_LSHIFT, pygame.K_RSHIFT),
         )

@@ -8,14 +8,18 @@ _PAIRS = {
     "strafe": ("MOVE_LEFT", "MOVE_RIGHT"),
     "turn": ("TURN_LEFT", "TURN_RIGHT"),
 }
-_SINGLES = {"fire": "ATTACK", "use": "USE", "jump": "JUMP", "weapon": "SELECT_WEAPON2"}
+_SINGLES = {"fire": "ATTACK", "use": "USE", "jump": "JUMP", "run": "SPEED"}
 _MOUSE = "TURN_LEFT_RIGHT_DELTA"
+_WEAPONS = [f"SELECT_WEAPON{slot}" for slot in range(1, 8)]
+A_PERSONS = (*_PAIRS["forward"], *_PAIRS["strafe"], _MOUSE, "ATTACK", "USE", "SPEED", *_WEAPONS)
+"""Keyboard and mouse."""
 
 
 def motion_with(motion: Motion, buttons: list[str]) -> Motion:
     """The profile's motion, with only the controls that exist. A mouse turns as fast as the keys do at a run."""
     keys = [axis for axis, pair in _PAIRS.items() if set(pair) & set(buttons)]
     controls = [*keys, *(name for name, button in _SINGLES.items() if button in buttons)]
+    controls += ["weapon"] * any(button in buttons for button in _WEAPONS)
     change = {"controls": tuple(controls), "keys": tuple(keys), "reverse": "MOVE_BACKWARD" in buttons}
     if _MOUSE in buttons:
         change |= {"controls": tuple(dict.fromkeys([*controls, "turn"])), "turn_rate": 2 * motion.turn_rate}
@@ -24,7 +28,7 @@ def motion_with(motion: Motion, buttons: list[str]) -> Motion:
 
 
 def press(controls: Controls, motion: Motion, buttons: list[str]) -> list[float]:
-    down: dict[str, float] = {"ATTACK": controls.fire, "USE": controls.use, "JUMP": controls.jump}
+    down: dict[str, float] = {button: getattr(controls, name) for name, button in _SINGLES.items()}
     down[f"SELECT_WEAPON{controls.weapon}"] = True
     for (axis, (positive, negative)), value in zip(_PAIRS.items(), motion.obeyed(controls), strict=True):
         if axis in motion.keys:

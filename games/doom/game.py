@@ -18,6 +18,7 @@ from .labels import UNITS, objects
 
 TIC_RATE, DEFAULT_TICS = 35, 2100
 CIG_BOTS = 7
+ROUNDS = {"bullets": "ammo2", "shells": "ammo3", "rockets": "ammo5", "cells": "ammo6"}
 _FIST = 1
 
 
@@ -39,9 +40,11 @@ class Scenario(Game):
         size: tuple[int, int] = (320, 240),
         seconds: float | None = None,
         labels: bool = True,
+        skill: int | None = None,
+        iwad: str | Path | None = None,
     ) -> None:
         """Without `labels`, `Truth` lists no objects and the engine runs faster."""
-        self._config = scenarios.find(map)
+        self._config = self._configure(map, skill, iwad)
         scenarios.check_size(size)
         if seconds is not None and not 0 < seconds < math.inf:
             raise InputError(f"seconds must be a number above 0, not {seconds}")
@@ -55,11 +58,17 @@ class Scenario(Game):
         if not self._buttons:
             self.close()
             raise InputError(f"{map}: it lists no available_buttons")
-        self._last_tic = max(round(seconds * TIC_RATE), 1) if seconds else math.inf if limit else DEFAULT_TICS
+        self._last_tic = max(round(seconds * TIC_RATE), 1) if seconds else self._default_tics(limit)
         profile = Profile.load(self.profile_file)
         self.profile = profile.model_copy(update={"motion": buttons.motion_with(profile.motion, self._buttons)})
         self._tic = 0
         self._take(first)
+
+    def _configure(self, map: str | Path, skill: int | None, iwad: str | Path | None) -> scenarios.Config:
+        return scenarios.find(map, skill, iwad)
+
+    def _default_tics(self, own_limit: int) -> float:
+        return math.inf if own_limit else DEFAULT_TICS
 
     def _open(self, seed: int) -> tuple[list[str], int]:
         self.engine, (path, text, level, _) = Engine(), self._config
@@ -117,6 +126,7 @@ class Scenario(Game):
             kills=int(news["fragcount" if self._match else "killcount"]),
             deaths=int(news["deathcount"] if self._match else news["dead"]),
             ending=ending if self.finished else None,
+            board={name: int(news[variable]) for name, variable in ROUNDS.items()},
         )
 
     def close(self) -> None:

@@ -14,11 +14,12 @@ import time
 from pathlib import Path
 from typing import Any
 
+ON_THE_BAR = ("HEALTH", "ARMOR", "SELECTED_WEAPON", "SELECTED_WEAPON_AMMO", "AMMO2", "AMMO3", "AMMO5", "AMMO6")
 VARIABLES = (
-    "POSITION_X", "POSITION_Y", "ANGLE", "HEALTH", "ARMOR", "SELECTED_WEAPON", "SELECTED_WEAPON_AMMO", "KILLCOUNT",
-    "FRAGCOUNT", "DEATHCOUNT",
-)  # fmt: skip
-ON_THE_BAR = ("health", "armor", "selected_weapon", "selected_weapon_ammo")
+    *ON_THE_BAR,
+    *("POSITION_X", "POSITION_Y", "CAMERA_POSITION_Z", "ANGLE", "KILLCOUNT", "FRAGCOUNT", "DEATHCOUNT"),
+    *(f"WEAPON{slot}" for slot in range(1, 8)),
+)
 
 
 def configure(path: Path, text: str, size: tuple[int, int]) -> Any:
@@ -69,13 +70,16 @@ class Host:
             shared.unlink()  # both sides have it open by now, and no crash can then leave it behind
         return [button.name for button in game.get_available_buttons()], game.get_episode_timeout()
 
-    def begin(self, seed: int) -> dict[str, Any]:
+    def begin(self, seed: int, level: str = "") -> dict[str, Any]:
+        if level:
+            self.game.set_doom_map(level)
         self.game.set_seed(seed)
         self.game.new_episode()
         return self.look()
 
-    def command(self, line: str) -> None:
-        self.game.send_game_command(line)
+    def command(self, *lines: str) -> None:
+        for line in lines:
+            self.game.send_game_command(line)
 
     def act(self, buttons: list[float], tics: int) -> dict[str, Any]:
         """The status bar shows the tic before, so that tic's numbers go with the picture."""
@@ -84,7 +88,7 @@ class Host:
         before = self._read()
         self.game.make_action(buttons)
         news = self.look()
-        return news if news["over"] else news | {name: before[name] for name in ON_THE_BAR}
+        return news if news["over"] else news | {name: before[name] for name in map(str.lower, ON_THE_BAR)}
 
     def _read(self) -> dict[str, Any]:
         return {name: self.game.get_game_variable(variable) for name, variable in self._variables.items()}
@@ -103,7 +107,6 @@ class Host:
                  (s.object_position_x, s.object_position_y))
                 for s in state.labels or ()
             ]  # fmt: skip
-            news["objects"] = [(s.name, s.position_x, s.position_y) for s in state.objects or ()]
         return news
 
 

@@ -1,12 +1,14 @@
 """Finds and reads a scenario's `.cfg`."""
 
 import re
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
 from ...contract import InputError
 from ...contract.errors import cause, unknown
 from ...contract.extras import require
+from . import wads
 
 MAX_BYTES = 1 << 20
 DEFAULT = "defend_the_center"
@@ -29,15 +31,15 @@ def stock() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(require("vizdoom", extra="doom").scenarios_path).glob("*.cfg"))}
 
 
-def find(spec: str | Path) -> Config:
-    """`spec` is a stock name or a file, and may end in a level: `freedoom2:map02`."""
+def find(spec: str | Path, skill: int | None = None, iwad: str | Path | None = None) -> Config:
+    """`spec` is a stock name or a file, and may end in a level: `mine.cfg:map02`."""
     name, level = str(spec), ""
-    if match := re.fullmatch(r"(.+):(map\d\d|e\dm\d)", name, re.IGNORECASE):
+    if match := re.fullmatch(rf"(.+):({wads.LEVEL})", name, re.IGNORECASE):
         name, level = match.groups()
     known = stock()
     path = known.get(name.lower(), Path(name))
     if not path.is_file():
-        raise InputError(f"{unknown('scenario', name, known)} (or give a .cfg file)")
+        raise InputError(f"{unknown('scenario', name, known)} (or give a .cfg or .wad file)")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"a .cfg file has at most {MAX_BYTES >> 20} MB")
@@ -45,7 +47,34 @@ def find(spec: str | Path) -> Config:
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {cause(error)}") from error
     path = path.resolve()
-    return Config(path, text, level.lower(), path.stem if path == known.get(path.stem, Path()).resolve() else None)
+    config = Config(path, text, level.lower(), path.stem if path == known.get(path.stem, Path()).resolve() else None)
+    if iwad or not config.stock:
+        _check_wads(config, iwad)
+    return config._replace(text=text + overrides(skill, iwad))
+
+
+def overrides(skill: int | None, iwad: str | Path | None) -> str:
+    """Lines that outrank those before them."""
+    if skill not in (None, *range(1, 6)):
+        raise InputError(f"Doom's skill is 1 to 5, not {skill}")
+    lines = [f"doom_skill = {skill}"] * bool(skill) + ([f"doom_game_path = {Path(iwad).resolve()}"] if iwad else [])
+    return "".join(f"\n{line}" for line in lines)
+
+
+def _check_wads(config: Config, iwad: str | Path | None) -> None:
+    """The engine passes over a file that is no WAD, and plays a level of the game file instead."""
+
+    def setting(key: str) -> str:
+        values = re.findall(rf"^[ \t]*doom_?{key}[ \t]*=[ \t]*(.*?)\s*$", config.text, re.IGNORECASE | re.MULTILINE)
+        return values[-1] if values else ""
+
+    own, game = (config.path.parent / setting(key) for key in ("scenario_?path", "game_?path"))
+    level = (config.level or setting("map") or "map01").upper()
+    base = Path(iwad) if iwad else game if game.is_file() else wads.freedoom(2 - ("freedoom1" in game.name.lower()))
+    whole = wads.game_file(base)
+    if own.is_file() and not zipfile.is_zipfile(own):
+        wad = wads.Wad(own)
+        wads.check_level(wad if wad.levels else whole, level, whole, (wads.PLAYER_START, wads.MATCH_START))
 
 
 def check_size(size: tuple[int, int]) -> None:

@@ -23,6 +23,7 @@ TOKEN = "FRAMEBOT_TOKEN"
 MODELS = {
     "digits": "npz",
     "detector": "npz",
+    "sight": "onnx",
     "diagram": "bifxml",
     "opponent": "json",
     "combat": "json",

@@ -16,7 +16,7 @@ from ...contract.game import Game
 from ...contract.profile import Motion
 from ...contract.storage import check_format
 from ...contract.things import Box, Object, Pose
-from ..run.episode import Move, Watcher, control_values
+from ..run.episode import ControlValues, Move, Watcher, control_values
 from ..run.recording import fresh_folder
 
 FORMAT = 1
@@ -59,7 +59,7 @@ class _Line(BaseModel):
     color: str
     depth: str
     time: float
-    controls: tuple[float, float, float, float, bool, bool, bool, int | None] | None = None
+    controls: ControlValues | None = None
     labels: Labels = Labels()
 
 

@@ -103,18 +103,17 @@ class Watcher:
         """The run is over, well or badly."""
 
 
+ControlValues = (
+    tuple[float, float, float, float, bool, bool, bool, int | None]
+    | tuple[float, float, float, float, bool, bool, bool, int | None, bool]
+)
+
+
 def control_values(controls: Controls) -> list[Any]:
+    """`run` is listed only when it is held, so that digests of games without that key stay as they are."""
     c = controls
-    return [
-        float(c.forward),
-        float(c.strafe),
-        float(c.turn),
-        float(c.look),
-        bool(c.fire),
-        bool(c.use),
-        bool(c.jump),
-        c.weapon,
-    ]
+    axes, buttons = map(float, (c.forward, c.strafe, c.turn, c.look)), map(bool, (c.fire, c.use, c.jump))
+    return [*axes, *buttons, c.weapon, *[True] * bool(c.run)]
 
 
 def play(
@@ -153,7 +152,7 @@ def play(
         k: dict(v) for k, v in bot.journal.tallies.items()
     }
     result = Result(
-        name, seed, ticks, frame.time, truth.success, truth.score, truth.opponent_score, truth.kills, truth.deaths,
+        game.place or name, seed, ticks, frame.time, truth.success, truth.score, truth.opponent_score, truth.kills, truth.deaths,
         truth.health, truth.shortest_seconds, truth.ending or "stopped", bot.percepts.recognised, missed,
         digest.hexdigest()[:32], plans, dict(truth.stats), [*truth.verdicts],
     )  # fmt: skip

@@ -19,13 +19,12 @@ from ...contract.errors import cause
 from ...contract.game import Game
 from ...contract.storage import check_format, write_atomically
 from ..train.strategy.cases import write_cases
-from .episode import BOT, MISSED, Move, Result, Watcher, control_values, summary
+from .episode import BOT, MISSED, ControlValues, Move, Result, Watcher, control_values, summary
 from .inputs import Inputs
 from .settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 POSE_TICKS = 3
-_Values = tuple[float, float, float, float, bool, bool, bool, int | None]
 
 
 class Manifest(BaseModel):
@@ -47,8 +46,8 @@ class Manifest(BaseModel):
 class Tick(BaseModel):
     """A line of an episode's log. The last line has no controls."""
 
-    controls: _Values | None = None
-    others: list[_Values] = []
+    controls: ControlValues | None = None
+    others: list[ControlValues] = []
     by: str = BOT
     rules: dict[str, str] | None = None
     """Every file of the rule set, when one was edited."""
@@ -131,6 +130,8 @@ class Recording:
         try:
             fields = json.loads((folder / "run.json").read_text(encoding="utf-8-sig"))
             check_format(fields, "recording", FORMAT)
+            if fields["format"] == 1 and isinstance(kept := fields.get("settings"), dict) and kept.get("skill") == 2:
+                kept["skill"] = None  # it stood for the game's default, whatever that was
             self.manifest = Manifest.model_validate(fields)
         except (OSError, ValueError) as error:
             raise InputError(f"{folder / 'run.json'}: {cause(error)}") from error

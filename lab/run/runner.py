@@ -9,6 +9,7 @@ from pathlib import Path
 
 import filelock
 
+from ... import games
 from ...agent.learning.brain import Brain
 from ...agent.rulebook.sources import Files, Fixed, Source
 from ...contract import InputError
@@ -86,9 +87,10 @@ def run_apart(settings: Settings, files: Files, brain: Brain, pool: Pool) -> Ite
 def batches(settings: Settings) -> list[Settings]:
     """Short runs of episodes on one map, which together make up the whole."""
     schedule, parts = settings.schedule(), []
-    size = min(max(len(schedule) // MIN_BATCHES, 1), MAX_BATCH)
+    most = min(max(len(schedule) // MIN_BATCHES, 1), MAX_BATCH)
     for name, episodes in groupby(enumerate(schedule), key=itemgetter(1)):
         seeds = [settings.seed + number for number, _ in episodes]
+        size = len(seeds) if games.adapter(settings.game).carries_over(name) else most
         for at in range(0, len(seeds), size):
             change = {"map": name, "episodes": len(seeds[at : at + size]), "seed": seeds[at]}
             parts.append(settings.model_copy(update=change))

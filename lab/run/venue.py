@@ -24,7 +24,8 @@ class Venue(BaseModel):
     renderer: str = "raycast"
     size: tuple[int, int] = DEFAULT_SIZE
     textures: int | None = None
-    skill: int = 2
+    skill: int | None = None
+    iwad: Path | None = None
     style: str = "balanced"
     profile: Path | None = None
 
@@ -46,7 +47,9 @@ class Venue(BaseModel):
 
     def game_options(self) -> dict[str, Any]:
         """A game need not know the settings that are left at their defaults."""
-        options = self.model_dump(include={"mode", "renderer", "textures", "skill", "style"}, exclude_defaults=True)
+        options = self.model_dump(
+            include={"mode", "renderer", "textures", "skill", "iwad", "style"}, exclude_defaults=True
+        )
         if self.size != DEFAULT_SIZE or not games.is_remote(self.game):
             options["size"] = self.size
         return options

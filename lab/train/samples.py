@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from ... import games
 from ...contract import Controls, Frame, Profile
 from ...contract.things import Box
 from ...contract.truth import Truth
-from ...vision.cascade import NOTHING
-from ...vision.features import all_features, outline_features
-from ...vision.hud import BLANK
-from ...vision.overlay import ICON
+from ...vision.detect.cascade import NOTHING
+from ...vision.detect.features import all_features, outline_features
+from ...vision.hud.digits import BLANK
+from ...vision.hud.overlay import ICON
 from ...vision.sight import Eye
 from ..bench.degrade import coarse_depth
 
@@ -23,10 +23,10 @@ BACKGROUND_SHARE = 0.15
 """Most candidates are scraps of crate and wall; this many of them are kept."""
 
 
-def tour(game_name: str, number: int) -> Iterator[tuple[Frame, Truth]]:
+def tour(game_name: str, number: int, levels: Sequence[str] = ()) -> Iterator[tuple[Frame, Truth]]:
     """Roam one lesson, fighting now and then."""
     rng = random.Random(number)
-    with games.adapter(game_name).lesson(number) as game:
+    with games.adapter(game_name).lesson(number, *[levels] * bool(levels)) as game:
         frame, turn = game.reset(number), 0.0
         while not game.finished:
             truth = game.truth()
