@@ -3,12 +3,11 @@
 import itertools
 import math
 import random
-from collections import deque
 
+from .layout import Cell, beside, gaps, join, leaves_way_round, place_rooms, steps_from
 from .level import CELL, MAX_SIDE, Level, MapError
 from .shortest import shortest_walk
 
-Cell = tuple[int, int]
 USUAL_SIDE = 21
 MIN_ROUTE = 42.0
 """Metres between the centres of spawn and goal."""
@@ -30,16 +29,16 @@ def generate(seed: int, side: int = USUAL_SIDE) -> Level:
 
 def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
     scale = round((side / USUAL_SIDE) ** 2)
-    rooms = _place_rooms(rng, side, 7 * scale)
+    rooms = place_rooms(rng, side, 7 * scale)
     in_rooms = sorted(itertools.chain(*rooms))
-    floor = _join(rng, side, rooms)
+    floor = join(rng, side, rooms)
     if not _add_loops(rng, side, floor, LOOPS * scale):
         return None
     for _ in range(6):  # shorten dead ends
-        floor -= {cell for cell in floor if sum(n in floor for n in _beside(cell)) == 1}
+        floor -= {cell for cell in floor if sum(n in floor for n in beside(cell)) == 1}
 
     spawn = rng.choice(in_rooms)
-    steps = _steps_from(spawn, floor)
+    steps = steps_from(spawn, floor)
     farthest = max(steps[cell] for cell in in_rooms)
     far = [cell for cell in in_rooms if steps[cell] >= 0.75 * farthest]
     goal = rng.choice(far)
@@ -47,7 +46,7 @@ def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
     for character, count in FURNITURE.items():
         spots = [cell for cell in in_rooms if cells[cell] == "." and (character != "E" or steps[cell] > 8)]
         rng.shuffle(spots)
-        fitting = (cell for cell in spots if character != "C" or _leaves_way_round(cell, cells))
+        fitting = (cell for cell in spots if character != "C" or leaves_way_round(cell, cells))
         placed = 0
         for cell in itertools.islice(fitting, count * scale):
             cells[cell] = character
@@ -56,7 +55,7 @@ def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
             return None
     for room in rooms:
         texture = rng.choice("123456789")
-        cells |= {n: texture for cell in room for n in _beside(cell) if n not in floor}
+        cells |= {n: texture for cell in room for n in beside(cell) if n not in floor}
 
     _furnish_for_matches(cells, rooms)
 
@@ -75,78 +74,10 @@ def _furnish_for_matches(cells: dict[Cell, str], rooms: list[list[Cell]]) -> Non
         cells[chosen[-1]] = character
 
 
-def _beside(cell: Cell) -> list[Cell]:
-    x, y = cell
-    return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
-
-
-def _place_rooms(rng: random.Random, side: int, count: int) -> list[list[Cell]]:
-    """Rooms start and end on odd cells, so a wall always parts them."""
-    rooms: list[list[Cell]] = []
-    taken: set[Cell] = set()
-    for _ in range(count * 12):
-        width, height = rng.choice((3, 5, 5, 7)), rng.choice((3, 3, 5))
-        if rng.random() < 0.5:
-            width, height = height, width
-        left, top = rng.randrange(1, side - width, 2), rng.randrange(1, side - height, 2)
-        room = list(itertools.product(range(left, left + width), range(top, top + height)))
-        if len(rooms) < count and taken.isdisjoint(room):
-            rooms.append(room)
-            taken.update(room)
-    return rooms
-
-
-def _gaps(rng: random.Random, side: int) -> list[tuple[Cell, Cell, Cell]]:
-    """Every cell between two odd cells, with those two, in random order."""
-    gaps = []
-    for a, b in itertools.product(range(1, side - 3, 2), range(1, side - 1, 2)):
-        gaps += [((a + 1, b), (a, b), (a + 2, b)), ((b, a + 1), (b, a), (b, a + 2))]
-    rng.shuffle(gaps)
-    return gaps
-
-
-def _join(rng: random.Random, side: int, rooms: list[list[Cell]]) -> set[Cell]:
-    """Kruskal's spanning tree over the rooms and all other odd cells."""
-    parent: dict[Cell, Cell] = {(x, y): (x, y) for x, y in itertools.product(range(1, side - 1, 2), repeat=2)}
-    parent |= {cell: room[0] for room in rooms for cell in room}
-
-    def root(cell: Cell) -> Cell:
-        while parent[cell] != cell:
-            parent[cell] = parent[parent[cell]]
-            cell = parent[cell]
-        return cell
-
-    floor = set(parent)
-    for gap, a, b in _gaps(rng, side):
-        if root(a) != root(b):
-            parent[root(a)] = root(b)
-            floor.add(gap)
-    return floor
-
-
 def _add_loops(rng: random.Random, side: int, floor: set[Cell], count: int) -> bool:
     """Open walls whose two sides are a long walk apart."""
-    for gap, a, b in _gaps(rng, side):
-        if count and gap not in floor and b not in _steps_from(a, floor, limit=14):
+    for gap, a, b in gaps(rng, side):
+        if count and gap not in floor and b not in steps_from(a, floor, limit=14):
             floor.add(gap)
             count -= 1
     return count == 0
-
-
-def _steps_from(start: Cell, floor: set[Cell], limit: int = MAX_SIDE**2) -> dict[Cell, int]:
-    steps, queue = {start: 0}, deque([start])
-    while queue and steps[queue[0]] < limit:
-        cell = queue.popleft()
-        for neighbour in _beside(cell):
-            if neighbour in floor and neighbour not in steps:
-                steps[neighbour] = steps[cell] + 1
-                queue.append(neighbour)
-    return steps
-
-
-def _leaves_way_round(cell: Cell, cells: dict[Cell, str]) -> bool:
-    """Whether the open cells around this one would stay in one piece, were it a crate."""
-    x, y = cell
-    ring = {(x + dx, y + dy) for dx, dy in itertools.product((-1, 0, 1), repeat=2)} - {cell}
-    clear = {n for n in ring if cells.get(n, "C") != "C"}
-    return bool(clear) and len(_steps_from(min(clear), clear)) == len(clear)

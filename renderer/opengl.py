@@ -11,7 +11,7 @@ from . import scene as constants
 from .art.sprites import CANVAS, PIXELS_PER_METRE
 from .art.textures import SLOT_HEIGHT, WIDTH
 from .context import current
-from .meshes import CHUNK, upright_mesh
+from .meshes import CHUNK, Mesh
 from .scene import CELL, NEAR, WALL_HEIGHT, Renderer, Scene, Stage
 
 FAR = 2000.0
@@ -21,7 +21,7 @@ SHEET_COLUMNS = 16
 class OpenGLRenderer(Renderer):
     def __init__(self, stage: Stage, size: tuple[int, int]) -> None:
         super().__init__(stage, size)
-        self._mesh = upright_mesh(stage)
+        self._mesh, self._relief = Mesh(stage), stage.relief
         self._pixels = np.empty((self.height, self.width), np.uint32)
         self._owned: list[Any] = []
         north, east = (cells * CELL for cells in stage.walls.shape)
@@ -37,10 +37,11 @@ class OpenGLRenderer(Renderer):
                 for image in (stage.textures.reshape(-1, SLOT_HEIGHT), cells, _tiled(stage.sheet.images))
             )
             self._instances = own(gl.buffer(reserve=64, dynamic=True))
+            self._faces = own(gl.buffer(self._mesh.vertices(stage.relief)))
             self._uprights, self._flats, self._sprites = (
                 own(gl.vertex_array(_program(gl, name), [layout]))
                 for name, layout in {
-                    "UPRIGHTS": (own(gl.buffer(self._mesh.vertices)), "3f 4f", "place", "surface"),
+                    "UPRIGHTS": (self._faces, "3f 4f", "place", "surface"),
                     "FLATS": (own(gl.buffer(flats)), "3f", "place"),
                     "SPRITES": (self._instances, "4f 4f 2f/i", "stand", "bounds", "image"),
                 }.items()
@@ -70,7 +71,11 @@ class OpenGLRenderer(Renderer):
         for mesh in (self._uprights, self._flats, self._sprites):
             mesh.program["eye"].value = (scene.x, scene.y, *ahead)
             mesh.program["lens"].value = (2 * self.focal / self.width, 2 * self.focal / self.height)
+            mesh.program["feet"].value = scene.z
             mesh.program["labelling"].value = labelling
+        if scene.relief is not self._relief:
+            self._relief = scene.relief
+            self._faces.write(self._mesh.vertices(scene.relief))
         self._target.use()
         self._target.clear()
         gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
@@ -83,7 +88,8 @@ class OpenGLRenderer(Renderer):
         for chunk in sorted(np.flatnonzero(in_view), key=lambda chunk: away[chunk] @ away[chunk]):
             first, last = self._mesh.starts[chunk : chunk + 2].tolist()
             self._uprights.render(vertices=last - first, first=first)
-        self._flats.render()
+        if self.stage.flat:
+            self._flats.render()
         if len(instances := self._sprite_table(scene)):
             self._instances.orphan(instances.nbytes)
             self._instances.write(instances)

@@ -1,12 +1,14 @@
 """What is painted over the scene: the weapon in hand, the HUD and flashes."""
 
 import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from ..contract.kernels import kernel
-from .art.hud import ICON_WIDTH, crosshair, gauge
+from ..contract.things import KEYS
+from .art.hud import ICON_WIDTH, crosshair, gauge, key_icon
 from .art.sprites import held_weapon
 
 REFERENCE = (320, 240)
@@ -26,6 +28,7 @@ class Overlay(NamedTuple):
     """Reference pixels right and down."""
     flash: tuple[int, int, int] = (0, 0, 0)
     flash_strength: float = 0.0
+    keys: Collection[str] = ()
 
 
 class Painter:
@@ -44,6 +47,8 @@ class Painter:
         for name, value in overlay.numbers.items():
             anchor, x, y, digits = NUMBERS[name]
             put(gauge(name, value, digits), anchor, x - ICON_WIDTH, y)
+        for colour in overlay.keys:
+            put(key_icon(colour), 0.0, 4 + 18 * KEYS.index(colour), -34)
         if overlay.flash_strength > 0:
             _tint(pixels.reshape(-1), *overlay.flash, int(overlay.flash_strength * 256))
 

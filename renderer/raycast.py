@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ..contract.kernels import helper, kernel
+from ..contract.kernels import kernel
 from .art.sprites import CANVAS, PIXELS_PER_METRE
 from .art.textures import CRATE_SIDE, CRATE_TOP, SLOT_HEIGHT, TEXELS_PER_METRE, WIDTH
+from .relief import SLOT, Camera, draw_relief, lit
 from .scene import CELL, CRATE_HEIGHT, EYE_HEIGHT, FADE, NEAR, SIDE_SHADE, Renderer, Scene, Stage
 
-_SLOT = WIDTH * SLOT_HEIGHT
 # Explicit 32-bit arithmetic lets the row loops compile to vector instructions.
 u32, i32, f32 = np.uint32, np.int32, np.float32
 
@@ -31,9 +31,13 @@ class Raycaster(Renderer):
 
     def _draw(self, scene: Scene, as_labels: bool) -> np.ndarray:
         depth = np.empty((self.height, self.width), f32)
-        camera = (scene.x, scene.y, math.cos(scene.yaw), math.sin(scene.yaw), self.focal)
+        camera = (scene.x, scene.y, math.cos(scene.yaw), math.sin(scene.yaw), self.focal, scene.z)
         stage, sheet = self.stage, self.stage.sheet
-        walls = _draw_level(stage.walls, self._cells, self._texels, camera, self._pixels, depth)
+        if stage.flat:
+            walls = _draw_level(stage.walls, self._cells, self._texels, camera, self._pixels, depth)
+        else:
+            reliefs = (stage.relief, scene.relief)
+            walls = draw_relief(stage.walls, self._cells, self._texels, reliefs, camera, (self._pixels, depth))
         if as_labels:
             self._pixels[:] = 0
         _draw_sprites(
@@ -45,22 +49,12 @@ class Raycaster(Renderer):
         """Nothing is held."""
 
 
-Camera = tuple[float, float, float, float, float]
-
-
-@helper
-def _lit(pixel: np.uint32, light: np.uint32) -> np.uint32:
-    red_blue = u32(u32(u32(pixel & u32(0xFF00FF)) * light) >> u32(8)) & u32(0xFF00FF)
-    green = u32(u32(u32(pixel & u32(0xFF00)) * light) >> u32(8)) & u32(0xFF00)
-    return u32(red_blue | green)
-
-
 @kernel
 def _draw_level(
     walls: np.ndarray, cells: np.ndarray, texels: np.ndarray, camera: Camera, pixels: np.ndarray, depth: np.ndarray
 ) -> np.ndarray:
     """Draw walls, floor, ceiling and crates. Returns the depth of each column's wall."""
-    x, y, cos, sin, focal = camera
+    x, y, cos, sin, focal, _ = camera
     width, stride = pixels.shape[1], walls.shape[1]
     rays, reach = np.empty((2, width), f32), np.empty(width, f32)
     strips, lights = np.empty(width, i32), np.empty(width, i32)
@@ -90,7 +84,7 @@ def _draw_level(
             if cells[cy * stride + cx] >> 24:
                 crates.append((column, z, min(next_x, next_y), strip, shade, cells[cy * stride + cx] & 255))
         rays[0, column], rays[1, column], reach[column] = dx * TEXELS_PER_METRE, dy * TEXELS_PER_METRE, z
-        strips[column], lights[column] = walls[cy, cx] * _SLOT + strip, shade
+        strips[column], lights[column] = walls[cy, cx] * SLOT + strip, shade
     _fill_rows(cells, stride, texels, camera, rays[0], rays[1], reach, strips, lights, pixels, depth)
     for column, near, far, strip, shade, top_light in crates[::-1]:
         horizon = pixels.shape[0] / 2 - 0.5
@@ -102,11 +96,11 @@ def _draw_level(
             if z > near:
                 u = int(x * TEXELS_PER_METRE + rays[0, column] * z) & (WIDTH - 1)
                 v = int(y * TEXELS_PER_METRE + rays[1, column] * z) & (WIDTH - 1)
-                texel, lit = texels[CRATE_TOP * _SLOT + u * SLOT_HEIGHT + v], u32(top_light / (1 + FADE * z))
+                texel, bright = texels[CRATE_TOP * SLOT + u * SLOT_HEIGHT + v], u32(top_light / (1 + FADE * z))
             else:
                 v = int((slope * near - EYE_HEIGHT + CRATE_HEIGHT) * TEXELS_PER_METRE)
-                z, texel, lit = near, texels[CRATE_SIDE * _SLOT + strip + v], u32(shade)
-            pixels[row, column], depth[row, column] = _lit(texel, lit), z
+                z, texel, bright = near, texels[CRATE_SIDE * SLOT + strip + v], u32(shade)
+            pixels[row, column], depth[row, column] = lit(texel, bright), z
     return reach
 
 
@@ -149,8 +143,8 @@ def _fill_rows(
         for c in range(width):
             wall, packed, up = reach[c] < flat, i32(cell[c]), rise * depths[c]
             wall_top, wall_bottom = i32(strips[c] + i32(middle - up)), i32(strips[c] + i32(middle + up))
-            ceiling = i32(i32(i32(i32(packed >> i32(16)) & i32(255)) * i32(_SLOT)) + spot[c])
-            floor = i32(i32(i32(i32(packed >> i32(8)) & i32(255)) * i32(_SLOT)) + spot[c])
+            ceiling = i32(i32(i32(i32(packed >> i32(16)) & i32(255)) * i32(SLOT)) + spot[c])
+            floor = i32(i32(i32(i32(packed >> i32(8)) & i32(255)) * i32(SLOT)) + spot[c])
             wall_light, flat_light = lights[c], i32(i32(i32(packed & i32(255)) * fade) >> i32(8))
             above[c] = wall_top if wall else ceiling
             below[c] = wall_bottom if wall else floor
@@ -158,9 +152,9 @@ def _fill_rows(
         for c in range(width):
             above[c], below[c] = texels[above[c]], texels[below[c]]
         for c in range(width):
-            top[c] = _lit(above[c], shade[c])
+            top[c] = lit(above[c], shade[c])
         for c in range(width):
-            bottom[c] = _lit(below[c], shade[c])
+            bottom[c] = lit(below[c], shade[c])
 
 
 @kernel
@@ -175,7 +169,7 @@ def _draw_sprites(
     pixels: np.ndarray,
     depth: np.ndarray,
 ) -> None:
-    x, y, cos, sin, focal = camera
+    x, y, cos, sin, focal, feet = camera
     height, width = pixels.shape
     for number in range(len(sprites)):
         sx, sy, foot, image, bright = sprites[number]
@@ -184,7 +178,7 @@ def _draw_sprites(
             continue
         scale = focal / z / PIXELS_PER_METRE
         left = width / 2 - 0.5 + ((sx - x) * sin - (sy - y) * cos) * focal / z - CANVAS / 2 * scale
-        top = height / 2 - 0.5 + (EYE_HEIGHT - foot) * focal / z - CANVAS * scale
+        top = height / 2 - 0.5 + (EYE_HEIGHT + feet - foot) * focal / z - CANVAS * scale
         u0, v0, u1, v1 = bounds[int(image)]
         first, last = max(math.ceil(left + u0 * scale), 0), min(math.ceil(left + u1 * scale), width)
         while first < last and walls[first] <= z:
@@ -198,5 +192,5 @@ def _draw_sprites(
             for column in range(first, last):
                 texel = line[min(int((column - left) * step), CANVAS - 1)]
                 if texel >> 24 and z < depth[row, column]:
-                    pixels[row, column] = u32(number + 1) if as_labels else _lit(texel, shade)
+                    pixels[row, column] = u32(number + 1) if as_labels else lit(texel, shade)
                     depth[row, column] = z

@@ -6,6 +6,7 @@ A packed pixel is a uint32 whose bytes in memory are red, green, blue and alpha.
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -26,6 +27,15 @@ SIDE_SHADE = 0.82
 """Faces that look north or south are this much darker."""
 
 
+class Relief(NamedTuple):
+    """What may change in a level. A change makes a new one."""
+
+    heights: np.ndarray
+    """float32, indexed [0 for the floor or 1 for the ceiling, y, x]. A crate's top is its cell's floor."""
+    sides: np.ndarray
+    """The texture of each cell's upright faces."""
+
+
 @dataclass(frozen=True)
 class Stage:
     """What stays put in a level. Grids are uint8, indexed [y, x], with walls all round the edge."""
@@ -39,6 +49,12 @@ class Stage:
     """0 is black and 255 full light."""
     textures: np.ndarray
     sheet: SpriteSheet
+    relief: Relief
+    """At the start."""
+    movers: np.ndarray
+    """The cells whose heights may change."""
+    flat: bool
+    """Whether it has nothing but walls and crates on one floor, which can be drawn faster."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +68,9 @@ class Scene:
     sprites: np.ndarray
     """float64 rows of x, y, height of the foot, image in the sheet, and 1 if it ignores light."""
     overlay: Overlay
+    relief: Relief
+    z: float = 0.0
+    """The eye is `EYE_HEIGHT` above this."""
 
 
 class Renderer(ABC):

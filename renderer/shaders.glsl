@@ -2,6 +2,7 @@
 
 uniform vec4 eye;   // x, y, and the cosine and sine of the yaw
 uniform vec2 lens;  // half the frame over the focal length, inverted
+uniform float feet;
 uniform sampler2D art;
 uniform bool labelling;
 
@@ -12,7 +13,7 @@ uniform bool labelling;
 vec4 project(vec3 place, float rightwards) {
   vec2 away = place.xy - eye.xy;
   float depth = dot(away, eye.zw), right = dot(away, vec2(eye.w, -eye.z)) + rightwards;
-  return vec4(lens * vec2(right, EYE_HEIGHT - place.z), (depth * (FAR + NEAR) - 2.0 * FAR * NEAR) / (FAR - NEAR), depth);
+  return vec4(lens * vec2(right, EYE_HEIGHT + feet - place.z), (depth * (FAR + NEAR) - 2.0 * FAR * NEAR) / (FAR - NEAR), depth);
 }
 #else
 #define PASSED in
@@ -37,7 +38,7 @@ void main() {
   look = vec2(surface.z, labelling ? 0.0 : surface.w / 256.0);
 }
 #else
-void main() { colour = lit(clamp(floor(texel), vec2(0.0), vec2(TEXTURE_WIDTH - 1.0, 95.0)), look.x, look.y); }
+void main() { colour = lit(vec2(clamp(floor(texel.x), 0.0, TEXTURE_WIDTH - 1.0), floor(mod(texel.y, 96.0))), look.x, look.y); }
 #endif
 
 #elif defined(FLATS)

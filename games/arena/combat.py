@@ -15,7 +15,7 @@ def fire(world: World, shooter: Fighter, weapon: tuning.Weapon) -> None:
     shooter.fired_at, shooter.ready_at = world.tick, world.tick + weapon.delay_ticks
     yaw = shooter.yaw + math.radians(world.rng.gauss(0, weapon.spread))
     if weapon.projectile_speed:
-        world.projectiles.append(Projectile(next(world.ids), shooter.x, shooter.y, yaw, weapon, shooter))
+        world.projectiles.append(Projectile(next(world.ids), shooter.x, shooter.y, yaw, weapon, shooter, z=shooter.z))
         return
     _, victim = _trace(world, shooter, shooter, yaw, weapon.reach, 0.0)
     if not weapon.damage:
@@ -67,6 +67,14 @@ def hurt(world: World, victim: Fighter, damage: int, direction: float, attacker:
                 world.scores[attacker.side] += -1 if attacker is victim else 1
 
 
+def burn(world: World, player: Player, damage: int) -> None:
+    """What a floor does. Armour is no help."""
+    lost = min(damage, player.health - (not world.mode.mortal))
+    player.health, player.taken, player.hurt_at = player.health - lost, player.taken + lost, world.tick
+    if player.health == 0:
+        _fell(world, player)
+
+
 def _spared(victim: Fighter, attacker: Fighter) -> bool:
     """No side hurts its own, though players can hurt themselves."""
     if not isinstance(attacker, Player):
@@ -83,6 +91,7 @@ def _fell(world: World, victim: Fighter) -> None:
         victim.deaths += 1
         if world.mode.match and victim.slot in tuning.TIERS:
             world.items.append(Item(next(world.ids), victim.x, victim.y, "weapon", None, victim.slot, world.tick))
+            world.items[-1].z = world.terrain.floor_at(victim.x, victim.y)
 
 
 def _judge(world: World, judge: Player, judged: Player, human: bool) -> None:
@@ -100,7 +109,7 @@ def _trace(
     world: World, start: Entity, owner: Fighter, yaw: float, limit: float, girth: float
 ) -> tuple[float, Body | None]:
     """How far a shot gets, and the body that stops it. Shots pass over crates, and over one's own base."""
-    reach, victim = world.terrain.ray(start.x, start.y, yaw, limit), None
+    reach, victim = world.terrain.ray(start.x, start.y, yaw, limit, z=start.z), None
     cos, sin = math.cos(yaw), math.sin(yaw)
     for body in world.bodies():
         dx, dy = body.x - start.x, body.y - start.y

@@ -12,6 +12,7 @@ class Entity:
     id: int
     x: float
     y: float
+    z: float = field(default=0.0, kw_only=True)
 
 
 @dataclass(slots=True, eq=False)
@@ -21,6 +22,8 @@ class Item(Entity):
     slot: int = LAUNCHER
     """Of a weapon."""
     dropped_at: int | None = None
+    colour: str | None = None
+    """Of a key."""
 
 
 @dataclass(slots=True, eq=False)
@@ -46,6 +49,7 @@ class Fighter(Body):
     health: int = MAX_HEALTH
     vx: float = 0.0
     vy: float = 0.0
+    vz: float = 0.0
     walked: float = 0.0
     ready_at: int = 0
     fired_at: int = LONG_AGO
@@ -76,6 +80,11 @@ class Player(Fighter):
     side: int = 0
     human: bool = False
     powered_until: int = 0
+    keys: set[str] = field(default_factory=set)
+    view_z: float = 0.0
+    """The height of the feet, as the eye follows it."""
+    pad: tuple[int, int] | None = None
+    """The teleport that it came by, and has not yet left."""
     judged: set[int] = field(default_factory=set)
     """The ids of those whom this player has judged."""
 

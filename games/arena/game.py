@@ -21,7 +21,8 @@ from .players import restock, run_player
 from .rivals.opponent import Opponent
 from .rivals.teacher import Teacher
 from .terrain import MARGIN, Terrain
-from .view import compose, make_stage, visible_objects
+from .view import compose, make_stage, shown_pixels, visible_objects
+from .works import Works
 from .world import World
 
 DEFAULT_MAP = tuning.MODES["goal"].map
@@ -38,7 +39,7 @@ def load_level(spec: str | Path | maps.Level, mode: str) -> maps.Level:
     except maps.MapError as error:
         raise InputError(str(error)) from error
     for cells, what in tuning.MODES[mode].needs.items():
-        count = level.text.count(cells[0])
+        count = level.count(cells[0])
         if not count or (len(cells) > 1 and count != len(cells)):
             raise InputError(f"{level.name}: mode {mode} needs {what} ({cells[0]}), and the map has {count or 'none'}")
     return level
@@ -61,7 +62,7 @@ def _sides(mode: tuning.Mode, players: int, opponents: int, teams: Sequence[int]
 class Arena(Game):
     version = "1"
     profile_file, default_map, bench_maps = "arena", DEFAULT_MAP, "gen:7000..7009"
-    lesson_counts: ClassVar = {"digits": 120, "detector": 1600}
+    lesson_counts: ClassVar = {"digits": 120, "detector": 1600, "sight": 900}
 
     @classmethod
     def map_for(cls, mode: str) -> str:
@@ -79,7 +80,9 @@ class Arena(Game):
             raise InputError(str(error)) from error
 
     @classmethod
-    def lesson(cls, number: int) -> Game:
+    def lesson(cls, number: int, more: Sequence[str] = ()) -> Game:
+        if more:
+            raise InputError("the arena generates its own lessons, and takes no levels to learn from")
         size = lessons.SIZES[number % len(lessons.SIZES)]
         return cls(lessons.level(number), size=size, seconds=12, **lessons.SETTINGS[number % len(lessons.SETTINGS)])
 
@@ -132,7 +135,9 @@ class Arena(Game):
         return self.frame()
 
     def _begin(self, seed: int) -> None:
-        self.world = world = World(self.level, self._terrain, self._mode, self._sides, seed)
+        self.world = world = World(
+            Works(self.level, self._terrain, self._renderer.stage.relief), self._mode, self._sides, seed
+        )
         for seat, player in enumerate(world.players[: self._players]):
             player.health, player.human = self._health, seat in self._people
         team: list[Opponent] = []
@@ -155,6 +160,7 @@ class Arena(Game):
         for player, move in moves[:: 1 if world.tick % 2 else -1]:  # neither end always shoots first
             if player.health > 0:
                 run_player(world, player, move)
+        world.works.run()
         run_monsters(world)
         fly_projectiles(world)
         restock(world)
@@ -174,15 +180,14 @@ class Arena(Game):
         world, me, ending = self.world, self.world.players[player], referee.ending(self.world, self._last_tick)
         success, score, opponent_score = referee.standing(world, me, ending)
         stats = {"damage_dealt": me.dealt, "damage_taken": me.taken, "collisions": me.collisions}
+        view = compose(world, me, self._renderer.stage.sheet.first)
         return Truth(
             pose=Pose(me.x - MARGIN, me.y - MARGIN, wrap(math.degrees(me.yaw))),
             health=me.health,
             armor=me.armor,
             ammo=me.ammo[me.slot],
             score=score,
-            find_objects=partial(
-                visible_objects, self._renderer, *compose(world, me, self._renderer.stage.sheet.first)
-            ),
+            find_objects=partial(visible_objects, self._renderer, *view),
             kills=me.kills,
             deaths=me.deaths,
             success=success,
@@ -193,6 +198,7 @@ class Arena(Game):
             stats=stats | ({"base_damage": world.base.taken} if world.base else {}),
             strategies={rival.me.id: rival.strategy for rival in self._rivals},
             verdicts=tuple(world.verdicts),
+            find_shown=partial(shown_pixels, self._renderer, *view),
         )
 
     def _shortest_seconds(self, player: int) -> float | None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ... import maps
+from ...maps.level import WORKS
 
 FIRST_SEED = 1_000_000
 SIZES = ((320, 240),) * 6 + ((640, 480), (427, 320), (683, 384), (160, 120))
@@ -22,7 +23,15 @@ def level(number: int) -> maps.Level:
     """A generated level with a look of its own, strewn with more of everything and with many spawns."""
     rng = random.Random(number)
     mode = SETTINGS[number % len(SETTINGS)].get("mode")
-    cells = np.array([list(row) for row in maps.generate(FIRST_SEED + number).rows])
+    quest = not mode and number % 3 != 1
+    plain = maps.load(f"{'quest' if quest else 'gen'}:{FIRST_SEED + number}")
+    cells = np.array([list(row) for row in plain.rows])
+    if quest:  # players start near its works
+        cells[cells == "S"] = "."
+        works = np.argwhere(cells == rng.choice([kind for kind in WORKS if plain.count(kind)])).tolist()
+        near = sorted(np.argwhere(cells == ".").tolist(), key=lambda cell: math.dist(cell, works[0]))[:12]
+        for character, (row, column) in zip("SK", rng.sample(near, 2), strict=True):
+            cells[row, column] = character
     if mode:  # players start round a point, so that they soon meet it and each other
         cells[np.isin(cells, list("SE"))] = "."
         centre = rng.choice(np.argwhere(cells == "D").tolist())
@@ -31,5 +40,6 @@ def level(number: int) -> maps.Level:
             cells[row, column] = character
     for row, column in np.argwhere(cells == ".").tolist():
         if rng.random() < 0.16:
-            cells[row, column] = rng.choice("PPPHAMWWUUC" if mode else "SSSEEEPPPPHAMWGC")
-    return maps.Level(f"lesson {number}", tuple(map("".join, cells)))
+            cells[row, column] = rng.choice("PPPHAMWWUUC" if mode else "EEPPHAMWGK" if quest else "SSSEEEPPPPHAMWGC")
+    pairs = tuple("".join(rng.choice("BYR") if cell in "KX" else "." for cell in row) for row in cells)
+    return maps.Level(f"lesson {number}", tuple(map("".join, cells)), plain.heights, pairs)

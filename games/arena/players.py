@@ -3,9 +3,11 @@
 import math
 
 from ...contract.frame import Controls, clamp
+from ...maps.level import centre
 from . import tuning
-from .combat import fire
+from .combat import burn, fire
 from .entities import Item, Player
+from .terrain import cell_of
 from .world import World
 
 SLIP_MEMORY = 0.97
@@ -20,6 +22,9 @@ def run_player(world: World, player: Player, controls: Controls) -> None:
     speed = tuning.SPEED * min(math.hypot(forward, strafe), 1.0) * (1 - abs(pace))  # slip never adds speed
     heading = player.yaw + math.atan2(strafe, forward) + veer
     world.move(player, speed * math.cos(heading), speed * math.sin(heading))
+    _meet_the_floor(world, player)
+    if controls.use:
+        world.works.use(player)
 
     _wield(world, player, controls.weapon if player.ammo.get(controls.weapon or 0) else player.slot)
     if not player.ammo[player.slot]:
@@ -33,8 +38,24 @@ def run_player(world: World, player: Player, controls: Controls) -> None:
         touching = (
             abs(item.x - player.x) < tuning.REACH and math.hypot(item.x - player.x, item.y - player.y) < tuning.REACH
         )
+        touching = touching and abs(item.z - player.z) < 1
         if touching and item.taken_at is None and player.health > 0 and _take(world, player, item):
             item.taken_at = player.picked_at = world.tick
+
+
+def _meet_the_floor(world: World, player: Player) -> None:
+    cell = cell_of(player.x, player.y)
+    player.view_z = min(player.view_z + tuning.STEP_SPEED * tuning.TICK, player.z)
+    player.pad = cell if cell == player.pad else None
+    if player.z > world.terrain.floor_at(player.x, player.y):
+        return
+    if cell in world.pools and world.tick % tuning.HARM_TICKS == 0:
+        burn(world, player, tuning.HARM)
+    if cell in world.pads and not player.pad:
+        player.pad = world.pads[cell]
+        world.place(player, *centre(player.pad))
+        player.z = player.view_z = world.terrain.floor_at(player.x, player.y)
+        player.yaw, player.vx, player.vy = world.longest_view(player.x, player.y), 0.0, 0.0
 
 
 def best_weapon(player: Player) -> int:
@@ -69,6 +90,8 @@ def _take(world: World, player: Player, item: Item) -> bool:
     before, best, kind = (player.health, player.armor, dict(player.ammo)), best_weapon(player), item.kind
     if kind == "goal":
         player.at_goal = True
+    elif item.colour:
+        player.keys.add(item.colour)
     elif kind == "powerup":
         player.powered_until = world.tick + tuning.POWER_TICKS
     elif kind == "health":
@@ -81,4 +104,4 @@ def _take(world: World, player: Player, item: Item) -> bool:
             player.ammo[slot] = min(player.ammo.get(slot, 0) + weapon.box, weapon.capacity)
         if world.mode.match and best_weapon(player) != best:
             _wield(world, player, best_weapon(player))
-    return kind == "powerup" or before != (player.health, player.armor, player.ammo)
+    return kind in ("powerup", "key") or before != (player.health, player.armor, player.ammo)

@@ -18,6 +18,12 @@ PROP_RADIUS = 0.25
 REACH = 0.8
 """Pickups and the goal are touched from this far."""
 SPAWN_JITTER = 25.0
+STEP_HEIGHT, BODY_HEIGHT, SHOT_HEIGHT = 0.4, 1.8, 1.5
+GRAVITY, STEP_SPEED = 20.0, 2.5
+"""The eye follows the feet up a step at this speed."""
+USE_REACH = 1.8
+DOOR_HEIGHT, DOOR_SPEED, LIFT_SPEED, LIFT_WAIT_TICKS = 2.7, 5.0, 2.5, 3 * TICK_RATE
+HARM, HARM_TICKS = 5, TICK_RATE // 2
 
 MAX_HEALTH = MAX_ARMOR = 100
 ARMOR_SHARE = 0.5

@@ -1,27 +1,47 @@
 """From the world to what a player sees. Drawing never touches the world's random numbers."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ...contract.things import Box, Object, wrap
-from ...maps.level import WALLS, Level
+from ...contract.things import HARM, PLAIN, Box, Object, wrap
+from ...contract.truth import Shown
+from ...maps.level import COLOURS, DOORS, HARMFUL, LIFT, SWITCH, TELEPORT, WALLS, Level
 from ...renderer.art import sprites, textures
 from ...renderer.overlay import Overlay
-from ...renderer.scene import Renderer, Scene, Stage
+from ...renderer.raycast import Raycaster
+from ...renderer.scene import Relief, Renderer, Scene, Stage
 from . import tuning
 from .combat import BLAST_TICKS
 from .entities import Body, Fighter, Monster, Player
 from .referee import board
+from .terrain import heights_of
 from .world import World
 
 FLASH_TICKS = 8
 PROJECTILE_HEIGHT = 1.15
+_FLOORS = {"C": textures.CRATE_TOP, LIFT: textures.LIFT_TOP, TELEPORT: textures.PAD, HARMFUL: textures.POOL}
+_SIDES = {
+    "C": textures.CRATE_SIDE,
+    "+": textures.DOOR,
+    "=": textures.GATE,
+    SWITCH: textures.SWITCH,
+    LIFT: textures.LIFT_SIDE,
+}
+_MEANINGS = {
+    **dict.fromkeys((textures.DOOR, textures.GATE), "door"),
+    **dict.fromkeys((textures.SWITCH, textures.SWITCH_PRESSED), "switch"),
+    **{texture: f"door:{colour}" for colour, texture in textures.LOCKED.items()},
+    textures.LIFT_SIDE: "lift",
+    textures.PAD: "teleport",
+    textures.POOL: HARM,
+}
 
 
-class Shown(NamedTuple):
+class Sprite(NamedTuple):
     """What one sprite of a scene stands for."""
 
     kind: str
@@ -46,13 +66,22 @@ def make_stage(level: Level, seed: int) -> Stage:
     light = np.clip(glow + 25 + rng.normal(0, 9, cells.shape), 0, 255).astype(np.uint8)
     floors, ceilings = patches(textures.FLOORS, 6), patches(textures.CEILINGS, 4)
     crates = (cells == "C").astype(np.uint8)
-    return Stage(walls, crates, floors, ceilings, light, textures.make_textures(seed), sprites.make_sheet(seed))
+    sides = np.where(walls, walls, textures.RISER).astype(np.uint8)
+    for grid, looks in ((floors, _FLOORS), (sides, _SIDES)):
+        for character, texture in looks.items():
+            grid[cells == character] = texture
+    for (x, y), mark in level.labelled("X").items():
+        sides[y + 1, x + 1] = textures.LOCKED[COLOURS[mark]]
+    walls[cells == SWITCH] = textures.SWITCH
+    art = (textures.make_textures(seed), sprites.make_sheet(seed))
+    relief, movers = Relief(heights_of(level).astype(np.float32), sides), np.isin(cells, list(DOORS + LIFT))
+    return Stage(walls, crates, floors, ceilings, light, *art, relief, movers, level.flat)
 
 
-def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene, list[Shown]]:
+def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene, list[Sprite]]:
     """The scene before a player's eyes, and what each of its sprites is."""
     rows: list[tuple[float, ...]] = []
-    shown: list[Shown] = []
+    shown: list[Sprite] = []
 
     def facing(body: Body) -> int:
         to_viewer = math.atan2(viewer.y - body.y, viewer.x - body.x)
@@ -64,39 +93,43 @@ def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene,
         look = _look(fighter, viewer)
         if fighter.health > 0:
             image = first[look] + _frame(world, fighter) * sprites.FACINGS + facing(fighter)
-            rows.append((fighter.x, fighter.y, 0.0, image, world.tick - fighter.hurt_at < 2))
+            rows.append((fighter.x, fighter.y, fighter.z, image, world.tick - fighter.hurt_at < 2))
             kind, species = ("mate", None) if look == "mate" else ("enemy", look)
-            shown.append(Shown(kind, species, fighter.id, (fighter.vx, fighter.vy)))
+            shown.append(Sprite(kind, species, fighter.id, (fighter.vx, fighter.vy)))
         else:
             image = first[f"dead {look}"] + min((world.tick - fighter.hurt_at) // 3, sprites.DEATH_FRAMES - 1)
-            rows.append((fighter.x, fighter.y, 0.0, image, False))
-            shown.append(Shown("corpse", None, fighter.id))
+            rows.append((fighter.x, fighter.y, fighter.z, image, False))
+            shown.append(Sprite("corpse", None, fighter.id))
     for prop in world.props:
-        rows.append((prop.x, prop.y, 0.0, first[prop.look] + facing(prop), False))
-        shown.append(Shown("prop", None, prop.id))
+        rows.append((prop.x, prop.y, prop.z, first[prop.look] + facing(prop), False))
+        shown.append(Sprite("prop", None, prop.id))
     for item in world.items:
         if item.taken_at is None:
-            goal, species = item.kind == "goal", None if item.dropped_at is None else "dropped"
+            goal, species = item.kind == "goal", item.colour if item.dropped_at is None else "dropped"
             look = species or ("repeater" if (item.kind, item.slot) == ("weapon", tuning.REPEATER) else item.kind)
-            rows.append((item.x, item.y, 0.0, first[look] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal))
-            shown.append(Shown(item.kind, species, item.id))
+            rows.append((item.x, item.y, item.z, first[look] + goal * (world.tick // 4 % sprites.PORTAL_FRAMES), goal))
+            shown.append(Sprite(item.kind, species, item.id))
     for point in world.points:
         owner = "free" if point.side is None else "ours" if point.side == viewer.side else "theirs"
-        rows.append((point.x, point.y, 0.0, first[owner], True))
-        shown.append(Shown("point", owner, point.id))
+        rows.append((point.x, point.y, point.z, first[owner], True))
+        shown.append(Sprite("point", owner, point.id))
     if world.base and world.base.health:
-        rows.append((world.base.x, world.base.y, 0.0, first["base"], world.tick - world.base.hurt_at < 4))
-        shown.append(Shown("base", None, world.base.id))
+        rows.append((world.base.x, world.base.y, world.base.z, first["base"], world.tick - world.base.hurt_at < 4))
+        shown.append(Sprite("base", None, world.base.id))
     for shot in world.projectiles:
         stage = 0 if shot.burst_at is None else 1 + (world.tick - shot.burst_at) * sprites.BLAST_FRAMES // BLAST_TICKS
         speed = 0.0 if stage else shot.weapon.projectile_speed
-        rows.append((shot.x, shot.y, PROJECTILE_HEIGHT - 0.2 - 0.13 * stage, first["projectile"] + stage, True))
-        shown.append(Shown("projectile", None, shot.id, (speed * math.cos(shot.yaw), speed * math.sin(shot.yaw))))
+        rows.append(
+            (shot.x, shot.y, shot.z + PROJECTILE_HEIGHT - 0.2 - 0.13 * stage, first["projectile"] + stage, True)
+        )
+        shown.append(Sprite("projectile", None, shot.id, (speed * math.cos(shot.yaw), speed * math.sin(shot.yaw))))
     table = np.array(rows, np.float64).reshape(-1, 5)
-    return Scene(viewer.x, viewer.y, viewer.yaw, table, _overlay(world, viewer)), shown
+    return Scene(
+        viewer.x, viewer.y, viewer.yaw, table, _overlay(world, viewer), world.works.relief, viewer.view_z
+    ), shown
 
 
-def visible_objects(renderer: Renderer, scene: Scene, shown: list[Shown]) -> list[Object]:
+def visible_objects(renderer: Renderer, scene: Scene, shown: list[Sprite]) -> list[Object]:
     from scipy.ndimage import find_objects  # slow to import, and only Truth needs it
 
     objects = []
@@ -108,6 +141,21 @@ def visible_objects(renderer: Renderer, scene: Scene, shown: list[Shown]) -> lis
             distance = math.hypot(x - scene.x, y - scene.y)
             objects.append(Object(thing.kind, box, distance, bearing, thing.species, thing.id, thing.velocity))
     return objects
+
+
+def shown_pixels(renderer: Renderer, scene: Scene, shown: list[Sprite]) -> Shown:
+    """The level is drawn again in full light, with each texture a flat shade that tells what it is."""
+    names = [PLAIN, *sorted(set(_MEANINGS.values()))]
+    paints = np.zeros_like(renderer.stage.textures)
+    for texture, name in _MEANINGS.items():
+        paints[texture] = 0xFF0000 | 255 // len(names) * names.index(name)
+    stage = replace(renderer.stage, textures=paints, light=np.full_like(renderer.stage.light, 255))
+    bare = replace(scene, overlay=scene.overlay._replace(numbers={}, flash_strength=0.0, keys=()))
+    color, depth = Raycaster(stage, (renderer.width, renderer.height)).draw(bare)
+    shades = np.rint(color[..., 0] / np.maximum(color[..., 2], 1) * 255 / (255 // len(names)))
+    surfaces, things = np.where(np.isnan(depth) | (color[..., 1] > 0), 0, shades), renderer.labels(scene)
+    pixels = np.where(things, things + len(names) - 1, np.minimum(surfaces, len(names) - 1)).astype(int)
+    return Shown(names + [":".join(filter(None, thing[:2])) for thing in shown], pixels)
 
 
 def _look(fighter: Fighter, viewer: Player) -> str:
@@ -137,4 +185,4 @@ def _overlay(world: World, player: Player) -> Overlay:
     numbers = {"health": player.health, "armor": player.armor, "ammo": player.ammo[player.slot]} | board(world, player)
     if player.health <= 0 and world.mode.match:
         flash, strength = (120, 0, 0), 0.45
-    return Overlay(numbers, weapon, since_shot < 2, sway, flash, strength)
+    return Overlay(numbers, weapon, since_shot < 2, sway, flash, strength, sorted(player.keys))

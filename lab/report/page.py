@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from ... import maps
 from ...agent.control.journal import OUTCOMES, Decision
-from ...maps.level import CELL, WALLS
+from ...maps.level import CELL, DOORS, SWITCH, WALLS
 from ..run.recording import Recording
 from . import plots
 
@@ -115,7 +115,7 @@ def _paths(recording: Recording, paths: list[list[tuple[float, float]]]) -> Figu
         if result.map in recording.manifest.maps:
             level = maps.parse(recording.manifest.maps[result.map])
             rows, columns = level.cells.shape
-            shade = level.mask(WALLS) + 0.4 * level.mask("C")
+            shade = level.mask(WALLS + SWITCH) + 0.4 * level.mask("C" + DOORS) + level.floors / 15
             axes.imshow(
                 shade, origin="lower", extent=(0, columns * CELL, 0, rows * CELL), cmap="Greys", vmin=-0.1, vmax=1.4
             )

@@ -5,6 +5,7 @@ import colorsys
 import numpy as np
 
 Range = tuple[float, float]
+KEY_COLOURS = {"blue": (30, 70, 255), "yellow": (255, 225, 20), "red": (245, 25, 25)}
 
 
 def any_hue(rng: np.random.Generator, saturation: Range, value: Range) -> np.ndarray:

@@ -200,6 +200,14 @@ def portal(phase: float) -> list[Limb]:
     return parts
 
 
+def key() -> list[Limb]:
+    """Upright, with its bow on top."""
+    bow = [(0.0, 0.17 * math.cos(a), 0.85 + 0.17 * math.sin(a)) for a in np.linspace(0, math.tau, 11)]
+    parts = [limb(a, b, 0.055, 0.055, GLOW) for a, b in itertools.pairwise(bow)]
+    parts += [limb((0, 0, z), (0, 0.19, z), 0.045, 0.045, GLOW) for z in (0.16, 0.34)]
+    return [*parts, limb((0, 0, 0.05), (0, 0, 0.68), 0.055, 0.055, GLOW)]
+
+
 def fireball(radius: float) -> list[Limb]:
     sparks = [(-0.1, radius * 0.6 * math.cos(k * 0.9), radius * (1 + 0.6 * math.sin(k * 0.9))) for k in range(7)]
     return [ball((0, 0, radius), radius * 0.7, GLOW), *(ball(spark, radius * 0.4, BLOOD) for spark in sparks)]

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from .colour import pack
+from .colour import KEY_COLOURS, pack
 
 ICON_WIDTH = 18
 _FONT = """
@@ -53,6 +53,13 @@ def _icon(name: str) -> np.ndarray:
 def gauge(name: str, value: int, digits: int) -> np.ndarray:
     """An icon and a number, held within what its digits can show."""
     return np.hstack([_icon(name), *map(_digit, str(min(max(value, 0), 10**digits - 1)).zfill(digits))])
+
+
+@cache
+def key_icon(colour: str) -> np.ndarray:
+    """On a dark plate."""
+    ink = np.array([[dot == "#" for dot in line] for line in ("###...", "#.####", "###.#.")]).repeat(2, 0).repeat(2, 1)
+    return pack(np.where(np.pad(ink, 2)[..., None], KEY_COLOURS[colour], 12))
 
 
 @cache

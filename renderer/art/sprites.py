@@ -11,7 +11,7 @@ import numpy as np
 from ...contract.things import OWNERS
 from . import figures
 from .clay import GLOW, TRIM, Limb, mould, turned
-from .colour import any_hue, pack
+from .colour import KEY_COLOURS, any_hue, pack
 from .pickups import PICKUPS, draw_pickup
 
 CANVAS, PIXELS_PER_METRE = 96, 40.0
@@ -66,6 +66,7 @@ def make_sheet(seed: int) -> SpriteSheet:
             palettes[name][GLOW] = (
                 np.minimum(np.multiply(LIVERY[name], 1.15), 255) if name in OWNERS else (255, 215, 110)
             )
+        palettes[name][GLOW] = KEY_COLOURS.get(name, palettes[name][GLOW])
         first[name] = sum(map(len, images))
         images.append(_coloured(material, shade, palettes[name.removeprefix("dead ")]))
     return SpriteSheet(np.concatenate(images), _bounds(), first)
@@ -112,6 +113,7 @@ def _shapes() -> dict[str, tuple[np.ndarray, np.ndarray]]:
     solids |= {"base": [np.array(figures.crystal())], "powerup": [np.array(figures.charm())]}
     drawn = {name: [mould(view, CANVAS, PIXELS_PER_METRE) for view in views] for name, views in solids.items()}
     drawn |= {kind: [draw_pickup(kind, CANVAS)] for kind in PICKUPS}
+    drawn |= {colour: [mould(np.array(figures.key()), CANVAS, PIXELS_PER_METRE)] for colour in KEY_COLOURS}
     return {name: (np.stack([v[0] for v in views]), np.stack([v[1] for v in views])) for name, views in drawn.items()}
 
 

@@ -1,16 +1,21 @@
 """Wall, floor, ceiling and crate textures."""
 
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
 
-from .colour import any_hue, pack
+from ...contract.things import KEYS
+from .colour import KEY_COLOURS, any_hue, pack
 
 TEXELS_PER_METRE = 32
 WIDTH, HEIGHT, SLOT_HEIGHT = 64, 96, 128
 WALLS, FLOORS, CEILINGS = range(1, 11), range(11, 15), range(15, 18)
-CRATE_SIDE, CRATE_TOP = 18, 19
+CRATE_SIDE, CRATE_TOP, RISER, DOOR, GATE, SWITCH, SWITCH_PRESSED, LIFT_SIDE, LIFT_TOP, PAD, POOL, *_LOCKED = range(
+    18, 32
+)
+LOCKED = dict(zip(KEYS, _LOCKED, strict=True))
 
 Rng = np.random.Generator
 _V, _U = np.mgrid[:HEIGHT, :WIDTH]
@@ -28,6 +33,7 @@ def make_textures(seed: int) -> np.ndarray:
     images += [0.7 * _tiles(rng, 32), _lamps(rng), _lamps(rng)]
     wood = any_hue(rng, (0.3, 0.5), (0.6, 0.8)) * 0.25 + (128, 92, 52)
     images += [_crate(rng, wood, 28), _crate(rng, wood * 1.1, 32)]
+    images += [0.8 * _tiles(rng, 16), *_works(rng)]
     slots = np.pad(np.stack(images), ((0, 0), (0, SLOT_HEIGHT - HEIGHT), (0, 0), (0, 0)), mode="edge")
     return np.ascontiguousarray(pack(slots).transpose(0, 2, 1))
 
@@ -131,3 +137,33 @@ def _crate(rng: Rng, wood: np.ndarray, height: int) -> np.ndarray:
     shade[(edge < 4) | (abs(x * height / 32 - y) < 2.5)] = 1.05
     shade[(edge == 0) | (edge == 4)] = 0.45
     return shade[..., None] * wood
+
+
+def _works(rng: Rng) -> list[np.ndarray]:
+    """From `DOOR` on. They look alike in every level, as a game's own do."""
+    steel = (1 + 0.05 * rng.standard_normal(_U.shape))[..., None] * (any_hue(rng, (0, 0.15), (0.55, 0.65)))
+    across, chevrons = abs(_U - 31.5), np.where(((_U + _V) // 6 % 2 == 0)[..., None], (225, 190, 40), (28, 26, 24))
+
+    def painted(*coats: tuple[np.ndarray, Any]) -> np.ndarray:
+        image = steel
+        for where, colour in coats:
+            image = np.where(where[..., None], colour, image)
+        return image
+
+    leaves = [(_V % 16 == 0, 0.6 * steel), ((across < 1) | (across > 28), 0.35 * steel), (_V > 85, chevrons)]
+    bars = [(_U % 12 > 4, 0.12 * steel), (_V % 32 < 5, 1.1 * steel), (_V > 85, chevrons)]
+    plate = [((across < 19) & (abs(_V - 48) < 23), 225), ((across < 16) & (abs(_V - 48) < 20), 20)]
+    up, down = (across < 10) & (abs(_V - 39) < 8), (across < 10) & (abs(_V - 57) < 8)
+    rings, rim = np.hypot(across, _V % WIDTH - 31.5), np.maximum(across, abs(_V % WIDTH - 31.5)) > 26
+    bubbles = _cobbles(rng).mean(axis=2, keepdims=True)
+    return [
+        painted(*leaves, (abs(_V - 46) < 3, 0.4 * steel)),
+        painted(*bars),
+        painted(*plate, (up, (245, 40, 30))),
+        painted(*plate, (down, (40, 230, 70))),
+        painted((_U % 16 < 7, 0.3 * steel), (_V < 8, chevrons), ((_V + across // 2) % 24 < 3, (240, 130, 30))),
+        painted(((_U + _V) % 8 < 2, 0.6 * steel), (rim, chevrons)),
+        painted((~rim, (36, 10, 60)), (~rim & (rings % 9 < 4), (225, 90, 255))),
+        (0.55 + 0.45 * bubbles / bubbles.mean()) * (70, 215, 20),
+        *(painted(*leaves, ((abs(_V - 46) < 14) & (across < 28), KEY_COLOURS[key])) for key in KEYS),
+    ]
