@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from .contract.things import Box, Object, Pose
     from .contract.truth import Truth
     from .games import make_game
-    from .vision.perception import Perception, Percepts
+    from .vision.perception import Perception
+    from .vision.percepts import Percepts
 
 __version__ = "0.1.0"
 __all__ = [
@@ -39,7 +40,8 @@ _HOMES = {
     "skill": "agent.skills",
     **dict.fromkeys(("Controls", "Frame", "InputError", "Profile"), "contract"),
     **dict.fromkeys(("Box", "Object", "Pose"), "contract.things"),
-    **dict.fromkeys(("Perception", "Percepts"), "vision.perception"),
+    "Perception": "vision.perception",
+    "Percepts": "vision.percepts",
 }
 
 

@@ -3,11 +3,12 @@
 import random
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..contract import Controls, Frame, InputError, Profile
-from ..vision.levels import KnownLevel
-from ..vision.perception import Perception, Percepts
-from ..vision.recognition import CONFIRMED
+from ..vision.perception import Perception
+from ..vision.percepts import Percepts
+from ..world.levels import KnownLevel
 from .beliefs.knowledge import KnowledgeBase
 from .beliefs.placed_traces import TraceLibrary
 from .beliefs.radio import Radio
@@ -89,9 +90,9 @@ class Bot:
         self._see(frame)
         if override:
             self._layers[0].suspend("a person")
-        self._context.actions_left, self.body.route = ACTIONS_A_TICK, None
-        # A dead player taps the use key to come back.
-        own = Controls(use=not self.body.sent.use) if self._dead else None
+        self._context.actions_left, self.body.notes.route = ACTIONS_A_TICK, None
+        tap: dict[str, Any] = {self.profile.respawn: not getattr(self.body.sent, self.profile.respawn)}
+        own = Controls(**tap) if self._dead else None
         self.body.sent = override or own or self._layers[0].activate() or Controls()
         self.decisions = self.journal.drain()
         return self.body.sent
@@ -125,15 +126,17 @@ class Bot:
         return next((layer.intention for layer in self._layers if layer.intention), None)
 
     def _see(self, frame: Frame) -> None:
-        gap = frame.time - self.percepts.time if self.perception.frames else 0.0
+        gap = frame.time - self.percepts.time if self.perception.world.frame else 0.0
         if gap > 0:  # expect the longer of recent gaps: steering too gently is safer than overshooting
             self.body.elapsed = min(max(gap, 0.8 * self.body.elapsed), 0.25)
         if not self._dead:
             self.percepts = self.perception.see(frame, self.body.sent)
-        elif (numbers := self.perception.read(frame))["health"]:  # alive, somewhere else: the map becomes a memory
-            self._social.respawn()
-            self._begin_life(self.perception.recogniser.levels_after_visit(CONFIRMED))
-            self.percepts = self.perception.see(frame)
+            if self.perception.journeys.reborn:
+                for layer in self._layers:
+                    layer.conclude(died=True)
+                self._live_again(frame)
+        elif (numbers := self.perception.read(frame))["health"]:
+            self._live_again(frame)
         else:
             self.percepts = replace(
                 self.percepts, time=frame.time, objects=(), timings={}, velocity=(0.0, 0.0), **numbers
@@ -146,11 +149,17 @@ class Bot:
             for layer in self._layers:
                 layer.conclude(died=True)
 
+    def _live_again(self, frame: Frame) -> None:
+        """Somewhere else, or from the start: the map becomes a memory."""
+        self._social.respawn()
+        self._begin_life(self.perception.recogniser.levels_after_visit())
+        self.percepts = self.perception.see(frame)
+
     def _open_eyes(self, levels: list[KnownLevel]) -> None:
         self.perception = Perception(self.profile, levels, [new for new in levels if new not in self.brain.levels])
         knowledge = KnowledgeBase(self.perception, self._social, self._traces)
-        self.body = Body(self.profile, self.perception, knowledge, self._rng)
-        self.body.tactic, self.body.waver = self.combat.tactic(), 0.0 if self.combat.limited else None
+        self.body = Body(self.perception, knowledge, self._rng)
+        self.body.tactic, self.body.trigger.waver = self.combat.tactic(), 0.0 if self.combat.limited else None
         self._episode_over = self._dead = False
 
     def _make_layers(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..contract import Frame
-from ..vision.perception import CUSTOM, Percepts
+from ..vision.percepts import CUSTOM, Percepts
 from .lua.api import QUERIES
 
 Perceive = TypeVar("Perceive", bound=Callable[[Frame, Percepts], Any])

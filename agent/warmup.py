@@ -3,10 +3,13 @@
 import numpy as np
 
 from ..contract import Frame, Profile
+from ..navigation.following import Follower
+from ..navigation.ground import ANY, floor_along, is_standable, room_along, unseen_at
+from ..navigation.routes import Search, Wish
 from ..vision.camera import camera_for
+from ..vision.detect.tracking import pair_tracks
 from ..vision.perception import Perception
-from ..vision.routes import TO_FRONTIER, TO_PLACE, Search, floor_along, is_frontier, look_ahead, room_along
-from ..vision.tracking import pair_tracks
+from ..world.floors import feel, floor_near, forget_felt
 
 HEIGHT, WIDTH = 120, 160
 
@@ -19,12 +22,18 @@ def warm_up(profile: Profile) -> None:
     depth[55:85, 70:78] = 4.0
     for tick in range(4):
         perception.see(Frame(np.full((HEIGHT, WIDTH, 3), 90, np.uint8), depth, tick / profile.motion.tick_rate))
-    search, layers = Search(perception.grid, (0.0, 0.0), TO_PLACE, (3.0, 0.0)), perception.grid.layers
+    world, start = perception.world, (0.0, 0.0, 0.0)
+    search, columns = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns
     search.advance()
-    search.length_to((1.0, 0.0))
-    search.route()
-    look_ahead(layers, np.zeros((3, 2)), 0, 0.0, 0.0, False)
-    room_along(layers, 0.0, 0.0, 1.0, 0.0)
-    floor_along(layers, 0.0, 0.0, 1.0, 0.0)
-    is_frontier(layers, 0.0, 0.0, TO_FRONTIER)
+    search.lengths_to(np.zeros((1, 3)), 0.5)
+    if route := search.route():
+        Follower(world, route).aim(start)
+    room_along(columns, start, 1.0, 0.0, ANY)
+    floor_along(columns, start, 1.0, 0.0)
+    for question in (unseen_at, is_standable):
+        question(columns, *start)
+    floor_near(columns, *start, 0.5)
+    feel(columns, *start, 0.0, 1)
+    forget_felt(columns)
+    world.tiles.around(perception.tile)
     pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))

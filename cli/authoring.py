@@ -89,7 +89,7 @@ def compare(
     chooser: o.Chooser = "matrix",
     combat: o.Combat = "scripted",
     opponent: o.Opponent = "builtin",
-    skill: o.Skill = 2,
+    skill: o.Skill = None,
     style: o.Style = "balanced",
     team: o.Team = 1,
     opponents: o.Opponents = None,
@@ -142,7 +142,7 @@ def brain(
     from ..agent.learning.brain import Brain
     from ..agent.strategy.bifxml import save_diagram
     from ..lab.report.spreadsheet import write_csv
-    from ..vision.grid import CELL
+    from ..world.floors import CELL
 
     output, learned = Output(as_json), Brain.load(file)
     if any(export and export.resolve() == file.resolve() for export in (csv, picture, diagram)):
@@ -159,9 +159,9 @@ def brain(
     head, rows = ["situation", *learned.matrix.priorities], [[key, *column.values()] for key, column in weights.items()]
     output.table(f"Weights after {learned.episodes} episodes", head, rows)
     levels = [
-        {"visits": level.visits, "floor_m2": round(int((level.occupancy < 0).sum()) * CELL**2),
+        {"visits": level.visits, "floor_m2": round(len(level.floors) * CELL**2),
          "tiles_stood_on": len(level.tiles), "things": len(level.things),
-         "goal_known": any(kind == "goal" for kind, *_ in level.things)}
+         "goal_known": any(thing.kind == "goal" for thing in level.things)}
         for level in learned.levels
     ]  # fmt: skip
     titles = ("level", "visits", "floor, m2", "tiles stood on", "things", "goal known")

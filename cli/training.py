@@ -58,6 +58,27 @@ def eyes(
 
 
 @train.command()
+def sight(
+    out: Annotated[Path, Option(help="The ONNX file to write.")],
+    levels: Annotated[list[str] | None, Argument(help="Doom: WAD files to learn from, besides Freedoom's.")] = None,
+    game: o.Game = "arena",
+    profile: o.Profile = None,
+    lessons: Lessons = None,
+    steps: Annotated[int, Option(min=1, help="Batches of 16 views.")] = 8000,
+    workers: o.Workers = o.WORKERS,
+    as_json: o.Json = False,
+) -> None:
+    """The network that tells doors, switches and harmful floor, and in Doom the things too. It resumes if stopped."""
+    from ..games import profile_of
+    from ..lab.parallel import Pool
+    from ..lab.train.sight.fitting import train_sight
+
+    chosen, out = Profile.load(profile) if profile else profile_of(game), destination(out, "sight")
+    with Pool(workers, progress=progress) as pool:
+        report(as_json, out, train_sight(game, chosen, out, levels or (), lessons, steps, pool), "views")
+
+
+@train.command()
 def strategy(
     map: o.Map = None,
     rules: o.Rules = None,
@@ -65,7 +86,7 @@ def strategy(
     generations: Generations = 4,
     episodes: Games = 10,
     seconds: o.Seconds = None,
-    skill: o.Skill = 2,
+    skill: o.Skill = None,
     style: o.Style = "balanced",
     fading: o.Fading = 1.0,
     seed: o.Seed = FIRST_SEED,

@@ -50,7 +50,7 @@ class View(_Data):
     stepped: bool = False
     """Whether a detector of format 1 was trained among floors of several heights."""
     solid: bool = False
-    """Short for `tilts` and models, with `swims`, an `input_lag` of 2 and a `safe_drop` of 5."""
+    """Short for `tilts` and models, with `swims`, an `input_lag` of 2, a `safe_drop` of 5 and a `harm_rate` of 100."""
 
 
 class Motion(_Data):
@@ -82,6 +82,8 @@ class Motion(_Data):
     """Of the body, in metres."""
     safe_drop: PositiveFloat = 50.0
     """Metres that it can fall unhurt."""
+    harm_rate: PositiveFloat = 10.0
+    """Health that harmful floor takes in a second."""
     swims: bool = False
     """Whether there is water, which depth does not show."""
     mouse: bool = False
@@ -220,7 +222,10 @@ class Profile(_Data):
         view, motion = (data.get(name) if isinstance(data, dict) else None for name in ("view", "motion"))
         if isinstance(view, dict) and isinstance(motion, dict) and view.get("solid") is True:
             view = {"tilts": True, "things": "models"} | view
-            return data | {"view": view, "motion": {"swims": True, "input_lag": 2, "safe_drop": 5} | motion}
+            return data | {
+                "view": view,
+                "motion": {"swims": True, "input_lag": 2, "safe_drop": 5, "harm_rate": 100} | motion,
+            }
         return data
 
     @model_validator(mode="after")

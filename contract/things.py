@@ -60,6 +60,11 @@ class Object(NamedTuple):
     """Degrees from the eye's level up to the middle of the box. Percepts alone have it."""
 
 
+def is_surface(name: str) -> bool:
+    """Whether a `kind` or `kind:species` is part of the level, and no thing in it."""
+    return name.partition(":")[0] in (PLAIN, HARM, LOCK, *FIXTURES)
+
+
 def place_of(seen: Object, pose: Pose) -> tuple[float, float]:
     heading = math.radians(pose.yaw + seen.bearing)
     return pose.x + seen.distance * math.cos(heading), pose.y + seen.distance * math.sin(heading)

@@ -10,7 +10,7 @@ import framebot
 from framebot.agent.learning import matrix
 from framebot.agent.rulebook.rule import parse_goals
 from framebot.agent.skills import SKILLS
-from framebot.vision.perception import CUSTOM
+from framebot.vision.percepts import CUSTOM
 
 ONE_SITUATION = {"situations.lua": "situations = {}"}
 

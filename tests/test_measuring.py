@@ -8,7 +8,7 @@ from helpers import write
 import framebot
 from framebot import Box
 from framebot.lab.bench.scoring import match
-from framebot.vision.perception import CUSTOM
+from framebot.vision.percepts import CUSTOM
 
 SHORT = ("--map", "gen:8000", "--episodes", 1, "--seconds", 4)
 

@@ -10,7 +10,7 @@ from framebot import Controls, Frame
 from framebot.agent.beliefs.knowledge import WorldModel
 from framebot.agent.beliefs.statues import Statues
 from framebot.contract.things import Box, Object
-from framebot.vision.perception import Percepts
+from framebot.vision.percepts import Percepts
 from framebot.vision.routes import TO_PLACE, Search
 from framebot.vision.sight import Eye
 

@@ -17,7 +17,7 @@ from framebot.agent.strategy.variables import OBSERVED, STATE
 from framebot.contract.things import STRATEGIES
 from framebot.lab.train.strategy.cases import read_cases, write_cases
 from framebot.vision.grid import Grid
-from framebot.vision.things import ThingMemory
+from framebot.world.things import ThingMemory
 
 SHIPPED = framebot.Profile.load("arena").diagram
 SHORT = ("run", "--mode", "domination", "--episodes", 1, "--seconds", 12, "--json")

@@ -10,7 +10,7 @@ import framebot
 from framebot.agent.beliefs.radio import MAX_BYTES
 from framebot.games.arena.combat import hurt
 from framebot.vision.camera import inverse, placed
-from framebot.vision.landmarks import align
+from framebot.world.landmarks import align
 
 HALL = "##########\n#S....H.D#\n#......W.#\n#S...A.DM#\n#.......D#\n##########"
 JOINT = rule("Joint", 'Log(Role()) DoAction("wait", 3)', more="function When() return #Mates() > 0 end")

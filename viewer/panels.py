@@ -11,7 +11,8 @@ from ..agent.control.journal import Decision
 from ..agent.learning.matrix import MOST
 from ..agent.rulebook.rule import PLAN, REFLEX, TEAM
 from ..contract import Frame
-from ..vision.grid import CELL
+from ..world.floors import CELL
+from ..world.plan import coloured, plan_of
 from .canvas import (
     ACCENT,
     BACKGROUND,
@@ -30,6 +31,7 @@ from .canvas import (
 )
 
 MAX_MAP_SPAN = 60.0
+_MAP_COLOURS = np.array([PANEL, (62, 70, 88), (70, 110, 50), (214, 218, 226), (120, 96, 70)])
 _EVENT_COLOURS = {"success": GOOD, "failure": BAD, "error": BAD, "set aside": BAD, "log": WARM, "loaded": ACCENT}
 
 
@@ -62,27 +64,19 @@ def draw_depth(surface: pygame.Surface, frame: Frame, size: int) -> None:
 
 def draw_map(surface: pygame.Surface, bot: Bot, size: int) -> None:
     """All that is known, or on a large level the part around the bot."""
-    layers, pose = bot.perception.grid.layers, bot.percepts.pose
-    row, column = bot.perception.grid.cell(pose.x, pose.y) or (0, 0)
-    reach = int(MAX_MAP_SPAN / CELL)
-    top, left = max(row - reach, 0), max(column - reach, 0)
-    near = layers.evidence[top : row + reach, left : column + reach]
-    x, y, width, height = cv2.boundingRect((near != 0).view(np.uint8))
-    window = np.s_[max(top + y - 6, 0) : top + y + height + 6, max(left + x - 6, 0) : left + x + width + 6]
-    evidence, recalled = layers.evidence[window], layers.seen[window] == 0
-    shades = np.array([(62, 70, 88), PANEL, (214, 218, 226), (42, 52, 66), PANEL, (104, 126, 150)], np.uint8)
-    place = picture(surface, shades[np.sign(evidence) + 1 + 3 * recalled][::-1])
-    scale = place.width / evidence.shape[1] / CELL
-    west, south = layers.west + window[1].start * CELL, layers.south + window[0].start * CELL
+    world, pose, route = bot.perception.world, bot.percepts.pose, bot.body.notes.route
+    plan = plan_of(world.floors, pose.x, pose.y, MAX_MAP_SPAN)
+    place = picture(surface, coloured(plan, _MAP_COLOURS))
+    scale, west, south = place.width / plan.kinds.shape[1] / CELL, plan.west, plan.south
 
     def at(x: float, y: float) -> tuple[float, float]:
         return place.left + (x - west) * scale, place.bottom - (y - south) * scale
 
-    for tile in bot.perception.tiles.tiles[-1500:]:
+    for tile in world.tiles.tiles[-1500:]:
         pygame.draw.circle(surface, (96, 108, 134), at(tile.x, tile.y), 1.5)
-    if bot.body.route is not None and len(bot.body.route) > 2:
-        pygame.draw.lines(surface, ACCENT, False, [at(*point) for point in bot.body.route[::2].tolist()], 2)
-    for thing in bot.perception.memory.present():
+    if route is not None and len(route) > 2:
+        pygame.draw.lines(surface, ACCENT, False, [at(*point) for point in route[::2].tolist()], 2)
+    for thing in world.things.present():
         pygame.draw.circle(
             surface, KIND_COLOURS.get(thing.kind, WARM), at(thing.x, thing.y), 6 if thing.kind == "goal" else 3.5
         )

@@ -1,4 +1,4 @@
-"""The pinhole model that turns pixels into metres, and moves between frames of reference."""
+"""The pinhole model that turns pixels into metres."""
 
 import math
 from typing import NamedTuple
@@ -6,10 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..contract import Profile
-from ..contract.kernels import kernel
-
-Placement = tuple[float, float, float]
-"""Where one frame of reference lies in another: x, y and an angle in radians."""
+from ..contract.kernels import helper
 
 
 class Camera(NamedTuple):
@@ -22,7 +19,6 @@ class Camera(NamedTuple):
     eye: float
     headroom: float
     fade: float
-    stepped: bool
 
 
 def view_rows(profile: Profile, depth: np.ndarray) -> int:
@@ -37,32 +33,45 @@ def camera_for(profile: Profile, height: int, width: int, rows: int) -> Camera:
     view = profile.view
     focal = (height * view.fov_shape if view.fov_shape else width) / 2 / math.tan(math.radians(view.fov / 2))
     centre = ((width - 1) / 2, (rows - 1) / 2)
-    return Camera(focal, focal * view.stretch, *centre, view.eye_height, view.headroom, view.fade, view.stepped)
+    return Camera(focal, focal * view.stretch, *centre, view.eye_height, view.headroom, view.fade)
 
 
-def placed(placement: Placement, x: float, y: float) -> tuple[float, float]:
-    """A point of the inner frame, in the outer one."""
-    cos, sin = math.cos(placement[2]), math.sin(placement[2])
-    return placement[0] + x * cos - y * sin, placement[1] + x * sin + y * cos
+Tilt = tuple[float, float, float, float]
+"""The cosine and sine of the pitch, which is positive upwards, and of the roll."""
+LEVEL = (1.0, 0.0, 1.0, 0.0)
+Vector = tuple[float, float, float]
 
 
-def inverse(placement: Placement) -> Placement:
-    return (*placed((0.0, 0.0, -placement[2]), -placement[0], -placement[1]), -placement[2])
+class Viewpoint(NamedTuple):
+    """Where a frame was seen from. The eye is `Camera.eye` above `z`, and the yaw is in radians."""
+
+    x: float
+    y: float
+    z: float
+    yaw: float
+    tilt: Tilt = LEVEL
+
+    @property
+    def placement(self) -> tuple[float, float, float]:
+        return self.x, self.y, self.yaw
 
 
-def composed(outer: Placement, inner: Placement) -> Placement:
-    """Given a frame B in A, and C in B: C in A."""
-    return (*placed(outer, *inner[:2]), outer[2] + inner[2])
+@helper
+def levelled(tilt: Tilt, ahead: float, left: float, up: float) -> Vector:
+    """From the camera's axes to level ones."""
+    left, up = tilt[2] * left - tilt[3] * up, tilt[3] * left + tilt[2] * up
+    return tilt[0] * ahead - tilt[1] * up, left, tilt[1] * ahead + tilt[0] * up
 
 
-@kernel
-def depth_grain(depth: np.ndarray) -> float:
-    """The step in which this depth image is quantised; about 0 for fine depth, NaN if it shows no step at all."""
-    grain = np.inf
-    height, width = depth.shape
-    for v in range(height // 16, height - 1, height // 8):
-        for u in range(width - 1):
-            for change in (abs(depth[v, u + 1] - depth[v, u]), abs(depth[v + 1, u] - depth[v, u])):
-                if 0 < change < grain:
-                    grain = change
-    return grain if grain < 0.5 else np.nan
+@helper
+def unproject(camera: Camera, tilt: Tilt, u: float, v: float, z: float) -> Vector:
+    """A pixel's point: ahead, left and up from the eye, in level axes."""
+    return levelled(tilt, z, z * (camera.middle - u) / camera.focal, z * (camera.horizon - v) / camera.focal_down)
+
+
+@helper
+def project(camera: Camera, tilt: Tilt, ahead: float, left: float, up: float) -> Vector:
+    """The column, row and depth of a point in level axes."""
+    z, up = tilt[0] * ahead + tilt[1] * up, tilt[0] * up - tilt[1] * ahead
+    left, up = tilt[2] * left + tilt[3] * up, tilt[2] * up - tilt[3] * left
+    return camera.middle - left / z * camera.focal, camera.horizon - up / z * camera.focal_down, z

@@ -4,17 +4,22 @@ import bisect
 import cmath
 import math
 from collections import defaultdict, deque
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...contract import Controls
-from ...contract.things import Object, place_of, wrap
-from ...vision.grid import CELL
-from ...vision.perception import Perception, Percepts
-from ...vision.things import Thing
-from ...vision.tiles import NEIGHBOURS
+from ...contract.things import FIXTURES, Object, place_of, wrap
+from ...navigation.distances import measure_routes
+from ...vision.perception import Perception
+from ...vision.percepts import Percepts
+from ...world.floors import CELL, floor_near
+from ...world.geometry import Spot
+from ...world.things import Thing
+from ...world.tiles import NEIGHBOURS
 from ..strategy.opponent import OpponentWatch
+from .arms import Arms
 from .placed_traces import PlacedTraces, TraceLibrary
 from .points import Points
 from .social import SocialModel
@@ -45,6 +50,8 @@ class Moment(NamedTuple):
     hurt_from: float | None = None
     enemy_strategy: str | None = None
     swimming: bool = False
+    weapon: int | None = None
+    on_harm: bool = False
 
 
 class Course(NamedTuple):
@@ -66,35 +73,37 @@ class WorldModel:
         self.now = Moment(Percepts(), [], 0, ["unknown"] * 4, 0.0, math.inf, 0.0, 0, None, 0.0)
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
-        self._shove, self._statues = 0j, Statues() if perception.profile.view.solid else None
+        self._shove, self._statues = 0j, Statues() if perception.profile.view.things == "models" else None
         self._slowed = 0.0
-        self.empty: set[int] = set()
-        """The slots whose weapons had no ammunition when last in hand."""
-        self.watch = OpponentWatch(perception.memory, perception.profile.opponent)
+        self.arms, self.watch = Arms(self.profile.weapons), OpponentWatch(perception.world.things, self.profile)
+        self.spot: Spot = (0.0, 0.0, 0.0)
+        """Where the feet are, on the map's floor if that is near."""
 
     def revise(self, percepts: Percepts, sent: Controls) -> None:
         before, vision, here = self.now, self._perception, percepts.pose[:2]
         elapsed = percepts.time - before.percepts.time
         hurt = percepts.health is not None and self._health is not None and percepts.health < self._health
         self._health = self._health if percepts.health is None else percepts.health
-        if percepts.weapon and percepts.ammo is not None:
-            (self.empty.discard if percepts.ammo else self.empty.add)(percepts.weapon)
+        self.arms.revise(percepts, sent)
+        percepts = self._without_statues(percepts, elapsed * sent.fire)
+        world, step = vision.world, float(self.profile.motion.step_height)
+        height, harm = floor_near(world.floors.columns, float(here[0]), float(here[1]), float(percepts.height), step)
+        self.spot = (float(here[0]), float(here[1]), height)
         stuck = before.stuck + elapsed
         if math.dist(here, self._anchor) > STUCK_RADIUS or math.hypot(sent.forward, sent.strafe) < 0.3:
             self._anchor, stuck = here, 0.0
         if hurt or before.since_hurt == 0:
-            self._shove = complex(*vision.odometer.surprise) + (0 if hurt else self._shove)
+            self._shove = complex(*vision.estimator.surprise) + (0 if hurt else self._shove)
         living = {enemy.id for enemy in before.enemies}
         fallen = sum(seen.kind == "corpse" and seen.id in living for seen in percepts.objects)
-        goals = [(goal.x, goal.y) for goal in vision.memory.present("goal")]
-        tile, neighbours = vision.tile, vision.tiles.around(vision.tile)
+        goals = [(goal.x, goal.y) for goal in world.things.present("goal")]
+        tile, neighbours = vision.tile, world.tiles.around(vision.tile)
         for x, y in goals:
             if (offset := (round(x) - tile.x, round(y) - tile.y)) in NEIGHBOURS:
                 neighbours[NEIGHBOURS.index(offset)] = "goal"
-        enemies = [seen for seen in percepts.objects if seen.kind == "enemy"]
         self.now = Moment(
             percepts=percepts,
-            enemies=self._statues.sift(enemies, percepts, elapsed * sent.fire) if self._statues else enemies,
+            enemies=[seen for seen in percepts.objects if seen.kind == "enemy"],
             tile=tile.id,
             neighbours=neighbours,
             speed=math.hypot(*percepts.velocity),
@@ -102,16 +111,27 @@ class WorldModel:
             stuck=stuck,
             kills=before.kills + fallen if percepts.kills is None else percepts.kills,
             to_goal=min((math.dist(here, goal) for goal in goals), default=None),
-            mapped=len(vision.grid.patches) * CELL,
+            mapped=len(world.floors.patches) * CELL,
             hurt_from=math.degrees(cmath.phase(-self._shove)) if abs(self._shove) > SHOVE else None,
             enemy_strategy=self.watch.revise(percepts, hurt),
-            swimming=self.profile.view.solid and self._swims(percepts, sent, elapsed),
+            swimming=self.profile.motion.swims and self._swims(percepts, sent, elapsed),
+            weapon=self.arms.in_hand,
+            on_harm=0 < harm <= 1,
         )
+
+    def _without_statues(self, percepts: Percepts, fired: float) -> Percepts:
+        """They are taken out here, so that no belief, skill or rule meets them."""
+        if not self._statues:
+            return percepts
+        enemies = [seen for seen in percepts.objects if seen.kind == "enemy"]
+        statues = {seen.id for seen in enemies} - {seen.id for seen in self._statues.sift(enemies, percepts, fired)}
+        self._perception.things.ignored = statues
+        return replace(percepts, objects=[seen for seen in percepts.objects if seen.id not in statues])
 
     def _swims(self, percepts: Percepts, sent: Controls, elapsed: float) -> bool:
         share, (least, most, free) = math.hypot(*percepts.velocity) / self.profile.motion.speed, SWIMMING
         held = sent.forward > 0 and self.now.percepts.ammo == percepts.ammo
-        change = -elapsed if not held or self._perception.near_hazard(4.0) else elapsed * (least < share < most)
+        change = -elapsed if not held or self._perception.since_harm_seen < 4.0 else elapsed * (least < share < most)
         self._slowed = 0.0 if share > free else min(max(self._slowed + change, 0.0), 4 * SWIM_SECONDS)
         return self._slowed > SWIM_SECONDS
 
@@ -138,8 +158,9 @@ class MentalModel:
     """The past: recent moments, the map, and the things in it."""
 
     def __init__(self, perception: Perception, world: WorldModel, social: SocialModel, traces: TraceLibrary) -> None:
-        self.grid, self.tiles, self.memory = perception.grid, perception.tiles, perception.memory
-        self.points, self.traces = Points(self.memory), PlacedTraces(traces, self.grid)
+        self.map, self.tiles, self.things = perception.world, perception.world.tiles, perception.world.things
+        self.points, self.traces = Points(self.things, perception.profile.points), PlacedTraces(traces, self.map)
+        self._measuring = measure_routes(self.map, lambda: world.spot)
         self._world, self._social = world, social
         self._history: deque[Moment] = deque()
 
@@ -147,6 +168,7 @@ class MentalModel:
         self._history.append(now := self._world.now)
         self.points.revise(now.percepts)
         self.traces.advance()
+        next(self._measuring)
         while now.percepts.time - self._history[0].percepts.time > HISTORY:
             self._history.popleft()
 
@@ -178,20 +200,23 @@ class MentalModel:
         return courses
 
     def recall(self, kind: str | None) -> list[dict[str, Any]]:
-        percepts = self._world.now.percepts
-        x, y, yaw = percepts.pose
-        things: list[dict[str, Any]] = [
-            {
-                "id": thing.id, "kind": thing.kind, "species": thing.species, "x": thing.x, "y": thing.y,
-                "distance": math.hypot(thing.x - x, thing.y - y),
-                "bearing": wrap(math.degrees(math.atan2(thing.y - y, thing.x - x)) - yaw),
-                "age": math.inf if thing.seen_at is None else percepts.time - thing.seen_at,
-                "route": math.inf if thing.route is None else thing.route,
-            }
-            | (self._of_point(thing) if thing.kind == "point" else {})
-            for thing in self.memory.present(kind)
-        ]  # fmt: skip
+        things = [self._describe(thing) for thing in self.things.present(kind)]
         return sorted(things, key=lambda thing: (thing["route"], thing["distance"]))
+
+    def _describe(self, thing: Thing) -> dict[str, Any]:
+        percepts = self._world.now.percepts
+        dx, dy = thing.x - percepts.pose.x, thing.y - percepts.pose.y
+        told = {"id": thing.id, "kind": thing.kind, "species": thing.species, "x": thing.x, "y": thing.y}
+        told |= {
+            "z": None if math.isnan(thing.z) else thing.z,
+            "distance": math.hypot(dx, dy),
+            "bearing": wrap(math.degrees(math.atan2(dy, dx)) - percepts.pose.yaw),
+            "age": math.inf if thing.seen_at is None else percepts.time - thing.seen_at,
+            "route": math.inf if thing.route is None else thing.route,
+        }
+        if thing.kind in FIXTURES:
+            told |= {"tries": thing.tries.count, "worked": thing.tries.successes}
+        return told | self._of_point(thing) if thing.kind == "point" else told
 
     def _of_point(self, point: Thing) -> dict[str, Any]:
         points = self.points

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...vision.camera import Placement, inverse
-from ...vision.grid import Grid
-from ...vision.matching import Fit, fit
-from ...vision.recognition import MAX_DISAGREE, MIN_AGREE, newest_walls, search
+from ...world.atlas import World
+from ...world.geometry import Placement, inverse
+from ...world.matching import Fit, fit
+from ...world.recognition import MAX_DISAGREE, MIN_AGREE, newest_walls, search
 from ..learning.traces import Trace
 
 FRESH_SECONDS = 60.0
@@ -27,8 +27,8 @@ class TraceLibrary(NamedTuple):
 
 
 class PlacedTraces:
-    def __init__(self, library: TraceLibrary, grid: Grid) -> None:
-        self.library, self._grid = library, grid
+    def __init__(self, library: TraceLibrary, world: World) -> None:
+        self.library, self._world = library, world
         lengths = [len(piece) for trace in library.recorded for piece in trace.pieces]
         self.ends = np.repeat(np.cumsum(lengths, dtype=int), lengths)
         """For each point, where its piece ends."""
@@ -59,22 +59,21 @@ class PlacedTraces:
         tried = 0
         while True:
             yield
-            if len(self._grid.patches) < tried + 16 or len(query := newest_walls(self._grid)) < MIN_AGREE:
+            if len(self._world.floors.patches) < tried + 16 or len(query := newest_walls(self._world)) < MIN_AGREE:
                 continue
-            tried, first = len(self._grid.patches), 0
+            tried, first = len(self._world.floors.patches), 0
             for number, trace in enumerate(self.library.recorded):
                 yield
                 known, points = fits.get(number), np.concatenate(trace.pieces)[:, 1:]
                 if known:
-                    centre = tuple(query[:, :2].mean(axis=0))
-                    again = fit(query, trace.level.grid.layers, self._grid.layers, known.placement, centre)
+                    again = fit(query, trace.level.columns, self._world.floors.columns, known.placement)
                     if again.disagree > max(again.agree, MIN_AGREE):
                         del fits[number]
                         self._lay(first, points * math.nan, known.placement)
                     elif again.grip > known.grip and again.disagree <= MAX_DISAGREE * again.agree:
                         fits[number] = again
-                elif found := (yield from search(query, [trace.level], self._grid)):
-                    fits[number] = found[1]
+                elif found := (yield from search(query, [trace.level], self._world)):
+                    fits[number] = found.fit
                 if fits.get(number, known) is not known:
                     self._lay(first, points, fits[number].placement)
                 first += len(points)

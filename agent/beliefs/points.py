@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...contract.things import OWNERS
-from ...vision.perception import Percepts
-from ...vision.things import Thing, ThingMemory
+from ...vision.percepts import Percepts
+from ...world.things import Thing, Things
 
-POINTS = 3
 TOUCH = 0.9
 """Metres from which a point is surely taken."""
 OURS = 0.8
@@ -26,15 +25,15 @@ class Belief:
 
 
 class Points:
-    def __init__(self, memory: ThingMemory) -> None:
-        self._memory = memory
+    def __init__(self, things: Things, count: int) -> None:
+        self._things, self._count = things, count
         self._counts: tuple[int, int] | None = None
         self._unsettled = False
         self.beliefs: dict[Thing, Belief] = {}
 
     def revise(self, percepts: Percepts) -> None:
-        points = self._memory.present("point")
-        while len(points) > POINTS:
+        points = self._things.present("point")
+        while len(points) > self._count:
             points.remove(doubtful := min(points, key=lambda point: point.sightings))
             doubtful.gone = True
         if points != list(self.beliefs):
@@ -47,9 +46,9 @@ class Points:
                 self.learn(point, "ours", percepts.time)
         if percepts.held is not None and percepts.rival_held is not None:
             counts = (percepts.held, percepts.rival_held)
-            if sum(counts) <= POINTS and (self._unsettled or counts != self._counts):
+            if sum(counts) <= self._count and (self._unsettled or counts != self._counts):
                 self._counts, self._unsettled = counts, False
-                self._fit(percepts.time, [*counts, POINTS - sum(counts)])
+                self._fit(percepts.time, [*counts, self._count - sum(counts)])
 
     def learn(self, point: Thing, owner: str, time: float) -> None:
         """Take in a sighting, unless there is a later one."""
@@ -71,7 +70,7 @@ class Points:
         """Scale the chances until they add up to the counts. The longer a point is unseen, the likelier a change."""
         beliefs = list(self.beliefs.values())
         rows = [belief.chances + (1e-6 + 1e-3 * min(time - belief.time, 8) ** 2) * _UNKNOWN for belief in beliefs]
-        table = np.array(rows + [_UNKNOWN] * (POINTS - len(rows)))
+        table = np.array(rows + [_UNKNOWN] * (self._count - len(rows)))
         for _ in range(20):
             table *= (np.array(counts) + 1e-9) / table.sum(axis=0)
             table /= table.sum(axis=1, keepdims=True)

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from ...contract.things import PICKUPS, wrap
-from ...vision.camera import Placement, placed
-from ...vision.landmarks import align
-from ...vision.levels import Item
-from ...vision.perception import Percepts
-from ...vision.things import Thing, ThingMemory
+from ...contract.things import FIXTURES, PICKUPS, wrap
+from ...vision.percepts import Percepts
+from ...world.geometry import Placement, placed
+from ...world.landmarks import Item, align
+from ...world.things import Thing, Things
 from .points import Points
 from .radio import Handset
 
@@ -91,7 +90,7 @@ class SocialModel:
             return 1
         return 2 + sum(number < self.number and number != self.pact.proposer for number in self.present())
 
-    def revise(self, percepts: Percepts, memory: ThingMemory, points: Points) -> None:
+    def revise(self, percepts: Percepts, memory: Things, points: Points) -> None:
         self._time = percepts.time
         if not self._handset:
             return
@@ -120,7 +119,7 @@ class SocialModel:
         """The shortest of any team-mate's."""
         return min((mate.routes.get(point, math.inf) for mate in self.present().values()), default=math.inf)
 
-    def _hear(self, number: int, report: Report, here: Place, memory: ThingMemory, points: Points) -> None:
+    def _hear(self, number: int, report: Report, here: Place, memory: Things, points: Points) -> None:
         if number not in self._mates or self._mates[number].report.life != report.life:
             self._mates[number] = Mate(report)
         mate = self._mates[number]
@@ -133,7 +132,7 @@ class SocialModel:
             mate.compared, before = (len(mate.landmarks), len(ours)), mate.placement
             mate.placement = align(list(mate.landmarks.values()), ours) or before
             if before and math.dist(placed(before, *report.place), placed(mate.placement or before, *report.place)) > 1:
-                memory.things = [thing for thing in memory.things if not thing.told]
+                memory.all = [thing for thing in memory.all if not thing.told]
         if not mate.placement:
             return
         mate.routes = {}
@@ -143,7 +142,7 @@ class SocialModel:
             if owner and age is not None:
                 points.learn(point, owner, self._time - age - 0.1)
         for place in (placed(mate.placement, *place) for place in report.emptied):
-            for thing in memory.things:
+            for thing in memory.all:
                 if thing.kind in PICKUPS and not thing.gone and math.dist(place, (thing.x, thing.y)) < 0.9:
                     thing.gone, thing.gone_at = True, self._time - NEWS_SECONDS  # too old to be passed on
         for place in report.enemies:
@@ -152,7 +151,7 @@ class SocialModel:
                 enemy.route = enemy.route or 1.3 * math.dist(here, (enemy.x, enemy.y))
                 (enemy.x, enemy.y), enemy.seen_at, enemy.misses = placed(mate.placement, *place), self._time, 0
 
-    def _report(self, percepts: Percepts, memory: ThingMemory, points: Points) -> Report:
+    def _report(self, percepts: Percepts, memory: Things, points: Points) -> Report:
         known, time = _landmarks(memory), percepts.time
         turn = [known[(self._told + k) % len(known)] for k in range(min(LANDMARKS_A_MESSAGE, len(known)))]
         self._told += len(turn)
@@ -167,15 +166,15 @@ class SocialModel:
             if not point.told
         ]
         enemies = [_short((t.x, t.y)) for t in memory.present("enemy") if t.seen_at == time and not t.told]
-        emptied = [_short((t.x, t.y)) for t in memory.things if t.gone_at and time - t.gone_at < NEWS_SECONDS]
+        emptied = [_short((t.x, t.y)) for t in memory.all if t.gone_at and time - t.gone_at < NEWS_SECONDS]
         return Report(
             self._life, _short(percepts.pose[:2]), percepts.health, [(kind, *_short((x, y))) for kind, x, y in turn],
             held[:3], enemies[:2], emptied[:2], self.claim and _short(self.claim), self.pact,
         )  # fmt: skip
 
 
-def _landmarks(memory: ThingMemory) -> list[Item]:
-    return [(thing.kind, thing.x, thing.y) for thing in memory.things if thing.landmark]
+def _landmarks(memory: Things) -> list[Item]:
+    return [(thing.kind, thing.x, thing.y) for thing in memory.all if thing.landmark and thing.kind not in FIXTURES]
 
 
 def _short(place: Place) -> Place:

@@ -3,7 +3,7 @@
 import math
 
 from ...contract.things import Object, place_of
-from ...vision.perception import Percepts
+from ...vision.percepts import Percepts
 
 UNDER_FIRE, MEMORY = 1.5, 30.0
 """Seconds of shooting that tell a statue, and for which it is remembered."""

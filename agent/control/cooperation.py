@@ -7,7 +7,7 @@ the proposer goes on with its own plans.
 import zlib
 
 from ...contract import Controls
-from ...vision.perception import Percepts
+from ...vision.percepts import Percepts
 from ..beliefs.social import Pact
 from ..learning.choosers import Choice, Chooser
 from ..rulebook.rule import TEAM
@@ -29,7 +29,7 @@ class CooperativeLayer(Layer):
         self._heard_at = 0.0
 
     def revise(self, percepts: Percepts) -> None:
-        self._social.revise(percepts, self.knowledge.mental.memory, self.knowledge.mental.points)
+        self._social.revise(percepts, self.knowledge.mental.things, self.knowledge.mental.points)
 
     def activate(self) -> Controls | None:
         social, time = self._social, self.knowledge.world.now.percepts.time

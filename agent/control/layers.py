@@ -5,7 +5,7 @@ nothing to do activates the one above; controls come back down through every lay
 """
 
 from ...contract import Controls
-from ...vision.perception import Percepts
+from ...vision.percepts import Percepts
 from ..learning.choosers import Choice, Chooser
 from ..learning.matrix import draw
 from ..rulebook.rule import PLAN, REFLEX, Rule

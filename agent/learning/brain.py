@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt
 
 from ...contract.storage import read_archive, write_archive
-from ...vision.levels import KnownLevel
-from ..packing import LevelHeader, pack_levels, unpack_levels
+from ...world.levels import KnownLevel
+from ...world.packing import LevelHeader, pack_levels, unpack_levels
 from ..strategy.diagram import Diagram, Node
 from .matrix import WeightMatrix
 
-FORMAT = 1
+FORMAT = 2
 _Weight = Annotated[NonNegativeFloat, Field(le=1e9)]
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from ...contract import InputError
 from ...contract.storage import read_archive, write_archive
-from ...vision.levels import KnownLevel
-from ..packing import LevelHeader, pack_levels, unpack_levels
+from ...world.levels import KnownLevel
+from ...world.packing import LevelHeader, pack_levels, unpack_levels
 
-FORMAT = 1
+FORMAT = 2
 MAX_PAUSE, MAX_JUMP, MIN_LENGTH, SPACING = 0.5, 1.5, 5.0, 0.25
 """Seconds and metres between samples of one piece; metres of the shortest piece; metres between points kept."""
 MAX_FILES = 500

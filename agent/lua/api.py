@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...contract.errors import unknown
 from ...contract.things import KINDS
-from ...vision.perception import CUSTOM
+from ...vision.percepts import CUSTOM
 from ..beliefs.knowledge import HISTORY, KnowledgeBase, Moment
 from ..skills import SKILLS
 from ..skills.steps import STEP_ANGLE, STEP_LENGTH
@@ -75,6 +75,8 @@ QUERIES = {
     "X": Query("number", "Metres east of the start.", lambda now: now.percepts.pose.x),
     "Y": Query("number", "Metres north of the start.", lambda now: now.percepts.pose.y),
     "Yaw": Query("number", "Degrees, -180 to 180; east is 0 and north 90.", lambda now: now.percepts.pose.yaw),
+    "Height": Query("number", "Metres above the start.", lambda now: now.percepts.height),
+    "OnHarm": Query("boolean", "Whether the floor underfoot is known to hurt.", lambda now: now.on_harm),
     "Speed": Query("number", "Metres a second.", lambda now: now.speed),
     "StepLength": Query("integer", "Centimetres in one step.", lambda _: round(STEP_LENGTH * 100)),
     "YawStep": Query("integer", "Degrees in one turning step.", lambda _: STEP_ANGLE),
@@ -82,7 +84,14 @@ QUERIES = {
     "Health": Query("integer?", "From the HUD; nil when unreadable.", lambda now: now.percepts.health),
     "Armor": Query("integer?", "From the HUD; nil when unreadable.", lambda now: now.percepts.armor),
     "Ammo": Query("integer?", "For the weapon in hand; nil when unreadable.", lambda now: now.percepts.ammo),
-    "Weapon": Query("integer?", "The slot in hand, from the HUD.", lambda now: now.percepts.weapon),
+    "Weapon": Query("integer?", "The slot in hand, as the HUD shows or implies.", lambda now: now.weapon),
+    "Weapons": Query(
+        "table", "True for each slot that the HUD shows.", lambda now: dict.fromkeys(sorted(now.percepts.weapons), True)
+    ),
+    "Rounds": Query("table", "The HUD's count of each kind of ammunition.", lambda now: dict(now.percepts.rounds)),
+    "Keys": Query(
+        "table", "True for each colour of key that is held.", lambda now: dict.fromkeys(sorted(now.percepts.keys), True)
+    ),
     "Score": Query("integer?", "In a match, from the HUD.", lambda now: now.percepts.score),
     "EnemyScore": Query("integer?", "That of the best other side.", lambda now: now.percepts.rival_score),
     "Held": Query("integer?", "Domination points held, from the HUD.", lambda now: now.percepts.held),
@@ -90,7 +99,7 @@ QUERIES = {
     "SinceHurt": Query("number", "Seconds since health last fell; math.huge if never.", lambda now: now.since_hurt),
     "HurtFrom": Query("number?", "The yaw towards whoever hit last, by the shove.", lambda now: now.hurt_from),
     "Stuck": Query("number", "Seconds that the bot has tried to move and not got away.", lambda now: now.stuck),
-    "Swimming": Query("boolean", "In true 3D: whether it is as slow as in water.", lambda now: now.swimming),
+    "Swimming": Query("boolean", "In a game with water: whether it is as slow as in water.", lambda now: now.swimming),
     "Enemies": Query("integer", "How many enemies are in view.", lambda now: len(now.enemies)),
     "EnemyDistance": Query(
         "number?", "Metres to the nearest enemy in view.", lambda now: now.enemies[0].distance if now.enemies else None
@@ -111,7 +120,10 @@ QUERIES = {
 OBJECT_FIELDS = {
     "id": ("integer", "Stays the same while the object is tracked."),
     "kind": ("Kind", "One of " + ", ".join(f'"{kind}"' for kind in KINDS) + "."),
-    "species": ("string?", 'Which enemy or sort of pickup it is. A point is "ours", "theirs" or "free".'),
+    "species": (
+        "string?",
+        'Which enemy or sort of pickup it is; the colour of a key or a lock. A point is "ours", "theirs" or "free".',
+    ),
     "x": ("number", "Metres east of the start."),
     "y": ("number", "Metres north of the start."),
     "distance": ("number", "Metres in a straight line."),
@@ -121,6 +133,9 @@ OBJECT_FIELDS = {
     "vy": ("number?", "From `Seen`: metres a second northwards."),
     "age": ("number?", "From `Recall`: seconds since it was seen; math.huge if only on an earlier visit."),
     "route": ("number?", "From `Recall`: metres over known floor, a moment ago; math.huge if no way is known."),
+    "z": ("number?", "From `Recall`: metres from the start's floor up to its foot."),
+    "tries": ("integer?", "From `Recall`, for a door, switch, lift or teleport: how often it was tried."),
+    "worked": ("integer?", "And how often it worked."),
     "ours": ("number?", "From `Recall`, for a point: the chance that it is ours."),
     "mate_route": ("number?", "From `Recall`, for a point: the shortest route of any team-mate, or math.huge."),
     "health": ("integer?", "From `Mates`."),
@@ -231,7 +246,7 @@ FUNCTIONS = {
     "Recall": Function(
         {"kind?": "Kind"},
         "Object[]",
-        "Remembered pickups, points and goals, and enemies that the team saw in the last 10 s; shortest route first.",
+        "All that stays in its place, and enemies that the team saw in the last 10 s; shortest route first.",
         lambda caller, kind=None: caller.knowledge.mental.recall(_kind(kind))[:MAX_LISTED],
     ),
     "Mates": Function(

@@ -4,7 +4,8 @@ from typing import Any
 
 from ...contract import Controls, Profile
 from ...contract.things import KINDS, Box, Object
-from ...vision.perception import Perception, Percepts
+from ...vision.perception import Perception
+from ...vision.percepts import Percepts
 from ..beliefs.knowledge import KnowledgeBase
 from ..control.journal import Journal
 from ..lua.lint import lint
@@ -43,8 +44,8 @@ def _make_believe(profile: Profile, busy: bool) -> KnowledgeBase:
     knowledge = KnowledgeBase(perception)
     objects = [Object(kind, Box(0, 0, 20, 20), 3.0, 10.0, None, n, (0.0, 0.0)) for n, kind in enumerate(KINDS)] * busy
     for seen in objects:
-        perception.memory.recall(seen.kind, 3.0, 0.5)
-    for thing in perception.memory.things:
+        perception.world.things.recall(seen.kind, 3.0, 0.5)
+    for thing in perception.world.things.all:
         thing.route, thing.seen_at = 3.0, 0.0
     board: dict[str, Any] = dict.fromkeys(("weapon", "score", "rival_score", "held", "rival_held", "kills"), 1)
     knowledge.world.revise(

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
-from ...vision.camera import inverse, placed
-from ...vision.routes import room_along
-from .body import Body, Point
+from ...navigation.ground import ANY, room_along
+from ...world.geometry import Point, inverse, placed
+from .body import Body
 from .steering import glide
 
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
+WORTH_A_CHANGE = 1.4
 SWERVE = 1.2
 """Metres a second by which the end of a course may differ from the whole."""
 WAVER, WAVER_SECONDS = (0.5, 0.08, 0.3, 0.2), 0.3
@@ -27,18 +28,32 @@ class Aim(NamedTuple):
 
 def weapon_in(body: Body, slot: int | None) -> Weapon:
     """The one in a slot, or else the one in hand."""
-    slot = slot or body.percepts.weapon
+    slot = slot or body.knowledge.world.now.weapon
     if slot is None and body.percepts.ammo is None:  # no ammunition shows for a weapon that needs none
         slot = next((weapon.slot for weapon in body.profile.weapons if weapon.reach), None)
     return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
 
 
 def better_slot(body: Body, enemy: Object) -> int | None:
-    """The first weapon's, if the one in hand would blast the bot itself, be too slow to arrive, or fall short."""
-    held = weapon_in(body, None)
-    suits = not held.blast or held.blast + 1 < enemy.distance < held.projectile_speed * LONG_FLIGHT
-    suits, first = suits and enemy.distance < (held.range or math.inf), body.profile.weapons[0].slot
-    return None if suits or first in body.knowledge.world.empty else first
+    """That of a weapon that is known to be loaded and does clearly better at this range, if there is one."""
+    arms, held = body.knowledge.world.arms, weapon_in(body, None)
+    best = max(arms.loaded(), key=lambda weapon: _worth(weapon, enemy.distance), default=held)
+    worth = 0.0 if body.percepts.ammo == 0 else _worth(held, enemy.distance)
+    return (
+        best.slot
+        if _worth(best, enemy.distance) > WORTH_A_CHANGE * worth and best is not held and arms.settled
+        else None
+    )
+
+
+def _worth(weapon: Weapon, metres: float) -> float:
+    """Next to nothing if it would blast the bot itself, or be too slow to arrive."""
+    if weapon.blast and not weapon.blast + 1 < metres < weapon.projectile_speed * LONG_FLIGHT:
+        return 0.01
+    reach = weapon.reach or weapon.range or math.inf
+    return (
+        weapon.power * min(reach / metres, 1.0) if weapon.power else 1.0 if metres < (weapon.range or math.inf) else 0.1
+    )
 
 
 def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> Aim:
@@ -52,7 +67,7 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
     on_target = (
         sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
-    if body.looks:
+    if body.gait.looks:
         clear = min(enemy.distance, body.perception.clear_ahead()) > weapon.blast
         on_target &= clear and abs(enemy.elevation - body.percepts.pitch) < slack + turnable
     return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
@@ -71,12 +86,12 @@ def line_up(body: Body, enemy: Object, weapon: Weapon) -> Controls:
 
 def _error(body: Body, enemy: Object) -> float:
     """Degrees by which a limited aim is off."""
-    if body.waver is None:
+    if body.trigger.waver is None:
         return 0.0
     memory = math.exp(-body.elapsed / WAVER_SECONDS)
-    body.waver = memory * body.waver + body.rng.gauss(0, math.sqrt(1 - memory**2))
+    body.trigger.waver = memory * body.trigger.waver + body.rng.gauss(0, math.sqrt(1 - memory**2))
     causes = (1.0, enemy.distance, math.hypot(*body.percepts.velocity), math.hypot(*enemy.velocity or (0, 0)))
-    return body.waver * sum(rate * cause for rate, cause in zip(WAVER, causes, strict=True))
+    return body.trigger.waver * sum(rate * cause for rate, cause in zip(WAVER, causes, strict=True))
 
 
 def _radius(body: Body, enemy: Object) -> float:
@@ -86,7 +101,7 @@ def _radius(body: Body, enemy: Object) -> float:
 
 
 def _until_shot(body: Body, weapon: Weapon) -> float:
-    left = body.fired_at + weapon.windup - body.percepts.time
+    left = body.trigger.fired_at + weapon.windup - body.percepts.time
     return left if left > 0 else weapon.windup
 
 
@@ -111,13 +126,13 @@ def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Po
     if not long_flight:
         return place, True
     way = math.dist((x, y), place)
-    return place, steady and room_along(body.perception.grid.layers, x, y, *place) >= 0.99 * way
+    return place, steady and room_along(body.map.floors.columns, (x, y, math.nan), *place, ANY) >= 0.99 * way
 
 
 def _pull(body: Body, weapon: Weapon, on_target: bool, slack: float) -> bool:
     """Hold the trigger on a target wider than the scatter; on a smaller one, let the weapon settle between shots."""
-    since = body.percepts.time - body.fired_at + 1e-6
+    since = body.percepts.time - body.trigger.fired_at + 1e-6
     if on_target and since >= (weapon.settle if weapon.scatter > slack else weapon.delay):
-        body.fired_at = body.percepts.time
+        body.trigger.fired_at = body.percepts.time
         return True
     return on_target and (since < weapon.windup or weapon.scatter <= slack)

@@ -7,11 +7,13 @@ from typing import Any
 from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
+from ...world.geometry import Point
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
-from .body import Body, Point
+from .body import Body
 from .registry import Result, Steps, skill
 from .running import round_things
-from .travel import travel
+from .travel import spot_of
+from .trips import Trip, travel
 
 LOST_SECONDS = 0.4
 
@@ -28,7 +30,7 @@ def fight(
     course = (0.0, 0.0)
     while unseen < LOST_SECONDS:
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
-        if shots <= 0 and body.percepts.time >= body.fired_at + gun.windup:
+        if shots <= 0 and body.percepts.time >= body.trigger.fired_at + gun.windup:
             return True, "fired"
         if body.percepts.ammo == 0:
             return False, "no ammo"
@@ -51,7 +53,7 @@ def fight(
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
-        last_shot, course = body.fired_at, enemy.velocity or (0.0, 0.0)
+        last_shot, course = body.trigger.fired_at, enemy.velocity or (0.0, 0.0)
         if enemy.distance > range:
             action = body.steer(face=body.heading_to(place), pitch=enemy.elevation)
         elif "turn" not in controls:
@@ -74,7 +76,7 @@ def fight(
             action = body.steer(
                 heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy), enemy.elevation
             )
-        shots -= body.fired_at != last_shot
+        shots -= body.trigger.fired_at != last_shot
         yield action
     return False, "lost"
 
@@ -87,7 +89,7 @@ def _pursue(body: Body, place: Point, course: Point, seconds: float) -> Generato
         ended = body.percepts.time > until or math.dist(body.here, place) < 1.2
         return (True, "") if ended or body.knowledge.world.now.enemies else None
 
-    yield from travel(body, place, over, False)
+    yield from travel(body, Trip(spot_of(place), over))
     heading, until = math.degrees(math.atan2(course[1], course[0])), min(body.percepts.time + 0.5, until)
     while not body.knowledge.world.now.enemies and body.percepts.time < until and math.hypot(*course) > 1:
         yield body.steer(heading, math.inf if body.room(heading, 2.0) > 1.8 else 0.0, heading)
@@ -112,7 +114,7 @@ def _range(gun: Weapon) -> float:
 def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float) -> tuple[float, float]:
     top = body.profile.motion.speed
     choices = [(towards + 1.6 * side, top), (towards + 180, top)] if enemy.distance < keep else []
-    if body.profile.view.solid and enemy.distance > 2 * keep and body.room(towards + 0.3 * side, 3.0) > 2.8:
+    if body.gait.wary and enemy.distance > 2 * keep and body.room(towards + 0.3 * side, 3.0) > 2.8:
         return towards + 0.3 * side, top
     choices.append((towards + side, 0.6 * top))
     return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))

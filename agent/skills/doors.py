@@ -1,20 +1,27 @@
-"""Pushing on walls that may be doors or switches."""
+"""Getting on through a level: by its doors, switches, lifts and teleports."""
 
 import math
+from typing import Any
 
 from ...contract import Controls
-from ...vision.camera import placed
-from ...vision.doors import Panel, find_panels
-from ...vision.routes import EVERYWHERE, Search
-from .body import Body, Point
-from .registry import Steps, skill
-from .steps import face, wait
-from .travel import find_route, goto
+from ...contract.things import FIXTURES
+from ...navigation.distances import stand_for
+from ...navigation.routes import FRONTIER, STALE, Route, Wish
+from ...world.atlas import link_through
+from ...world.floors import forget_felt, mark_floor
+from ...world.links import DOOR, TELEPORT, Link
+from ...world.things import Thing
+from . import leads
+from .body import Body
+from .crossing import SWITCH, cross, push
+from .exploring import just_ahead, look_in, see_past
+from .registry import Result, Steps, skill
+from .running import Shoot
+from .travel import thing_at
+from .trips import Trip, find_route, travel
 
-STAND_OFF = 1.1
-OPENING_SECONDS = 0.9
-FRAME_WORTH, RETRY_COST = 25.0, 30.0
-"""In metres of detour: for each jamb, and for each time that a door has been opened before."""
+NEAR = 1.3
+"""Metres from its standing place at which a fixture's own manoeuvre takes over."""
 
 
 @skill()
@@ -24,40 +31,91 @@ def use(body: Body) -> Steps:
     return True, "done"
 
 
+@skill(timeout=40)
+def operate(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
+    """Goes through a door, presses a switch, rides a lift or takes a teleport. Fails with "solid", or as `goto` does."""
+    thing = (place := body.locate(target)) and thing_at(body, target, place)
+    if not thing or thing.kind not in FIXTURES:
+        return False, "no target"
+    route = yield from find_route(body, Wish(errands=[leads.Lead(thing, 0.0).errand]))
+    return (yield from _try(body, thing, route, shoot)) if route else (False, "no route")
+
+
 @skill(timeout=30)
-def open_door(body: Body, *, shoot: bool = False) -> Steps:
+def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
     """Pushes the likeliest untried door or switch. Succeeds if it gives way; else "solid" or "nothing left"."""
-    flood = Search(body.perception.grid, body.here, EVERYWHERE)
-    yield from find_route(body, flood)
-    prices = {panel: _price(body, panel, flood) for panel in find_panels(body.perception.grid)}
-    panel = min(prices, key=prices.__getitem__, default=None)
-    if panel is None or prices[panel] == math.inf:
+    for find in (lambda: leads.likely(body.map), lambda: leads.unlikely(body.map, body.notes)):
+        found = [
+            lead for lead in find() if lead.thing.kind in (DOOR, SWITCH) and lead.thing.tries.hopeful(body.map.era)
+        ]
+        found = [lead for lead in found if lead.thing.kind == DOOR or not lead.thing.tries.count]
+        if found and (route := (yield from find_route(body, Wish(errands=[lead.errand for lead in found])))):
+            return (yield from _try(body, found[route.goal].thing, route, shoot))
+    yield body.steer()
+    return False, "nothing left"
+
+
+@skill(timeout=30)
+def advance(body: Body, *, shoot: Shoot = False) -> Steps:
+    """Takes the likeliest way on: a frontier, door, switch, lift or teleport; then what may have changed or been missed."""
+    world, notes, found = body.map, body.notes, leads.likely(body.map)
+    wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER)
+    if not (route := (yield from find_route(body, wish, just_ahead(body)))):
+        found, notes.sweep_from = leads.unlikely(world, notes), notes.sweep_from or world.frame
+        wish = Wish(
+            errands=[lead.errand for lead in found], stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0
+        )
+        route = yield from find_route(body, wish)
+        if not route or route.cost > leads.PLAIN_WALL + leads.AGAIN:  # what stopped the body once may have been chance
+            world.dead_ends.clear()
+            forget_felt(world.floors.columns)
+    if not route:
+        notes.sweep_from = world.frame
         return False, "nothing left"
-    arrived, reason = yield from goto(body, dict(zip("xy", _before(panel), strict=True)), within=0.5, shoot=shoot)
-    body.pushed.append((panel[:2], False))
-    if not arrived:
-        return False, reason
-    yield from face(body, {"x": panel.x, "y": panel.y})
-    yield from use(body)
-    yield from wait(body, OPENING_SECONDS)
-    if not (body.perception.clear_ahead() > math.dist(body.here, panel[:2]) + 0.5):
-        return False, "solid"
-    body.pushed[-1] = (panel[:2], True)
-    body.dead_ends[:] = [place for place in body.dead_ends if math.dist(place, panel[:2]) > 4]
-    beyond = placed((panel.x, panel.y, panel.facing), -1.2, 0.0)
-    for _ in range(round(1.5 / body.elapsed)):
-        if math.dist(body.here, beyond) > 0.5:
-            yield body.steer(body.heading_to(beyond), 4.0, body.heading_to(beyond))
-    return True, "opened"
+    if route.goal == FRONTIER:
+        return (yield from see_past(body, route, shoot, None))
+    if route.goal != STALE:
+        return (yield from _try(body, found[route.goal].thing, route, shoot))
+    ok, reason = yield from look_in(body, route, shoot)
+    world.dead_ends.append(tuple(route.points[-1].tolist()))
+    return ok, reason
 
 
-def _before(panel: Panel) -> Point:
-    return placed((panel.x, panel.y, panel.facing), STAND_OFF, 0.0)
+def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
+    world, goal, locked = body.map, tuple(route.points[-1].tolist()), leads.is_locked(body.map, thing)
+
+    def over() -> Result | None:
+        if thing.refuted or (leads.is_locked(world, thing) and not locked):
+            return False, "gone"
+        gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
+        return (True, "arrived") if gap < NEAR + 0.4 * (thing.kind == TELEPORT) else None
+
+    ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route))
+    worked = (yield from _work(body, thing)) if ok else None
+    if worked is None:
+        thing.missed += reason != "gone"
+        if thing.missed % 2 == 0 and reason != "gone":  # twice it could not even be tried
+            thing.tries.note(False, world.era)
+        return False, "blocked" if ok else reason
+    if worked and thing.kind == DOOR and thing in body.notes.panels:
+        body.notes.panels.remove(thing)
+        world.things.adopt(thing)
+    if worked:
+        world.dead_ends[:] = [spot for spot in world.dead_ends if math.dist(spot, thing.spot) > 4]
+    return (True, "opened") if worked else (False, "solid")
 
 
-def _price(body: Body, panel: Panel, flood: Search) -> float:
-    tries = [opened for place, opened in body.pushed if math.dist(place, panel[:2]) < 1.2]
-    route = flood.length_to(_before(panel))
-    if route is None or (tries and not any(tries)):
-        return math.inf
-    return route - FRAME_WORTH * panel.jambs + RETRY_COST * len(tries)
+def _work(body: Body, thing: Thing) -> Any:
+    world = body.map
+    if thing.kind == TELEPORT:
+        if (worked := (yield from cross(body, Link(TELEPORT, thing.spot, thing.spot, thing.tries)))) is False:
+            mark_floor(world.floors.columns, *thing.spot, thing.width / 2 + 0.5, 0.0)
+        return worked
+    link = link_through(thing)
+    if thing.kind not in (SWITCH, "exit"):
+        return (yield from cross(body, link))
+    link.kind = SWITCH
+    if pressed := (yield from push(body, link)):
+        world.era, body.notes.sweep_from = world.era + (thing.kind == SWITCH and not thing.tries.count), world.frame
+        thing.tries.note(True, world.era)
+    return pressed

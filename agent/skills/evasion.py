@@ -8,8 +8,8 @@ import numpy as np
 
 from ...contract import Controls
 from ...contract.profile import Motion
-from ...vision.camera import inverse, placed
-from ...vision.routes import room_along
+from ...navigation.ground import ANY, room_along
+from ...world.geometry import inverse, placed
 from .body import Body
 from .registry import Steps, skill
 
@@ -58,10 +58,10 @@ def evade(body: Body) -> Steps:
 
 def _room_beside(body: Body, side: float) -> float:
     """The walls at the shoulders are out of view, so those further on stand in for them."""
-    yaw, layers = body.pose.yaw, body.perception.grid.layers
+    yaw, columns = body.pose.yaw, body.map.floors.columns
     ahead, across = body.room(yaw, 30.0), placed((0.0, 0.0, math.radians(yaw + side)), 25.0, 0.0)
     starts = [body.along(yaw, share * ahead) for share in (0.0, 0.3, 0.7)]
-    return min(room_along(layers, x, y, x + across[0], y + across[1]) for x, y in starts)
+    return min(room_along(columns, (x, y, body.spot[2]), x + across[0], y + across[1], ANY) for x, y in starts)
 
 
 def _danger(

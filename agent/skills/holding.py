@@ -3,11 +3,14 @@
 import math
 from typing import Any
 
+from ...world.floors import ground_at
+from ...world.geometry import Point
 from ..beliefs.points import OURS, TOUCH
-from .body import Body, Point
+from .body import Body
 from .registry import Result, Steps, skill
-from .running import Shoot
-from .travel import thing_at, travel
+from .running import Shoot, threat
+from .travel import spot_of, thing_at
+from .trips import Trip, travel
 
 SWEEP_SECONDS = 0.8
 AMBUSH_RANGE = (4.0, 8.0)
@@ -23,7 +26,7 @@ def capture(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
     def over() -> Result | None:
         nonlocal held
         before, held, gap = held, body.percepts.held, math.dist(body.here, place)
-        if point and (point.gone or point not in body.perception.memory.things):
+        if point and (point.gone or point not in body.map.things.all):
             return False, "gone"
         if gap < TOUCH / 2 or (gap < 2 * TOUCH and held is not None and before is not None and held > before):
             if point:
@@ -31,7 +34,7 @@ def capture(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
             return True, "taken"
         return (True, "ours") if point and points.ours(point) > (1 + OURS) / 2 else None
 
-    return (yield from travel(body, place, over, shoot))
+    return (yield from travel(body, Trip(spot_of(place, point), over, shoot)))
 
 
 @skill(timeout=8)
@@ -51,7 +54,7 @@ def ambush(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
     for heading in range(0, 360, 20):
         metres = min(body.room(heading, AMBUSH_RANGE[1], place) - 0.5, AMBUSH_RANGE[1])
         spot = body.along(heading, metres, place)
-        if metres >= AMBUSH_RANGE[0] and body.perception.grid.evidence_at(*spot) < 0:
+        if metres >= AMBUSH_RANGE[0] and ground_at(body.map.floors.columns, *spot, math.nan) >= 0:
             exposure = sum(body.room(h, 10.0, spot) for h in range(0, 360, 45))
             spots.append((exposure + math.dist(body.here, spot), spot))
     return (yield from _wait_at(body, min(spots, default=(0, place))[1], 0.6, place, shoot))
@@ -59,13 +62,12 @@ def ambush(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
 
 def _wait_at(body: Body, place: Point, within: float, watch: Point | None, shoot: Shoot) -> Steps:
     arrived, reason = yield from travel(
-        body, place, lambda: (True, "arrived") if math.dist(body.here, place) <= within else None, shoot
+        body, Trip(spot_of(place), lambda: (True, "arrived") if math.dist(body.here, place) <= within else None, shoot)
     )
     if not arrived:
         return False, reason
     ways = sorted(sorted(range(0, 360, 60), key=lambda h: -max(body.room(h + d, 15.0) for d in (-20, 0, 20)))[:3])
     while not body.knowledge.world.now.enemies:
         face = body.heading_to(watch) if watch else ways[int(body.percepts.time / SWEEP_SECONDS) % len(ways)]
-        threat = body.threat()
-        yield body.steer(face=face if threat is None else threat)
+        yield body.steer(face=face if (enemy := threat(body)) is None else enemy)
     return True, "enemy"

@@ -52,9 +52,11 @@ def _follow(body: Body, index: int, shoot: Shoot) -> Steps:
 def unstick(body: Body) -> Steps:
     """Backs out in a roomy direction. Stuck there again and again, it tries a recorded trace, then any direction."""
     start, now = body.here, body.percepts.time
-    body.stuck_at = [(p, t) for p, t in body.stuck_at if math.dist(p, start) < SAME_TRAP and now - t < TRAP_SECONDS]
-    tries = len(body.stuck_at)
-    body.stuck_at.append((start, now))
+    body.notes.stuck_at = [
+        (p, t) for p, t in body.notes.stuck_at if math.dist(p, start) < SAME_TRAP and now - t < TRAP_SECONDS
+    ]
+    tries = len(body.notes.stuck_at)
+    body.notes.stuck_at.append((start, now))
     if SCRIPTED_TRIES <= tries < SCRIPTED_TRIES + TRACE_TRIES and (index := trace_ahead(body, stuck=True)) is not None:
         steps = _follow(body, index, False)
         while math.dist(start, body.here) < SAME_TRAP and (controls := next(steps, None)):

@@ -4,10 +4,8 @@ import math
 from dataclasses import replace
 
 from ...contract.things import wrap
-from ...vision.solid.survey import WALK_EVERY
-from .body import CAREFUL_SECONDS, Body
+from .body import Body
 from .registry import Steps, skill
-from .travel import explore
 
 LEAST_LEAP, RUNNING, SLOWED = 1.5, 0.8, 0.25
 """Seconds; and the shares of top speed that no swimmer reaches, and under which a wall is in the way."""
@@ -26,18 +24,6 @@ def wander(body: Body) -> Steps:
     return True, "done"
 
 
-@skill(timeout=8)
-def descend(body: Body) -> Steps:
-    """Explores over the ledges that are safe to drop from, which routes keep off. Fails with "nothing left"."""
-    body.perception.dare(True)
-    try:
-        for _ in range(WALK_EVERY):
-            yield body.steer()
-        return (yield from explore(body))
-    finally:
-        body.perception.dare(False)
-
-
 @skill(timeout=12)
 def scramble(body: Body) -> Steps:
     """Leaps off, or swims along the walls, until it runs freely. Fails near a "hazard", or at an "enemy"."""
@@ -45,7 +31,7 @@ def scramble(body: Body) -> Steps:
     swimming, side, slowed, running = body.knowledge.world.now.swimming, body.rng.choice((-1, 1)), 0.0, 0.0
     heading = body.pose.yaw if swimming else body.rng.uniform(0, 360)
     while running < 0.3 or (body.percepts.time - start < LEAST_LEAP and not swimming):
-        if body.perception.near_hazard(CAREFUL_SECONDS):
+        if body.gait.near_deadly_floor:
             return False, "hazard"
         if body.knowledge.world.now.enemies:
             return False, "enemy"

@@ -5,21 +5,22 @@ import math
 
 from ...contract import Controls
 from ...contract.things import wrap
+from ...world.geometry import Point
 from .aiming import aim, better_slot, weapon_in
-from .body import Body, Point
+from .body import Body
 
-SHOOTING_RANGE = 14.0
+SHOOTING_RANGE, REPORTED_RANGE = 14.0, 18.0
 WEAVE = 1.3
 """Sideways pull for each unit of pull along the way."""
 Shoot = bool | str
 """True fires at what is roughly ahead; "around" turns to any enemy, or to whoever hits, and weaves on."""
 
 
-def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Controls:
-    """Run at a point, no faster than the body can turn off at it."""
+def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None, onward: float = 0.0) -> Controls:
+    """Run at a point, no faster than the body can turn off at it. `onward` is the cosine of that turn."""
     motion, distance = body.profile.motion, math.dist(body.here, towards)
     face, heading = body.heading_to(towards), round_things(body, towards, avoid)
-    speed = (distance + 0.7) / (1.5 * motion.lag)
+    speed = (distance + 0.7 + 2 * onward) / (1.5 * motion.lag)
     if "strafe" not in motion.controls:
         turning = abs(wrap(heading - body.pose.yaw)) / motion.turn_rate
         face, speed = heading, min(speed, distance / (1.5 * turning + 0.01))
@@ -30,8 +31,20 @@ def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None) -> Contr
             heading = _weaving(body, heading, at)
         if around or abs(wrap(at - face)) < 70:
             return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]), enemies[0].elevation)
-    threat = body.threat() if around else None
-    return body.steer(heading, speed, face if threat is None else threat)
+    enemy = threat(body) if around else None
+    return body.steer(heading, speed, face if enemy is None else enemy)
+
+
+def threat(body: Body) -> float | None:
+    """The heading to an enemy that the bot or a team-mate has just seen, or else to whoever has just hit it."""
+    now = body.knowledge.world.now
+    for enemy in reversed(body.map.things.present("enemy")):
+        near = not enemy.told or (enemy.route or math.inf) < REPORTED_RANGE
+        if now.percepts.time - (enemy.seen_at or 0) < min(0.7 if enemy.told else 0.4, now.since_hurt) and near:
+            return body.heading_to((enemy.x, enemy.y))
+    if now.since_hurt > 0.9:
+        return None
+    return body.pose.yaw + 90 if now.hurt_from is None else now.hurt_from
 
 
 def _weaving(body: Body, heading: float, enemy: float) -> float:
@@ -50,7 +63,7 @@ def round_things(body: Body, towards: Point, avoid: str | None) -> float:
         for seen in body.percepts.objects
         if seen.kind in ("enemy", "mate", "prop", "base")
     ]
-    shunned = [(t.x, t.y) for t in body.perception.memory.present() if t.species == avoid] if avoid else []
+    shunned = [(t.x, t.y) for t in body.map.things.present() if t.species == avoid] if avoid else []
     things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]
     for distance, direction, berth in sorted(things):
         if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):

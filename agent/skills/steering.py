@@ -5,17 +5,16 @@ import math
 
 from ...contract.frame import clamp
 from ...contract.profile import Motion
-from ...contract.things import wrap
-from ...vision.camera import placed
+from ...world.geometry import placed
 
 Vector = tuple[float, float]
 ALIGNED = 50
 """A body that cannot strafe pushes on only while it faces within this many degrees of its way."""
 
 
-def turn_towards(motion: Motion, error: float, held: int, elapsed: float) -> float:
-    """The turn that best closes `error` degrees."""
-    turn = clamp(wrap(error) / (motion.rate_after(held) * elapsed)) * ("turn" in motion.controls)
+def turn_towards(motion: Motion, error: float, most: float) -> float:
+    """The turn that best closes `error` degrees, where a full one gives `most`."""
+    turn = clamp(error / most) * ("turn" in motion.controls)
     return float(round(turn)) if "turn" in motion.keys else turn
 
 
@@ -25,15 +24,15 @@ def against_drift(heading: float, speed: float, velocity: Vector) -> float:
     return heading - math.degrees(math.atan2(0.7 * sideways, max(speed, 3.0)))
 
 
-def push(motion: Motion, wanted: Vector, velocity: Vector, yaw: float, elapsed: float) -> Vector:
+def push(motion: Motion, wanted: Vector, velocity: Vector, yaw: float, elapsed: float, run: bool) -> Vector:
     """Forward and strafe, for a body that will face `yaw` degrees."""
-    to_body = (0.0, 0.0, -math.radians(yaw))
+    to_body, tops = (0.0, 0.0, -math.radians(yaw)), [motion.speed * (faster if run else 1) for faster in motion.run[:2]]
     if not {"forward", "strafe"} & set(motion.keys):
         # Push against the error in velocity, as hard as the time between frames allows.
         gain = max(0.7 * motion.lag / elapsed - 0.5, 0.0)
         forward, left = placed(to_body, *(w + gain * (w - v) for w, v in zip(wanted, velocity, strict=True)))
-        scale = max(motion.speed, math.hypot(forward, left))
-        return forward / scale, left / scale
+        scale = max(1.0, math.hypot(forward / tops[0], left / tops[1]))
+        return forward / tops[0] / scale, left / tops[1] / scale
     grip, want, have = 1 - math.exp(-elapsed / motion.lag), placed(to_body, *wanted), placed(to_body, *velocity)
     forwards = (0.0, 1.0, -1.0)[: 1 if "forward" not in motion.controls else 3 if motion.reverse else 2]
     strafes = (0.0, 1.0, -1.0) if "strafe" in motion.controls else (0.0,)
@@ -41,7 +40,7 @@ def push(motion: Motion, wanted: Vector, velocity: Vector, yaw: float, elapsed: 
         return 0.0, 0.0
     return min(
         itertools.product(forwards, strafes),
-        key=lambda keys: math.dist(want, [v + grip * (k * motion.speed - v) for k, v in zip(keys, have, strict=True)]),
+        key=lambda keys: math.dist(want, [v + grip * (k * t - v) for k, v, t in zip(keys, have, tops, strict=True)]),
     )
 
 

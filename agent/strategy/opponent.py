@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...contract import Profile
 from ...contract.storage import read_json, write_json
 from ...contract.things import PICKUPS, STRATEGIES, place_of
-from ...vision.perception import Percepts
-from ...vision.things import ThingMemory
+from ...vision.percepts import Percepts
+from ...world.things import Things
 
 FORMAT = 1
 SLICES, SLICE_SECONDS = 3, 0.5
@@ -69,8 +70,8 @@ def _encoded(slices: Sequence[Slice]) -> np.ndarray:
 class OpponentWatch:
     """Cuts what is seen of the nearest opposing player into slices."""
 
-    def __init__(self, memory: ThingMemory, model: Path | None) -> None:
-        self._memory, self._path = memory, model
+    def __init__(self, memory: Things, profile: Profile) -> None:
+        self._memory, self._path, self._players = memory, profile.opponent, profile.players
         self.slices: deque[Slice] = deque(maxlen=SLICES)
         self.fresh = False
         """Whether the latest frame completed a slice."""
@@ -83,7 +84,7 @@ class OpponentWatch:
         return OpponentModel.load(self._path) if self._path else None
 
     def revise(self, percepts: Percepts, hurt: bool) -> str | None:
-        player = next((seen for seen in percepts.objects if seen.species in ("player", "judged")), None)
+        player = next((seen for seen in percepts.objects if seen.species in self._players), None)
         self.fresh, self._hurt = False, self._hurt or hurt
         if percepts.time - self._seen_at > SLICE_SECONDS:
             self.slices.clear()
@@ -99,7 +100,7 @@ class OpponentWatch:
 
     def _close(self, then: Percepts, start: complex, now: Percepts, end: complex) -> Slice:
         step, before = (end - start) / (now.time - then.time), self._step
-        self._step, to_us, things = step, complex(*now.pose[:2]) - end, self._memory.things
+        self._step, to_us, things = step, complex(*now.pose[:2]) - end, self._memory.all
         closing = math.cos(cmath.phase(step) - cmath.phase(to_us))
         to_point, to_pickup = (
             min((abs(complex(t.x, t.y) - end) for t in things if t.kind in kinds), default=math.inf)

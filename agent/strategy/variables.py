@@ -2,7 +2,7 @@
 
 import math
 
-from ...vision.things import Thing
+from ...world.things import Thing
 from ..beliefs.knowledge import KnowledgeBase
 
 SLICE_SECONDS = 2.5
@@ -34,11 +34,11 @@ def state_of(knowledge: KnowledgeBase, readings: dict[str, int], enemy: float | 
             (thing.route or math.inf) > near or math.dist(pose[:2], (thing.x, thing.y)) > near for thing in things
         )]  # fmt: skip
 
-    present = mental.memory.present
+    present = mental.things.present
     return {
         "Health": GRADES[(health > 40) + (health > 75)],
         "Armor": GRADES[(armor > 0) + (armor > 25)],
-        "Weapon": GRADES[slot - 1 if 1 <= slot <= len(GRADES) else 0],
+        "Weapon": GRADES[(weapon.tier or (slot if 1 <= slot <= len(GRADES) else 1)) - 1],
         "Ammo": "Low" if weapon.reach or readings.get("ammo", 0) * weapon.delay < SLICE_SECONDS else "Enough",
         "CDom": str(min(readings["held"], 3)),
         "distDomination": range_of(mental.points.wanted()),

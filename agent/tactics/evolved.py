@@ -4,7 +4,7 @@ import math
 
 from ...contract.profile import Weapon
 from ...contract.things import Object
-from ...vision.things import Thing
+from ...world.things import Thing
 from ..skills.body import Body, Tactic
 from .network import ACTIONS, Network
 from .observer import incoming, manoeuvre
@@ -53,7 +53,7 @@ class Evolved(Tactic):
 
     def _decide(self, body: Body, enemy: Object, gun: Weapon, towards: float) -> None:
         now, percepts = body.knowledge.world.now, body.percepts
-        items = [thing for thing in body.perception.memory.present() if thing.kind in _wants(body)]
+        items = [thing for thing in body.map.things.present() if thing.kind in _wants(body)]
         self._item, gap = _nearest_in_reach(body, items)
         room = {action: body.room(towards + offset, 4.0) for action, offset in OFFSETS.items()}
         theirs, shots = manoeuvre(percepts, enemy, [(thing.x, thing.y) for thing in items]), incoming(percepts)

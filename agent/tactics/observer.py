@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ...contract.things import Object, place_of, wrap
-from ...vision.perception import Percepts
+from ...vision.percepts import Percepts
 
 STANDING = 1.0
 """Metres a second."""

@@ -1,5 +1,6 @@
 """What the command line knows of OpenArena: its maps, its rule set, and its labelled demos."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from ...contract.game import Game
@@ -28,5 +29,5 @@ class OpenArena(Match):
         return Demo(**options)
 
     @classmethod
-    def lesson(cls, number: int) -> Game:
+    def lesson(cls, number: int, more: Sequence[str] = ()) -> Game:
         return Demo(TRAINING[number % len(TRAINING)], SIZES[number % len(SIZES)], 20, FIRST_SEED)

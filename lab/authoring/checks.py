@@ -10,8 +10,7 @@ from ...agent.tactics.combat import Combat
 from ...contract import InputError, Profile
 from ...games.arena.game import load_level
 from ...maps.shortest import shortest_walk
-from ...vision.cascade import Cascade
-from ...vision.hud import DigitModel
+from ...vision.sensor import Sensor
 
 
 def check(target: str, mode: str | None) -> tuple[str, list[str]]:
@@ -29,11 +28,9 @@ def check(target: str, mode: str | None) -> tuple[str, list[str]]:
             Combat.read(path)
             return "combat model", []
         if suffix == ".toml" or (target in Profile.shipped() and not path.exists()):
-            profile = Profile.load(target)
-            DigitModel.load(profile.digits)
-            Cascade.load(profile.detector)
+            Sensor(Profile.load(target))
             return "profile", []
-        if path.exists() or target.lower() in maps.shipped() or target.lower().startswith("gen:"):
+        if path.exists() or target.lower() in maps.shipped() or maps.is_generated(target):
             return "map", _map(target, mode)
     except InputError as error:
         return "file", [str(error)]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...contract.things import Box
-from ...vision.cascade import STAGES
-from ...vision.perception import NUMBERS, Percepts
+from ...vision.detect.cascade import STAGES
+from ...vision.percepts import NUMBERS, Percepts
 from .captures import Sample
 from .scoring import GROUPS, Drift, match, share
 
@@ -107,6 +107,7 @@ class Scorecard:
                 "mean_ms": 1000 * float(np.mean(self.seconds[stage])),
             }
             for stage, following in zip(STAGES, (*STAGES[1:], "objects"), strict=True)
+            if stage in self.seconds
         }
         return {
             "size": self.size,

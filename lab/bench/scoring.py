@@ -10,12 +10,13 @@ import numpy as np
 from ...contract.things import PICKUPS, Box, Pose
 from ...maps import CELL, Level
 from ...maps.level import WALLS
-from ...vision import grid
-from ...vision.camera import Placement, inverse, placed
 from ...vision.perception import Perception
+from ...world.geometry import Placement, inverse, placed
+from ...world.levels import KnownLevel
 
 MIN_HEIGHT, MIN_OVERLAP = 12, 0.5
 GROUPS = {"enemies": ("enemy",), "pickups": PICKUPS, "goal": ("goal",), "mates": ("mate",), "points": ("point",)}
+GROUPS |= {"keys": ("key",)}
 
 
 class Matching(NamedTuple):
@@ -69,11 +70,11 @@ class Drift:
 
 def tile_score(perception: Perception, level: Level, start: Placement) -> tuple[int, int]:
     """How many tiles are labelled rightly as floor or wall, and how many are labelled at all."""
-    layers, solid = perception.grid.layers, np.pad(level.mask(WALLS + "C"), 1, constant_values=True)
-    places = np.argwhere(layers.evidence)[:, ::-1] * grid.CELL + (layers.west, layers.south)
+    known, solid = KnownLevel.of(perception.world), np.pad(level.mask(WALLS + "C"), 1, constant_values=True)
+    places = np.concatenate([known.floors[:, :2], known.blocks[:, :2]])
     right = labelled = 0
     for x, y in np.unique(np.rint(places).astype(int), axis=0).tolist():
-        if (label := perception.tiles.seen_as(x, y)) != "unknown":
+        if (label := perception.world.tiles.seen_as(x, y)) != "unknown":
             column, row = (math.floor(axis / CELL) + 1 for axis in placed(start, x, y))
             wall = solid[min(max(row, 0), len(solid) - 1), min(max(column, 0), solid.shape[1] - 1)]
             right, labelled = right + (bool(wall) == (label == "wall")), labelled + 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agent.bot import Bot
-from ...vision.cascade import STAGES
+from ...vision.detect.cascade import STAGES
 from ...vision.perception import Perception
 from ..bench.scoring import Matching, match
 from ..report import plots

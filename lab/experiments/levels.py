@@ -76,7 +76,7 @@ class _Recognition(Watcher):
         self._bot = bot
 
     def tick(self, frame: Frame, move: Move) -> None:
-        self.guessed |= self._bot.perception.recogniser.guess is not None
+        self.guessed |= self._bot.perception.recogniser.loan is not None
         if self.seconds is None and self._bot.percepts.recognised:
             self.seconds = frame.time
 

@@ -7,9 +7,9 @@ from ...agent.bot import Bot
 from ...agent.learning.traces import Trace, split
 from ...contract import Frame, InputError
 from ...contract.game import Game
-from ...vision.levels import KnownLevel
 from ...vision.perception import Perception
-from ...vision.recognition import MIN_AGREE
+from ...world.levels import KnownLevel
+from ...world.recognition import MIN_AGREE
 from .episode import PERSON, Move, Result, Watcher
 
 
@@ -39,8 +39,8 @@ class Tracer(Watcher):
 
     def _keep(self) -> None:
         pieces, self._samples = split(self._samples), []
-        if self._eyes and pieces and len(self._eyes.grid.patches) >= MIN_AGREE:
-            self.traces.append(Trace(KnownLevel.of(self._eyes.grid, [], []), pieces, self._source))
+        if self._eyes and pieces and len(self._eyes.world.floors.patches) >= MIN_AGREE:
+            self.traces.append(Trace(KnownLevel.of(self._eyes.world), pieces, self._source))
             if self._folder:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 paths = (self._folder / f"trace-{number:04}.npz" for number in itertools.count())

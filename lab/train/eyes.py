@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,22 +12,25 @@ import numpy as np
 from ...contract import InputError, Profile
 from ...contract.extras import require
 from ...games import adapter
-from ...vision.cascade import Cascade
-from ...vision.perception import digit_model
+from ...vision.detect.cascade import Cascade
+from ...vision.hud.digits import DigitModel
+from ...vision.hud.layout import digit_model
 from ..parallel import Pool
 from .samples import detector_samples, digit_samples
 
 
 def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
     """Returns the number of samples."""
-    counts, digits = _gather(
-        partial(digit_samples, game, profile), lessons or adapter(game).lesson_counts["digits"], pool
-    )
-    try:
-        digit_model(profile).fit(counts, np.array(digits)).save(out)
-    except ValueError as error:
-        raise InputError(f"{error}; train on more lessons") from error
-    return len(digits)
+    models, samples, lessons = [], 0, lessons or adapter(game).lesson_counts["digits"]
+    for small in sorted({number.small for number in profile.hud.numbers.values()}):
+        counts, digits = _gather(partial(digit_samples, game, profile, small), lessons, pool)
+        try:
+            models.append((DigitModel if small else digit_model(profile)).fit(counts, np.array(digits)))
+        except ValueError as error:
+            raise InputError(f"{error}; train on more lessons") from error
+        samples += len(digits)
+    (replace(models[0], small=models[1]) if models[1:] else models[0]).save(out)
+    return samples
 
 
 def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:

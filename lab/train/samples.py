@@ -10,12 +10,13 @@ from ... import games
 from ...contract import Controls, Frame, Profile
 from ...contract.things import Box
 from ...contract.truth import Truth
-from ...vision.detect.cascade import NOTHING
+from ...vision.detect.cascade import find_things
+from ...vision.detect.detector import NOTHING
 from ...vision.detect.features import all_features, outline_features
+from ...vision.eye import Eye
 from ...vision.hud.digits import BLANK
 from ...vision.hud.overlay import ICON
-from ...vision.sight import Eye
-from ..bench.degrade import coarse_depth
+from ..bench.degrade import coarse_depth, rough_depth
 
 TICKS_APART = (1, 2, 5, 8)
 """Uneven, or the frames just after a shot would never be seen."""
@@ -48,13 +49,20 @@ def tour(game_name: str, number: int, levels: Sequence[str] = ()) -> Iterator[tu
             frame = game.hold(controls, rng.choice(TICKS_APART))
 
 
-def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[int]]:
-    """Measures of the HUD's digits in one lesson, and the digits they show."""
+def spoilt(frame: Frame, number: int, profile: Profile) -> Frame:
+    """Of seven lessons, one has coarse depth and two have rough depth, if the game's own is fine and level."""
+    if number % 7 > 2 or profile.view.tilts or not (np.diff(np.unique(frame.depth[::8, ::8])) < 0.05).any():
+        return frame
+    return rough_depth(frame) if number % 7 else coarse_depth(frame)
+
+
+def digit_samples(game_name: str, profile: Profile, small: bool, number: int) -> tuple[np.ndarray, list[int]]:
+    """Measures of the HUD's large or small digits in one lesson, and the digits they show."""
     counts, digits, eye = [], [], Eye(profile)
     for frame, truth in tour(game_name, number):
         color = eye.accept(frame)
-        cells, shown = iter(eye.hud.measure(color)), vars(truth) | dict(truth.board)
-        for name, place in profile.hud.numbers.items():
+        cells, shown = iter(eye.hud.measure(color, small)), vars(truth) | dict(truth.board)
+        for name, place in (pair for pair in profile.hud.numbers.items() if pair[1].small == small):
             own, value = [next(cells) for _ in range(place.digits)], shown.get(name)
             if name not in ("health", "armor", "ammo", *truth.board):
                 continue
@@ -69,20 +77,18 @@ def digit_samples(game_name: str, profile: Profile, number: int) -> tuple[np.nda
 
 
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
-    """Features of the candidates in one lesson, and their true classes. Every seventh lesson has coarse depth."""
+    """Features of the candidates in one lesson, and their true classes."""
     rng = random.Random(number)
     tables: list[np.ndarray] = []
     names = []
     for frame, truth in tour(game_name, number):
         if not truth.health and tables:  # the dead do not look
             continue
-        _, depth, camera, grain, _, found = Eye(profile).look(frame)
-        if number % 7 == 0 and not (grain or profile.view.solid):
-            _, depth, camera, grain, _, found = Eye(profile).look(coarse_depth(frame))
-        chosen = []
+        sight, models = Eye(profile).look(spoilt(frame, number, profile)), profile.view.things == "models"
+        (depth, grain, error), camera, found, chosen = sight.range, sight.camera, find_things(sight, models), []
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
-            slack = 1 + 0.3 * z if profile.view.solid else 0.1 + 3 * grain
+            slack = 1 + 0.3 * z if models else 0.1 + 3 * grain + 0.12 * z * error.any()
             near = [
                 seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < slack
             ]
@@ -91,10 +97,10 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
             if seen and overlap >= 0.4:
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
-            elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 or profile.view.solid else BACKGROUND_SHARE):
+            elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 or models else BACKGROUND_SHARE):
                 chosen.append(k)
                 names.append(NOTHING)
         tables.append(
-            all_features(frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64))
+            all_features(frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64), True)
         )
     return np.concatenate(tables), names

@@ -1,0 +1,90 @@
+"""Going to see what is not known yet, or has not been looked at lately."""
+
+import math
+
+from ...contract.things import wrap
+from ...navigation.ground import LEAST_UNSEEN, floor_along, unseen_at
+from ...navigation.routes import Route, Wish
+from ...world.geometry import Spot
+from .body import Body
+from .registry import Result, Steps, skill
+from .retracing import retrace, trace_ahead
+from .running import Shoot
+from .trips import Trip, find_route, travel
+
+STALE_SECONDS = 20.0
+
+
+@skill(timeout=15)
+def explore(body: Body, *, shoot: Shoot = False, avoid: str | None = None, beyond: float = 0.0) -> Steps:
+    """Follows a trace, or goes to see past the known floor, `beyond` so many metres. Fails with "nothing left"."""
+    if trace_ahead(body) is not None and (yield from retrace(body, shoot=shoot))[0]:
+        return True, "retraced"
+    route = yield from find_route(body, Wish(frontier=0.0, beyond=float(beyond)), just_ahead(body))
+    return (yield from see_past(body, route, shoot, avoid)) if route else (False, "nothing left")
+
+
+@skill(timeout=8)
+def descend(body: Body) -> Steps:
+    """Explores, and counts the ledges that are safe to drop from as no hindrance. Fails with "nothing left"."""
+    route = yield from find_route(body, Wish(frontier=0.0, drops=0.0))
+    return (yield from see_past(body, route, False, None)) if route else (False, "nothing left")
+
+
+@skill(timeout=20)
+def patrol(body: Body, *, shoot: Shoot = False) -> Steps:
+    """Goes to look at the nearest floor that it has not seen for a while, or at any if all is fresh."""
+    now = body.map.frame
+    for before in (max(now - round(STALE_SECONDS / body.elapsed), 1), now - 1, now + 1):
+        if route := (yield from find_route(body, Wish(stale_before=before, beyond=4.0), just_ahead(body))):
+            return (yield from look_in(body, route, shoot))
+    body.map.dead_ends.clear()
+    return False, "nowhere to go"
+
+
+def end_of(route: Route) -> Spot:
+    x, y, z = route.points[-1].tolist()
+    return x, y, z
+
+
+def look_in(body: Body, route: Route, shoot: Shoot) -> Steps:
+    end = end_of(route)
+
+    def over() -> Result | None:
+        return (True, "arrived") if math.dist(body.spot, end) < 1.5 else None
+
+    return (yield from travel(body, Trip(end, over, shoot, route=route)))
+
+
+def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps:
+    """Follow a route to a frontier until that is one no longer. If it still is at its end, look round."""
+    edge, motion, notes = end_of(route), body.profile.motion, body.notes
+    close = max(0.4, 0.35 * motion.speed * motion.lag)
+
+    def seen() -> bool:
+        return unseen_at(body.map.floors.columns, *edge) < LEAST_UNSEEN
+
+    def over() -> Result | None:
+        if seen():
+            return True, "seen"
+        return (False, "dead end") if math.dist(body.spot, edge) < close else None
+
+    ok, reason = yield from travel(body, Trip(edge, over, shoot, avoid, route))
+    side = math.copysign(1, notes.looked_round or wrap(body.heading_to(edge[:2]) - body.pose.yaw))
+    while reason == "dead end" and abs(notes.looked_round) < 300:
+        yaw = body.pose.yaw
+        yield body.steer(face=yaw + 90 * side)
+        notes.looked_round += side * max(abs(wrap(body.pose.yaw - yaw)), 1.0)
+        ok, reason = (True, "seen") if seen() else (ok, reason)
+    notes.looked_round = 0.0
+    if not ok:
+        body.map.dead_ends.append(edge)
+    return ok, reason
+
+
+def just_ahead(body: Body) -> Spot:
+    """Searching from here favours what lies ahead, which saves turning."""
+    motion, yaw = body.profile.motion, body.pose.yaw
+    room = body.room(yaw, min(motion.speed * 63 / motion.turn_rate, 1.8)) - 0.3
+    floor = floor_along(body.map.floors.columns, body.spot, *body.along(yaw, max(room, 0.0)))[0]
+    return (*body.along(yaw, floor), body.spot[2])

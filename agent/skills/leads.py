@@ -1,0 +1,75 @@
+"""What is left to try in a level, and how likely each is to lead on, as metres of detour."""
+
+import math
+from typing import NamedTuple
+
+from ...contract.things import FIXTURES
+from ...navigation.distances import stand_for
+from ...navigation.ground import is_standable
+from ...navigation.panels import find_panels
+from ...navigation.routes import Errand
+from ...world.atlas import World, link_through
+from ...world.links import DOOR, LIFT, TELEPORT
+from ...world.things import Thing
+from .notes import Notes
+
+FRONTIER, STALE = 30.0, 25.0
+PRICES = {"switch": 5.0, DOOR: 28.0, LIFT: 45.0, TELEPORT: 70.0, "exit": 0.0}
+AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
+"""Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
+BY_THE_SIGN = 4.0
+"""Metres from an exit sign within which anything comes first."""
+
+
+class Lead(NamedTuple):
+    thing: Thing
+    price: float
+
+    @property
+    def errand(self) -> Errand:
+        return Errand(stand_for(self.thing), self.price, 1.5 if self.thing.kind == "exit" else 0.75)
+
+
+def is_locked(world: World, thing: Thing) -> bool:
+    return thing.kind == DOOR and thing.species is not None and thing.species not in world.keys
+
+
+def leads_on(world: World, thing: Thing) -> bool:
+    """Whether a fixture may still have something unknown behind it."""
+    if thing.kind in (DOOR, LIFT):
+        x, y, z = link_through(thing).end
+        return not is_standable(world.floors.columns, x, y, z) or not thing.tries.successes
+    return not thing.tries.count
+
+
+def likely(world: World) -> list[Lead]:
+    """What has not been tried; and what a key or a switch may have changed since it was."""
+    leads, signs = [], world.things.present("exit")
+    for thing in world.things.present():
+        tries = thing.tries
+        if thing.kind in FIXTURES and leads_on(world, thing) and not is_locked(world, thing):
+            if thing.kind in (DOOR, LIFT) and not tries.count and is_standable(world.floors.columns, *_behind(thing)):
+                continue
+            signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
+            if tries.hopeful(world.era) and tries.successes < 2:
+                price = 0.0 if signed or (thing.kind == DOOR and thing.species) else PRICES[thing.kind]
+                leads.append(Lead(thing, price + AGAIN * max(tries.count - 1, 0)))
+    return leads
+
+
+def _behind(thing: Thing) -> tuple[float, float, float]:
+    """Where known floor shows that a door needs no opening. Nothing shows that of a lift."""
+    return thing.before(-2.6) if thing.kind == DOOR else (*thing.spot[:2], math.inf)
+
+
+def unlikely(world: World, notes: Notes) -> list[Lead]:
+    """What has failed or is locked, and then any stretch of wall of a door's width."""
+    if (patches := len(world.floors.patches)) > notes.panels_from + 20:
+        tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
+        notes.panels = tried + [new for new in find_panels(world.floors) if not any(map(new.is_at, tried))]
+    fixtures = [thing for thing in world.things.present() if thing.kind in FIXTURES]
+    fixtures = [
+        t for t in fixtures if t.kind == "switch" or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
+    ]
+    leads = [Lead(t, PRICES[t.kind] + AGAIN * (t.tries.count**2 + is_locked(world, t))) for t in fixtures]
+    return leads + [Lead(p, PLAIN_WALL * (1 + 3 * p.tries.count) - JAMB * p.weight) for p in notes.panels]

@@ -1,0 +1,41 @@
+"""What skills keep from one call to the next, for one life."""
+
+import math
+import random
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...world.geometry import Point
+from ...world.things import Thing
+
+
+@dataclass
+class Trigger:
+    fired_at: float = -math.inf
+    """When it was pulled for the latest aimed shot."""
+    waver: float | None = None
+    """For a bot whose aim is limited, its present error in standard deviations."""
+
+
+@dataclass
+class Notes:
+    route: np.ndarray | None = None
+    """The route being followed, for the viewer."""
+    looked_round: float = 0.0
+    """Degrees turned on the spot at a frontier, kept across timeouts."""
+    stuck_at: list[tuple[Point, float]] = field(default_factory=list)
+    """Where and when it last tried to get unstuck."""
+    panels: list[Thing] = field(default_factory=list)
+    """Stretches of wall that may be doors or switches, though they do not look it."""
+    panels_from: int = 0
+    """How many patches of wall the map had when those were sought."""
+    sweep_from: int = 0
+    """Floor last seen before this frame is to be looked at again, once there is nothing better to do."""
+    _weave: tuple[int, float] = (1, 0.0)
+
+    def weave(self, time: float, rng: random.Random) -> int:
+        """1 or -1, changing three or four times a second."""
+        if time >= self._weave[1]:
+            self._weave = (-self._weave[0], time + rng.uniform(0.2, 0.35))
+        return self._weave[0]

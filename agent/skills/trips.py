@@ -1,0 +1,83 @@
+"""Finding a route and following it, through whatever links it has."""
+
+import math
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...contract import Controls
+from ...navigation.following import Follower
+from ...navigation.routes import Errand, Route, Search, Wish
+from ...world.floors import feel, forget_felt
+from ...world.geometry import Spot
+from .body import Body
+from .crossing import cross
+from .registry import Result, Steps
+from .running import Shoot, run_at
+
+PATIENCE, BUMP_SECONDS, MOST_BUMPS = 2.5, 0.55, 3
+"""Seconds without getting further along a route; and without moving, after which something unseen is in the way."""
+HARM_METRES = 1.5
+"""Of detour, for each metre of floor that takes one point of health a second."""
+
+
+class Trip(NamedTuple):
+    place: Spot
+    over: Callable[[], Result | None]
+    shoot: Shoot = False
+    avoid: str | None = None
+    route: Route | None = None
+    """One that has been found already. Any that replaces it keeps to known floor as well."""
+
+
+def find_route(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Route | None]:
+    """Spread a search over as many ticks as it needs, keeping up speed for the first few."""
+    search = Search(body.map, start or body.spot, wish._replace(harm=HARM_METRES * body.profile.motion.harm_rate))
+    for tick in range(1 << 30):
+        if search.advance():
+            break
+        yield replace(body.sent, turn=0.0, look=0.0, fire=False, use=False) if tick < 3 else body.steer()
+    return search.route()
+
+
+def travel(body: Body, trip: Trip) -> Steps:
+    """Follow a route to a place, finding another when it is cut, until the trip is over."""
+    wish, world = Wish(errands=[Errand(trip.place)]) if trip.route else Wish(trip.place), body.map
+    follower, shifts, place = trip.route and Follower(world, trip.route), len(world.shifts), trip.place[:2]
+    waited, nearest, bumps, bumped_at = 0.0, math.inf, 0, 0.0
+    while not (result := trip.over()):
+        if len(world.shifts) > shifts:
+            return False, "no route"
+        if not follower:
+            route = yield from find_route(body, wish)
+            if not route and not trip.route and forget_felt(world.floors.columns):
+                route = yield from find_route(body, wish)
+            if not route:
+                return False, "no route"
+            follower = Follower(world, route)
+        aim, left, stuck = follower.aim(body.spot), follower.left, body.knowledge.world.now.stuck
+        nearest, waited = (left, 0.0) if left < nearest or left > nearest + 12 else (nearest, waited + body.elapsed)
+        if waited > PATIENCE or bumps > MOST_BUMPS:
+            return False, "blocked"
+        body.notes.route, bumped_at = follower.route.points[follower.done :, :2], min(bumped_at, stuck)
+        if aim.link:
+            bumps, follower, nearest = bumps + (not (yield from cross(body, aim.link))), None, math.inf
+            yield replace(body.sent, turn=0.0, use=False)
+        elif stuck > bumped_at + BUMP_SECONDS and _feel_ahead(body, body.heading_to(aim.point)):
+            bumps, bumped_at, follower = bumps + 1, stuck, None
+        else:
+            if aim.last and math.dist(body.here, place) < 0.7:
+                yield body.approach(place)
+            else:
+                yield run_at(body, place if aim.last else aim.point, trip.shoot, trip.avoid, aim.onward)
+            follower = None if aim.broken else follower
+    return result
+
+
+def _feel_ahead(body: Body, heading: float) -> bool:
+    """Map what stops the body, unless that is someone who will move on."""
+    if any(seen.kind in ("enemy", "mate") and seen.distance < 2 for seen in body.percepts.objects):
+        return False
+    x, y = body.along(heading, body.profile.motion.radius + 0.15)
+    feel(body.map.floors.columns, x, y, body.spot[2], math.radians(heading), body.map.frame)
+    return True

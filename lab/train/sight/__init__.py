@@ -1,0 +1,1 @@
+"""`train sight`: the network that says what each pixel shows."""

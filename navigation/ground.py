@@ -1,0 +1,132 @@
+"""What the floors mean to a body that crosses them: room, straight lines, and where the known floor ends."""
+
+import math
+
+import numpy as np
+
+from ..contract.kernels import helper, kernel, routine
+from ..world import floors as f
+from ..world.floors import CELL, UNKNOWN, Columns
+
+NODES = 4
+"""To a cell: one for each floor, and the last for standing where none is known."""
+MARGIN = 0.1
+"""Metres beyond its radius that a body keeps from a block."""
+UNSEEN_REACH, MOST_UNSEEN, LEAST_UNSEEN = 9, 120, 7
+"""Cells: how far the unknown beside a frontier is sounded, and the most and least of it that count."""
+SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
+ANY, KNOWN, SAFE = 0, 1, 2
+"""Flags of `room_along`: whether the line must keep to known floor, and off what hurts."""
+
+
+@helper
+def is_cramped(columns: Columns, room: float) -> bool:
+    return room < columns.build.radius + MARGIN
+
+
+@kernel
+def room_along(columns: Columns, start: tuple[float, float, float], to_x: float, to_y: float, flags: int) -> float:
+    """Metres that a body can go along a line. Starting close to a block, or on floor that hurts, is no hindrance."""
+    x, y, z = start
+    z = z if z == z else f.floor_near(columns, x, y, z, 0.0)[0]
+    z, length = z if z == z else 0.0, math.hypot(to_x - x, to_y - y)
+    steps, last, clean = int(length / 0.1) + 1, f.cell_at(columns, x, y), False
+    for step in range(1, steps + 1):
+        cell, gone = (
+            f.cell_at(columns, x + (to_x - x) * step / steps, y + (to_y - y) * step / steps),
+            length * step / steps,
+        )
+        if cell == last and cell >= f.AREA:
+            continue
+        last, slot = cell, f.probe(columns, cell, z)
+        if slot >= 0:
+            z, room, hurts = (
+                columns.floors[cell, slot, f.HEIGHT],
+                f.room_at(columns, cell, slot),
+                columns.floors[cell, slot, f.HARM] > 0,
+            )
+        else:
+            room, hurts = f.measure_room(columns, cell, z) if slot == UNKNOWN else 0.0, False
+        unknown = slot == UNKNOWN and flags & KNOWN and gone > 0.35
+        if (
+            slot < UNKNOWN
+            or unknown
+            or (is_cramped(columns, room) and gone > 0.35)
+            or (hurts and clean and flags & SAFE)
+        ):
+            return length * (step - 1) / steps
+        clean |= not hurts
+    return length
+
+
+@kernel
+def floor_along(columns: Columns, start: tuple[float, float, float], to_x: float, to_y: float) -> tuple[float, int]:
+    """Metres along a line for which there is harmless floor, and what `probe` finds at their end."""
+    x, y, z = start
+    length, clean = math.hypot(to_x - x, to_y - y), False
+    steps = int(length / 0.1) + 1
+    for step in range(1, steps + 1):
+        cell = f.cell_at(columns, x + (to_x - x) * step / steps, y + (to_y - y) * step / steps)
+        slot = f.probe(columns, cell, z)
+        hurts = slot >= 0 and columns.floors[cell, slot, f.HARM] > 0
+        if slot < 0 or (hurts and clean):
+            return length * (step - 1) / steps, f.EDGE if hurts else slot
+        z, clean = columns.floors[cell, slot, f.HEIGHT], clean or not hurts
+    return length, 0
+
+
+@routine
+def node_near(columns: Columns, x: float, y: float, z: float, within: float) -> int:
+    """The floor nearest to a place that a body can stand on, or -1. At a height of NaN any will do."""
+    best, least, reach = -1, np.inf, int(within / CELL + 0.5)
+    for dy in range(-reach, reach + 1):
+        for dx in range(-reach, reach + 1):
+            gap = CELL * math.sqrt(dx * dx + dy * dy)
+            if gap < least and gap <= within + CELL / 2:
+                cell = f.find(columns, f.index_of(x) + dx, f.index_of(y) + dy)
+                slot = f.nearest_floor(columns, cell, z, columns.build.step + 0.35)
+                if slot >= 0 and f.probe(columns, cell, columns.floors[cell, slot, f.HEIGHT]) == slot:
+                    room = f.room_at(columns, cell, slot)
+                    gap += 1.0 if room < 0 else 0.4 * is_cramped(columns, room)
+                    if gap < least:
+                        best, least = cell * NODES + slot, gap
+    return best
+
+
+@kernel
+def is_standable(columns: Columns, x: float, y: float, z: float) -> bool:
+    return node_near(columns, x, y, z, 0.5) >= 0
+
+
+@routine
+def unseen_beside(columns: Columns, cell: int, z: float, scratch: np.ndarray) -> int:
+    """How many unknown cells hang together with this one, and keep clear of blocks. `scratch` is from `new_scratch`."""
+    side, (x, y) = 2 * UNSEEN_REACH + 1, f.indices(columns, cell)
+    scratch[0, 0] += 1
+    stamp, done, queued, count = scratch[0, 0], 0, 1, 0
+    scratch[2, 0] = UNSEEN_REACH * (side + 1)
+    while done < queued and count < MOST_UNSEEN:
+        at, before, walled = scratch[2, done], queued, False
+        for dx, dy in SIDES:
+            column, row = at % side + dx, at // side + dy
+            if 0 <= column < side and 0 <= row < side:
+                met = f.probe(columns, f.find(columns, x + column - UNSEEN_REACH, y + row - UNSEEN_REACH), z)
+                walled |= met < UNKNOWN
+                if met == UNKNOWN and scratch[1, row * side + column] != stamp:
+                    scratch[2, queued], queued = row * side + column, queued + 1
+        queued = before if walled else queued  # so that nothing leaks through a chink in a wall
+        for k in range(before, queued):
+            scratch[1, scratch[2, k]] = stamp
+        count, done = count + (done > 0 and not walled), done + 1
+    return count
+
+
+@kernel
+def new_scratch() -> np.ndarray:
+    return np.zeros((3, (2 * UNSEEN_REACH + 1) ** 2 + 8), np.int64)
+
+
+@kernel
+def unseen_at(columns: Columns, x: float, y: float, z: float) -> int:
+    cell = f.cell_at(columns, x, y)
+    return unseen_beside(columns, cell, z, new_scratch()) if f.probe(columns, cell, z) >= 0 else 0

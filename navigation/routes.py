@@ -1,0 +1,324 @@
+"""The one question asked of the map: what is the cheapest way to something wanted? A search can stop and go on."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..contract.kernels import helper, kernel, routine
+from ..world import floors as f
+from ..world.atlas import World
+from ..world.floors import CELL, UNKNOWN, Columns
+from ..world.geometry import Spot
+from ..world.links import DROP, TELEPORT, Link
+from .ground import LEAST_UNSEEN, MOST_UNSEEN, NODES, is_cramped, new_scratch, node_near, unseen_beside
+
+WORK = 5000
+"""Nodes settled in one call of `advance`."""
+UNKNOWN_COST, CRAMPED_COST, NEAR_COST, PAD_COST = 3.0, 5.0, 1.15, 60.0
+"""For each metre, where open floor costs 1."""
+BLIND, MOST_ASTRAY = 2.6, 30_000
+"""Metres round the start that may be unknown, since they lie under the frame; and unknown cells in one search."""
+NOOK_COST = 16.0
+"""Metres added for a frontier with next to nothing behind it."""
+PLACE, FRONTIER, STALE = -1, -2, -3
+_SEARCHING, _NO_WAY = -1, -2
+_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))
+_SETTLED, _LINKED, _WANTED = 1, 2, 4
+_SIZE, _BEST, _WHICH, _ASTRAY, _PRICE = range(5)
+
+
+class Errand(NamedTuple):
+    spot: Spot
+    price: float = 0.0
+    """Metres added to the way there."""
+    within: float = 0.75
+
+
+class Wish(NamedTuple):
+    """Whichever of these is cheapest. With none, the search floods all that can be reached."""
+
+    place: Spot | None = None
+    """The way there may cross what is unknown, at a price."""
+    errands: Sequence[Errand] = ()
+    frontier: float = math.inf
+    """Metres added to the way to the end of the known floor."""
+    stale_before: int = 0
+    stale: float = 0.0
+    """Floor last seen before that frame, and the metres added to the way there."""
+    beyond: float = 0.0
+    """Frontiers and stale floor that are nearer than about this are passed over."""
+    harm: float = 15.0
+    """The cost of each metre of floor that hurts."""
+    drops: float = 1.0
+    """The share of their cost that drops have."""
+
+
+class Route(NamedTuple):
+    points: np.ndarray
+    """Rows of x, y and height."""
+    links: dict[int, Link]
+    """By the row that each starts from."""
+    goal: int
+    """The index of an errand, or `PLACE`, `FRONTIER` or `STALE`."""
+    cost: float
+
+
+class _Task(NamedTuple):
+    start: Spot
+    place: Spot
+    """NaN without one."""
+    pull: float
+    """1 for A*, and 0 where a teleport may be the shortest way."""
+    frontier: float
+    stale_before: int
+    stale: float
+    beyond: float
+    harm: float
+    avoid: np.ndarray
+    links: np.ndarray
+    """Rows of two nodes and a cost."""
+    errands: np.ndarray
+    """Rows of a node and a price."""
+
+
+class _State(NamedTuple):
+    cost: np.ndarray
+    length: np.ndarray
+    height: np.ndarray
+    came: np.ndarray
+    """The node before, or -1 less the index of the link."""
+    flags: np.ndarray
+    progress: np.ndarray
+
+
+class Search:
+    """One search, on the map as it is from call to call."""
+
+    def __init__(self, world: World, start: Spot, wish: Wish) -> None:
+        world.floors.reserve()
+        self._columns, self._links = world.floors.columns, list(world.links())
+        nodes = min(len(self._columns.corners), self._columns.counts[0] + f.SPARE_CHUNKS) * f.AREA * NODES
+        tables = (np.zeros(nodes, kind) for kind in (np.float32, np.float32, np.float32, np.int32, np.uint8))
+        self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, np.inf])))
+        links = [(*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1)) for k in self._links]
+        errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
+        self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
+        tables = _prepare(self._columns, self._state, np.reshape(links, (-1, 7)), np.reshape(errands, (-1, 5)))
+        self._task = _Task(
+            _floats(start),
+            _floats(wish.place or (math.nan,) * 3),
+            float(bool(wish.place) and not wish.errands and all(link.kind != TELEPORT for link in self._links)),
+            float(wish.frontier),
+            int(wish.stale_before),
+            float(wish.stale),
+            float(wish.beyond),
+            float(wish.harm),
+            np.array(world.dead_ends if math.isfinite(wish.frontier) or wish.stale_before else [], float).reshape(
+                -1, 3
+            ),
+            *tables,
+        )
+        self._nodes[0] = self._first = _begin(self._columns, self._state, self._task.start)
+        self._end = _SEARCHING if self._first >= 0 else _NO_WAY
+
+    def advance(self, work: int = WORK) -> bool:
+        """Settle some more nodes. Returns whether the search is over."""
+        if self._end == _SEARCHING:
+            if (room := int(self._state.progress[_SIZE]) + 8 * work + len(self._links)) > len(self._keys):
+                self._keys = np.concatenate([self._keys, np.empty(room, np.float32)])
+                self._nodes = np.concatenate([self._nodes, np.empty(room, np.int32)])
+            self._end = _advance(self._columns, self._task, self._state, self._keys, self._nodes, work)
+        return self._end != _SEARCHING
+
+    def route(self) -> Route | None:
+        """From the start to what was sought, or None if there is no way."""
+        if self._end < 0:
+            return None
+        rows, progress = _trace(self._columns, self._task, self._state, self._first, self._end), self._state.progress
+        links = {int(row) - 1: self._links[int(rows[row, 3])] for row in np.flatnonzero(rows[:, 3] >= 0)}
+        return Route(np.ascontiguousarray(rows[:, :3]), links, int(progress[_WHICH]), float(progress[_PRICE]))
+
+    def lengths_to(self, spots: np.ndarray, within: float) -> np.ndarray:
+        """Metres of route to each row of x, y and height; NaN for one that the search has not reached."""
+        return _lengths(self._columns, self._state, spots, within)
+
+
+def _floats(spot: Sequence[float]) -> Spot:
+    return float(spot[0]), float(spot[1]), float(spot[2])
+
+
+@kernel
+def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    ways, wanted = np.full((len(links), 3), -1.0), np.full((len(errands), 2), -1.0)
+    for k in range(len(links)):
+        start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75)
+        end = node_near(columns, links[k, 3], links[k, 4], links[k, 5], 1.0)
+        if start >= 0 and end >= 0:
+            ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
+            state.flags[start] |= _LINKED
+    for k in range(len(errands)):
+        node = node_near(columns, errands[k, 0], errands[k, 1], errands[k, 2], errands[k, 3])
+        if node >= 0:
+            wanted[k, 0], wanted[k, 1] = node, errands[k, 4]
+            state.flags[node] |= _WANTED
+    return ways, wanted
+
+
+@kernel
+def _begin(columns: Columns, state: _State, start: Spot) -> int:
+    cell = f.make(columns, f.index_of(start[0]), f.index_of(start[1]))
+    slot = f.probe(columns, cell, start[2])
+    node = cell * NODES + (slot if slot >= 0 else NODES - 1)
+    state.cost[node], state.height[node] = 1e-6, columns.floors[cell, slot, f.HEIGHT] if slot >= 0 else start[2]
+    return node if cell >= f.AREA else -1
+
+
+@helper
+def _pop(keys: np.ndarray, nodes: np.ndarray, size: int) -> None:
+    """The heap is two arrays, since it must outlive the call. `size` is what it is to have after."""
+    key, last, at = keys[size], nodes[size], 0
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        child += child + 1 < size and keys[child + 1] < keys[child]
+        if keys[child] >= key:
+            break
+        keys[at], nodes[at], at = keys[child], nodes[child], child
+    keys[at], nodes[at] = key, last
+
+
+@helper
+def _push(keys: np.ndarray, nodes: np.ndarray, at: int, key: float, node: int) -> None:
+    while at and keys[(at - 1) // 2] > key:
+        keys[at], nodes[at], at = keys[(at - 1) // 2], nodes[(at - 1) // 2], (at - 1) // 2
+    keys[at], nodes[at] = key, node
+
+
+@helper
+def _estimate(task: _Task, x: int, y: int) -> float:
+    across, up = abs(x * CELL - task.place[0]), abs(y * CELL - task.place[1])
+    return max(across, up) + 0.4142 * min(across, up) if task.pull else 0.0
+
+
+@routine
+def _offer(columns: Columns, task: _Task, state: _State, node: int, open_sides: int, scratch: np.ndarray) -> None:
+    """Keep a node as the best so far, if it is wanted and cheaper."""
+    cell, slot, cost, z = node // NODES, node % NODES, state.cost[node], float(state.height[node])
+    (across, up), price, which = f.indices(columns, cell), np.inf, PLACE
+    x, y = across * CELL, up * CELL
+    if (x - task.place[0]) ** 2 + (y - task.place[1]) ** 2 <= 0.15 and not abs(z - task.place[2]) > 1.5:
+        price = 0.0
+    for k in range(len(task.errands) if state.flags[node] & _WANTED else 0):
+        if task.errands[k, 0] == node and task.errands[k, 1] < price:
+            price, which = task.errands[k, 1], k
+    if slot < f.FLOORS and cost >= task.beyond and price > 0 and columns.floors[cell, slot, f.HARM] < f.PAD:
+        room, own, kind = f.room_at(columns, cell, slot), np.inf, STALE
+        if (
+            columns.floors[cell, slot, f.SEEN] < task.stale_before
+            and room >= 0.7
+            and columns.floors[cell, slot, f.HARM] <= 0
+        ):
+            own = task.stale
+        elif open_sides and cost + task.frontier < state.progress[_PRICE] and room >= 0.45:
+            unseen = unseen_beside(columns, cell, z, scratch)
+            own, kind = (
+                task.frontier + NOOK_COST * (1 - unseen / MOST_UNSEEN) ** 2 if unseen >= LEAST_UNSEEN else np.inf,
+                FRONTIER,
+            )
+        for k in range(len(task.avoid) if own < price else 0):
+            if (task.avoid[k, 0] - x) ** 2 + (task.avoid[k, 1] - y) ** 2 <= 1.0 and abs(task.avoid[k, 2] - z) < 1.5:
+                own = np.inf
+        price, which = (own, kind) if own < price else (price, which)
+    if cost + price < state.progress[_PRICE]:
+        state.progress[_BEST], state.progress[_WHICH], state.progress[_PRICE] = node, which, cost + price
+
+
+@kernel
+def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nodes: np.ndarray, work: int) -> int:
+    cost, length, height, came, flags, progress = state
+    size, scratch, roams = int(progress[_SIZE]), new_scratch(), task.place[0] == task.place[0]
+    while size and work and keys[0] < progress[_PRICE]:
+        node, size = nodes[0], size - 1
+        _pop(keys, nodes, size)
+        if flags[node] & _SETTLED:
+            continue
+        flags[node] |= _SETTLED
+        (x, y), z, work = f.indices(columns, node // NODES), float(height[node]), work - 1
+        astray, near_start = node % NODES == NODES - 1, length[node] < BLIND
+        progress[_ASTRAY] += astray
+        may_stray, shut, open_sides = (roams and progress[_ASTRAY] < MOST_ASTRAY) or (astray and near_start), 0, 0
+        for step in range(8):
+            dx, dy = _STEPS[step]
+            if step >= 4 and shut & ((2 if dx > 0 else 8) | (1 if dy > 0 else 4)):
+                continue
+            cell = f.beside(columns, node // NODES, dx, dy)
+            cell = f.make(columns, x + dx, y + dy) if cell < f.AREA and may_stray else cell
+            slot = f.probe(columns, cell, z)
+            shut, open_sides = shut | (slot < UNKNOWN) << step, open_sides + (slot == UNKNOWN and step < 4)
+            near = cell * NODES + (slot if slot >= 0 else NODES - 1)
+            escaping = slot < UNKNOWN and astray and length[node] < 0.3  # the body is where the map has no room for it
+            if not (slot >= 0 or (slot == UNKNOWN and may_stray) or escaping):
+                continue
+            if not (cell >= f.AREA and near < len(flags)) or flags[near] & _SETTLED:
+                continue
+            room = f.room_at(columns, cell, slot) if slot >= 0 else f.measure_room(columns, cell, z)
+            if room == f.SQUEEZED and length[node] > 0.5:
+                continue
+            price = (
+                CRAMPED_COST if is_cramped(columns, room) else NEAR_COST if room < columns.build.radius + 0.3 else 1.0
+            )
+            harm, metres = (
+                columns.floors[cell, slot, f.HARM] if slot >= 0 else 0.0,
+                CELL * (1.0 if step < 4 else 1.4142),
+            )
+            price += PAD_COST if harm >= f.PAD else task.harm if harm > 0 else 0.0
+            total = np.float32(cost[node] + metres * price * (1.0 if slot >= 0 else UNKNOWN_COST))
+            if cost[near] == 0 or total < cost[near]:
+                cost[near], length[near], came[near] = total, length[node] + metres, node
+                height[near] = columns.floors[cell, slot, f.HEIGHT] if slot >= 0 else z
+                _push(keys, nodes, size, total + _estimate(task, x + dx, y + dy), near)
+                size += 1
+        for k in range(len(task.links) if flags[node] & _LINKED else 0):
+            near = int(task.links[k, 1])
+            if task.links[k, 0] == node and not flags[near] & _SETTLED:
+                to_x, to_y = f.indices(columns, near // NODES)
+                metres = CELL * math.hypot(to_x - x, to_y - y)
+                metres, harm = metres if metres < 12 else 1.0, columns.floors[near // NODES, near % NODES, f.HARM]
+                total = np.float32(cost[node] + metres + task.links[k, 2] + 6 * task.harm * (0 < harm < f.PAD))
+                if cost[near] == 0 or total < cost[near]:
+                    cost[near], length[near], came[near] = total, length[node] + metres, -1 - k
+                    height[near] = columns.floors[near // NODES, near % NODES, f.HEIGHT]
+                    _push(keys, nodes, size, total + _estimate(task, to_x, to_y), near)
+                    size += 1
+        if roams or task.stale_before or flags[node] & _WANTED or (open_sides and task.frontier < np.inf):
+            _offer(columns, task, state, node, open_sides, scratch)
+    progress[_SIZE] = size
+    return _SEARCHING if size and keys[0] < progress[_PRICE] else int(progress[_BEST])
+
+
+@kernel
+def _trace(columns: Columns, task: _Task, state: _State, first: int, last: int) -> np.ndarray:
+    """Rows of x, y, height, and the index of the link that leads there or -1."""
+    count, node = 1, last
+    while node != first:
+        count, node = (
+            count + 1,
+            state.came[node] if state.came[node] >= 0 else int(task.links[-1 - state.came[node], 0]),
+        )
+    rows, node = np.empty((count, 4)), last
+    for row in range(count - 1, -1, -1):
+        (x, y), link = f.indices(columns, node // NODES), -1 - state.came[node]
+        rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = x * CELL, y * CELL, state.height[node], max(link, -1)
+        node = state.came[node] if link < 0 else int(task.links[link, 0])
+    return rows
+
+
+@kernel
+def _lengths(columns: Columns, state: _State, spots: np.ndarray, within: float) -> np.ndarray:
+    lengths = np.full(len(spots), np.nan)
+    for k in range(len(spots)):
+        node = node_near(columns, spots[k, 0], spots[k, 1], spots[k, 2], within)
+        if 0 <= node < len(state.flags) and state.flags[node] & _SETTLED:
+            lengths[k] = state.length[node]
+    return lengths

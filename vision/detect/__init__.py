@@ -1,0 +1,1 @@
+"""Finds things, doors and the like in a frame, and follows them."""

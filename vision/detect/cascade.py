@@ -1,0 +1,89 @@
+"""A detector of three boosted stages, each dearer than the last and given fewer candidates."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...contract.profile import View
+from ...contract.storage import read_archive, write_archive
+from ..stopwatch import Stopwatch
+from .candidates import Candidates, find_candidates
+from .detector import NOTHING, Detections, Sight
+from .features import ALL_FEATURES, OUTLINE_FEATURES, all_features, outline_features
+from .forest import Forest, checked, fit_forest, score
+from .models import find_models
+from .surfaces import find_loose, find_loose_in_steps
+
+FORMAT = 2
+STAGES = ("outline", "appearance", "identity")
+KEEP = 0.999
+"""The share of real objects in training that each rejecting stage lets through."""
+
+
+def find_things(sight: Sight, models: bool) -> Candidates:
+    """The candidates, by depth alone."""
+    (depth, grain, error), camera = sight.range, sight.camera
+    if models:
+        return find_models(depth, camera)
+    slack = 0.0 if grain else 3 * min(float(error.min()), 0.003)
+    loose = find_loose_in_steps(depth, camera, grain) if grain else find_loose(depth, camera, slack)
+    return find_candidates(depth, loose, camera, grain, slack)
+
+
+@dataclass(frozen=True)
+class Cascade:
+    classes: tuple[str, ...]
+    """`NOTHING`, then each `kind` or `kind:species`."""
+    forests: tuple[Forest, ...]
+    thresholds: tuple[float, ...]
+    models: bool = False
+    from_foot: bool = True
+
+    @classmethod
+    def fit(cls, table: np.ndarray, names: list[str], rounds: int = 140) -> "Cascade":
+        """`table` holds `all_features` of candidates, and `names` their true classes."""
+        classes = (NOTHING, *sorted(set(names) - {NOTHING}))
+        labels = np.array([classes.index(name) for name in names])
+        forests, thresholds = [], []
+        for columns, trees in ((OUTLINE_FEATURES, 12), (ALL_FEATURES, 24)):
+            forest = fit_forest(table[:, :columns], labels > 0, outputs=1, rounds=trees, leaves=24)
+            scores = score(forest, table)[:, 0]
+            forests.append(forest)
+            thresholds.append(float(np.quantile(scores[labels > 0], 1 - KEEP)))
+            table, labels = table[scores >= thresholds[-1]], labels[scores >= thresholds[-1]]
+        forests.append(fit_forest(table, labels, outputs=len(classes), rounds=rounds, leaves=40))
+        return cls(classes, tuple(forests), tuple(thresholds))
+
+    def detect(self, sight: Sight, watch: Stopwatch) -> Detections:
+        found, camera = find_things(sight, self.models), sight.camera
+        watch.lap("candidates")
+        outline = outline_features(sight.range.depth, found, camera)
+        chosen = np.flatnonzero(score(self.forests[0], outline) >= self.thresholds[0])
+        watch.lap("outline")
+        table = all_features(sight.color, found, camera, outline, chosen, self.from_foot)
+        passed = score(self.forests[1], table)[:, 0] >= self.thresholds[1]
+        watch.lap("appearance")
+        logits = score(self.forests[2], table[passed])
+        watch.lap("identity")
+        return Detections(found, chosen[passed], logits, (len(outline), len(chosen), len(logits)))
+
+    @classmethod
+    def load(cls, path: Path, view: View) -> "Cascade":
+        with read_archive(path, "detector", FORMAT) as (header, arrays):
+            forests = tuple(
+                checked(Forest(*(arrays[f"{stage}.{name}"] for name in Forest._fields)), features)
+                for stage, features in zip(STAGES, (OUTLINE_FEATURES, ALL_FEATURES, ALL_FEATURES), strict=True)
+            )
+            from_foot = header["format"] > 1 or view.stepped
+            return cls(
+                tuple(header["classes"]), forests, tuple(header["thresholds"]), view.things == "models", from_foot
+            )
+
+    def save(self, path: Path) -> None:
+        arrays = {
+            f"{stage}.{name}": array
+            for stage, forest in zip(STAGES, self.forests, strict=True)
+            for name, array in forest._asdict().items()
+        }
+        write_archive(path, "detector", FORMAT, {"classes": self.classes, "thresholds": self.thresholds}, arrays)

@@ -1,0 +1,132 @@
+"""Doors, switches, lifts, pads, signs and harmful floor, from the sight model's answer."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ...contract.kernels import kernel
+from ...contract.things import FIXTURES, HARM, LOCK, Box
+from ..camera import Camera
+from .network import Reading
+
+RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
+_SOUGHT = (*FIXTURES, LOCK)
+
+
+class Sighting(NamedTuple):
+    """In the camera's axes."""
+
+    kind: str
+    species: str | None
+    box: Box
+    ahead: float
+    left: float
+    foot: float
+    """Metres from the eye's level up to its lowest part."""
+    facing: float
+    width: float
+    sureness: float
+
+
+class Surfaces(NamedTuple):
+    sightings: Sequence[Sighting] = ()
+    harm: np.ndarray = np.zeros((0, 0), np.bool_)
+    """Marks harmful floor, over the whole view at any resolution. Empty if the frame was not looked at for it."""
+
+
+class SurfaceReader:
+    def __init__(self, classes: Sequence[str]) -> None:
+        self._names = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
+        self._kinds = np.array([_SOUGHT.index(kind) + 1 if kind in _SOUGHT else 0 for kind, _ in self._names], np.uint8)
+        self._harm = np.array([kind == HARM for kind, _ in self._names])
+
+    def read(self, reading: Reading, depth: np.ndarray, camera: Camera) -> Surfaces:
+        (names, leads), sampling, sightings = _best(reading.logits), reading.sampling, []
+        kinds, cells = self._kinds[names], (sampling.rows[::2].copy(), sampling.columns[::2].copy())
+        for code in np.flatnonzero(np.bincount(kinds.ravel())[1:] >= LEAST_CELLS).tolist():
+            _, parts, stats, _ = cv2.connectedComponentsWithStats((kinds == code + 1).view(np.uint8))
+            for part in np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOST_SEEN].tolist():
+                if stats[part + 1, cv2.CC_STAT_AREA] >= LEAST_CELLS:
+                    own, kind = parts == part + 1, _SOUGHT[code]
+                    ahead, *shape = (_lying if kind == "teleport" else _standing)(own, cells, depth, camera)
+                    box = Box(*(round(2 * sampling.step * side) for side in stats[part + 1, :4].tolist()))
+                    species = self._names[np.bincount(names[own]).argmax()][1]
+                    if 0 < ahead < RANGE:
+                        sightings.append(Sighting(kind, species, box, ahead, *shape, math.tanh(leads[own].mean() / 2)))
+        shown = [math.ceil(side / sampling.step / 2 - 0.01) for side in depth.shape]
+        return Surfaces(sightings, self._harm[names[: shown[0], : shown[1]]])
+
+
+def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], Sequence[int]]]) -> Surfaces:
+    """Only broad areas of a colour count, since digits and flames have it too."""
+    sampled = cv2.resize(color, (160, 120), interpolation=cv2.INTER_NEAREST)
+    coloured = np.bitwise_or.reduce([cv2.inRange(sampled, np.array(least), np.array(most)) for least, most in hazards])
+    return Surfaces((), cv2.blur(coloured, (21, 3)) > 150)
+
+
+@kernel
+def _best(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's likeliest class, and by how much that passes the plain one."""
+    planes = logits.reshape(len(logits), -1)
+    names, most = np.zeros(planes.shape[1], np.int32), planes[0].copy()
+    for name in range(1, len(planes)):
+        plane = planes[name]
+        for k in range(len(plane)):
+            names[k], most[k] = np.int32(name) if plane[k] > most[k] else names[k], max(plane[k], most[k])
+    return names.reshape(logits.shape[1:]), (most - planes[0]).reshape(logits.shape[1:])
+
+
+Shape = tuple[float, float, float, float, float]
+Cells = tuple[np.ndarray, np.ndarray]
+
+
+@kernel
+def _lying(own: np.ndarray, cells: Cells, depth: np.ndarray, camera: Camera) -> Shape:
+    """Its middle by area, in which a far cell counts for more."""
+    total = ahead = left = foot = 0.0
+    for row in range(own.shape[0]):
+        for column in range(own.shape[1]):
+            v, u = cells[0][row], cells[1][column]
+            if own[row, column] and depth[v, u] > 0 and v > camera.horizon + 1:
+                z = float(depth[v, u])
+                area = z * z / (v - camera.horizon) * (cells[0][1] - cells[0][0]) ** 2 / camera.focal
+                total, ahead, left = (
+                    total + area,
+                    ahead + area * z,
+                    left + area * z * (camera.middle - u) / camera.focal,
+                )
+                foot += area * z * (camera.horizon - v) / camera.focal_down
+    return ahead / total, left / total, foot / total, math.pi, min(math.sqrt(total), 2.5)
+
+
+@kernel
+def _standing(own: np.ndarray, cells: Cells, depth: np.ndarray, camera: Camera) -> Shape:
+    """A line through its columns, along which inverse depth is linear. Its edges may lie on what is behind."""
+    points, count = np.empty((own.shape[1], 3)), 0
+    for column in range(own.shape[1]):
+        rows = np.flatnonzero(own[:, column])
+        z = depth[cells[0][rows[len(rows) // 2]], cells[1][column]] if len(rows) else np.nan
+        if z > 0:
+            points[count, 0], points[count, 1] = (camera.middle - cells[1][column]) / camera.focal, 1 / z
+            points[count, 2], count = z * (camera.horizon - cells[0][rows[-1]]) / camera.focal_down, count + 1
+    if count == 0:
+        return 0.0, 0.0, 0.0, 0.0, 0.0
+    slopes, nearness, apart = points[:count, 0], points[:count, 1], max(count // 2, 1)
+    rate = np.median((nearness[apart:] - nearness[:-apart]) / (slopes[apart:] - slopes[:-apart])) if count > 3 else 0.0
+    base = np.median(nearness - rate * slopes)
+    fits = np.flatnonzero(np.abs(base + rate * slopes - nearness) <= 0.06 * nearness + 0.15 * nearness**2)
+    if not len(fits):
+        return 0.0, 0.0, 0.0, 0.0, 0.0
+    first, last = slopes[fits[0]], slopes[fits[-1]]
+    near, far = 1 / (base + rate * first), 1 / (base + rate * last)
+    width = math.hypot(far - near, far * last - near * first) + near * (cells[1][1] - cells[1][0]) / camera.focal
+    return (
+        (near + far) / 2,
+        (near * first + far * last) / 2,
+        np.median(points[:count, 2]),
+        math.atan2(-rate, -base),
+        width,
+    )

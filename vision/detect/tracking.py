@@ -1,0 +1,148 @@
+"""Follows detections from frame to frame, for identity, velocity and a steadier class."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...contract.kernels import kernel
+from ...contract.things import Box, Object
+from ...world.geometry import placed
+from ..camera import Camera, Viewpoint, unproject
+from ..observation import Observation
+from .candidates import BOTTOM, LEFT, RIGHT, TOP, Candidates
+from .detector import NOTHING
+
+GATE = 0.6
+"""Metres between where a track is expected and a detection that continues it."""
+MAX_SPEED = 18.0
+LIFETIME = 0.7
+"""Seconds that a track outlives its last detection."""
+CARRY = 0.75
+"""The share of a track's evidence for each class that it takes into the next frame."""
+MAX_EVIDENCE = 12.0
+"""One frame counts at most this much against a class."""
+MORTALITY = 3.0
+"""The past counts at most this much against a corpse, so that a death is seen at once."""
+
+
+@dataclass(slots=True)
+class Track:
+    id: int
+    x: float
+    y: float
+    time: float
+    evidence: np.ndarray
+    kind: str = NOTHING
+    vx: float = 0.0
+    vy: float = 0.0
+    hits: int = 1
+    z: float = 0.0
+    """The height of the lowest part in view."""
+
+
+class Tracker:
+    def __init__(self, classes: tuple[str, ...]) -> None:
+        self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
+        self._same_kind = np.array([[a == b for a, _ in self._classes] for b, _ in self._classes], float)
+        self._floor = np.array([-MORTALITY if kind == "corpse" else -np.inf for kind, _ in self._classes])
+        self._codes = {kind: code for code, (kind, _) in enumerate(self._classes)}
+        self._ids = itertools.count(1)
+        self._tracks: list[Track] = []
+
+    def update(self, observation: Observation, eye: Viewpoint) -> list[tuple[Object, Track]]:
+        """The objects in this frame, nearest first."""
+        (found, survivors, logits, _), camera, time = observation.things, observation.scenery.camera, observation.time
+        self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
+        if not len(survivors):
+            return []
+        evidence = np.maximum(logits - logits.max(axis=1, keepdims=True), -MAX_EVIDENCE)
+        boxes, (depths, lefts, ups, feet) = (
+            found.boxes[survivors].tolist(),
+            _places(found, survivors, camera, eye).tolist(),
+        )
+        places = [placed(eye.placement, z, left) for z, left in zip(depths, lefts, strict=True)]
+        kinds, slack = [self._classes[best][0] for best in evidence.argmax(axis=1)], 3 * observation.scenery.grain
+        matches = self._associate(places, kinds, time, GATE + slack + 30 * float(observation.scenery.error.mean()))
+
+        tracks = []
+        for k, (x, y) in enumerate(places):
+            if track := matches.get(k):
+                _advance(track, x, y, time)
+                track.evidence = np.maximum(CARRY * (track.evidence - track.evidence.max()), self._floor) + evidence[k]
+            else:
+                track = Track(next(self._ids), x, y, time, evidence[k])
+                self._tracks.append(track)
+            track.z = feet[k]
+            tracks.append(track)
+        # Species pool their chances to decide the kind; the likeliest of that kind names the species.
+        chances = np.exp(np.array([track.evidence for track in tracks]))
+        winners = (chances @ self._same_kind + 1e-3 * chances).argmax(axis=1)
+
+        objects = []
+        for track, winner, (x0, y0, x1, y1, _), z, left, up in zip(
+            tracks, winners, boxes, depths, lefts, ups, strict=True
+        ):
+            track.kind, species = self._classes[winner]
+            if track.kind != NOTHING:
+                box, bearing = Box(x0, y0, x1 - x0, y1 - y0), math.degrees(math.atan2(left, z))
+                distance, velocity = math.hypot(z, left), (track.vx, track.vy)
+                elevation = math.degrees(math.atan2(up, distance))
+                objects.append(
+                    (Object(track.kind, box, distance, bearing, species, track.id, velocity, elevation), track)
+                )
+        return sorted(objects, key=lambda pair: pair[0].distance)
+
+    def _associate(
+        self, places: list[tuple[float, float]], kinds: list[str], time: float, slack: float
+    ) -> dict[int, Track]:
+        """Pair greedily, nearest first; a change of kind counts as distance."""
+        if not self._tracks:
+            return {}
+        rows = []
+        for track in self._tracks:
+            elapsed = time - track.time
+            gate = slack + elapsed * (MAX_SPEED if track.kind == "projectile" and track.hits == 1 else 1.5)
+            rows.append((track.x + track.vx * elapsed, track.y + track.vy * elapsed, self._codes[track.kind], gate))
+        seen = np.array([(x, y, self._codes[kind]) for (x, y), kind in zip(places, kinds, strict=True)])
+        return {k: self._tracks[row] for k, row in enumerate(pair_tracks(np.array(rows), seen).tolist()) if row >= 0}
+
+
+@kernel
+def _places(found: Candidates, rows: np.ndarray, camera: Camera, eye: Viewpoint) -> np.ndarray:
+    """A row each of how far ahead, left and up their middles are, in level axes; and the heights of their feet."""
+    places = np.empty((4, len(rows)))
+    for n, k in enumerate(rows):
+        z, u = float(found.depths[k]), (found.boxes[k, LEFT] + found.boxes[k, RIGHT] - 1) / 2
+        top, bottom = found.boxes[k, TOP], found.boxes[k, BOTTOM]
+        places[0, n], places[1, n], places[2, n] = unproject(camera, eye.tilt, u, (top + bottom - 1) / 2, z)
+        places[3, n] = eye.z + camera.eye + unproject(camera, eye.tilt, u, bottom - 0.5, z)[2]
+    return places
+
+
+@kernel
+def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """For each row of x, y and kind, the track that it continues, or -1. Tracks have a gate besides."""
+    costs, pairs = [], []
+    for k in range(len(seen)):
+        for row in range(len(tracks)):
+            cost = math.hypot(seen[k, 0] - tracks[row, 0], seen[k, 1] - tracks[row, 1])
+            cost += 0.25 * (seen[k, 2] != tracks[row, 2])
+            if cost < tracks[row, 3]:
+                costs.append(cost)
+                pairs.append((k, row))
+    matches, taken = np.full(len(seen), -1), np.zeros(len(tracks), np.bool_)
+    for at in np.argsort(np.array(costs), kind="mergesort"):
+        k, row = pairs[at]
+        if matches[k] < 0 and not taken[row]:
+            matches[k], taken[row] = row, True
+    return matches
+
+
+def _advance(track: Track, x: float, y: float, time: float) -> None:
+    if (elapsed := time - track.time) > 0:
+        gain = max(1 / track.hits, 1 - math.exp(-elapsed / 0.25))
+        track.vx += gain * ((x - track.x) / elapsed - track.vx)
+        track.vy += gain * ((y - track.y) / elapsed - track.vy)
+    track.x, track.y, track.time, track.hits = x, y, time, track.hits + 1

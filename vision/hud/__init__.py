@@ -1,0 +1,1 @@
+"""Reads numbers, keys and weapons from the HUD."""

@@ -1,0 +1,1 @@
+"""Writes what is observed into the world."""

@@ -1,0 +1,133 @@
+"""Gathers sightings of doors, switches and the like into things of the world, and drops those that do not hold up."""
+
+import math
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from ...contract.kernels import kernel
+from ...contract.things import FIXTURES, LOCK, Object, wrap
+from ...world import floors as f
+from ...world.atlas import STAND_OFF, World
+from ...world.floors import Columns
+from ...world.geometry import placed
+from ...world.things import Thing
+from ...world.walls import NORMAL_X, NORMAL_Y, nearest_patch
+from ..camera import Viewpoint, levelled, project
+from ..detect.fixtures import Sighting
+from ..observation import Observation, Scenery
+
+CONFIRMED, FORGOTTEN = 2.5, 5.0
+"""The weight of sightings from which a fixture is believed; and the seconds after which one with less is dropped."""
+LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit": 0.3}
+LOCK_REACH = 1.6
+"""Metres beyond a door's end within which a key's colour marks it."""
+
+
+class FixtureNotes:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._looked_at = self._frames = 0
+        """The last frame that was looked at for them, and how many each look stands for."""
+        self._pending: list[Thing] = []
+        self._colours: dict[Thing, Counter[str | None]] = defaultdict(Counter)
+        self._shown: list[tuple[Thing, Sighting]] = []
+
+    def update(self, seen: Observation, eye: Viewpoint) -> None:
+        if not seen.surfaces.harm.size:
+            return
+        self._frames, self._looked_at = min(self._world.frame - self._looked_at, 3), self._world.frame
+        known = [thing for thing in self._world.things.all if thing.kind in FIXTURES]
+        known = [thing for thing in known if abs(thing.x - eye.x) + abs(thing.y - eye.y) < 40]
+        self._pending = [thing for thing in self._pending if seen.time - (thing.seen_at or 0) < FORGOTTEN]
+        self._shown = []
+        for sighting in seen.surfaces.sightings:
+            new = self._placed(sighting, seen, eye)
+            if sighting.kind == LOCK:
+                self._note_lock(new, known)
+            elif new.width >= LEAST_WIDTH[new.kind]:
+                self._note(new, sighting, known)
+        for thing in known:
+            if thing.seen_at != seen.time and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
+                thing.misses += thing.kind not in ("teleport", "exit")
+                thing.refuted = thing.misses > 10 + 4 * thing.sightings and not thing.tries.successes
+
+    def in_view(self, eye: Viewpoint) -> list[Object]:
+        """As of the last frame that was looked at for them."""
+        objects = []
+        for thing, sighting in self._shown:
+            dx, dy = thing.x - eye.x, thing.y - eye.y
+            bearing = wrap(math.degrees(math.atan2(dy, dx) - eye.yaw))
+            objects.append(
+                Object(thing.kind, sighting.box, math.hypot(dx, dy), bearing, thing.species, thing.id, (0.0, 0.0))
+            )
+        return objects
+
+    def _placed(self, sighting: Sighting, seen: Observation, eye: Viewpoint) -> Thing:
+        ahead, left, foot = levelled.py_func(eye.tilt, sighting.ahead, sighting.left, sighting.foot)
+        x, y = placed(eye.placement, ahead, left)
+        new = Thing(0, sighting.kind, x, y, seen.time, sighting.species, width=min(sighting.width, 8.0))
+        new.z, new.facing = eye.z + seen.scenery.camera.eye + foot, eye.yaw + sighting.facing
+        new.weight = sighting.sureness * self._frames / (1 + (ahead / 10) ** 2)
+        if sighting.kind != "teleport":
+            new.facing, new.z = _footing(self._world.floors.columns, *new.spot, new.facing, eye.z)
+        return new
+
+    def _note(self, new: Thing, sighting: Sighting, known: list[Thing]) -> None:
+        thing = next((thing for thing in (*known, *self._pending) if thing.is_at(new)), None)
+        if thing is None:
+            self._pending.append(thing := Thing(0, new.kind, new.x, new.y, None, z=new.z, facing=new.facing))
+        # A view of only a part of it says little of its middle.
+        share = new.weight / (min(thing.weight, 20.0) + new.weight + 1e-9)
+        centring = share * min(new.width / max(thing.width, 1e-9), 1.5) ** 3
+        off, along = placed((0.0, 0.0, -thing.facing), new.x - thing.x, new.y - thing.y)
+        off *= min(centring, 1.0) if new.kind == "teleport" else share
+        thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, min(centring, 1.0) * along)
+        thing.facing += share * math.remainder(new.facing - thing.facing, math.tau)
+        thing.z += share * (new.z - thing.z)
+        thing.width += (share if new.width > thing.width else centring / 4) * (new.width - thing.width)
+        thing.weight, thing.sightings, thing.seen_at = thing.weight + new.weight, thing.sightings + 1, new.seen_at
+        if thing.kind == "door":
+            self._vote(thing, new.species, new.weight if new.species else new.weight / 6)
+        if thing in self._pending and thing.weight >= CONFIRMED and thing.sightings > 1:
+            self._pending.remove(thing)
+            thing.id = self._world.things.new_id()
+            self._world.things.all.append(thing)
+            known.append(thing)
+        if thing.id:
+            self._shown.append((thing, sighting))
+        if thing.id and thing.kind == "teleport" and not thing.tries.failures:
+            f.mark_floor(self._world.floors.columns, *thing.spot, thing.width / 2, f.PAD)
+
+    def _note_lock(self, lock: Thing, known: list[Thing]) -> None:
+        for door in (*known, *self._pending):
+            if door.kind == "door" and math.hypot(door.x - lock.x, door.y - lock.y) < door.width / 2 + LOCK_REACH:
+                self._vote(door, lock.species, lock.weight)
+
+    def _vote(self, door: Thing, colour: str | None, weight: float) -> None:
+        """A door that has opened without its supposed key has none."""
+        self._colours[door][colour] += weight  # type: ignore[assignment]
+        if not door.tries.successes:
+            door.species = self._colours[door].most_common(1)[0][0]
+
+
+@kernel
+def _footing(columns: Columns, x: float, y: float, foot: float, facing: float, feet: float) -> tuple[float, float]:
+    """The map knows a wall's direction better than one frame does, and the floor before it."""
+    k = nearest_patch(columns, x, y, np.nan, 0.7 * math.cos(facing), 0.7 * math.sin(facing))
+    facing = math.atan2(columns.patches[k, NORMAL_Y], columns.patches[k, NORMAL_X]) if k >= 0 else facing
+    x, y = x + STAND_OFF * math.cos(facing), y + STAND_OFF * math.sin(facing)
+    floor = f.floor_near(columns, x, y, foot - 1.0, 2.0)[0]
+    return facing, floor if floor != foot - 1.0 else feet if abs(foot - 0.7 - feet) < 1.5 else foot
+
+
+@kernel
+def _in_plain_view(scenery: Scenery, eye: Viewpoint, x: float, y: float, z: float, facing: float) -> bool:
+    """Whether its wall shows there, from in front and near enough to be known."""
+    cos, sin, depth = math.cos(eye.yaw), math.sin(eye.yaw), scenery.depth
+    ahead, left = (x - eye.x) * cos + (y - eye.y) * sin, (y - eye.y) * cos - (x - eye.x) * sin
+    u, v, away = project(scenery.camera, eye.tilt, ahead, left, z + 1.0 - eye.z - scenery.camera.eye)
+    fronting = (eye.x - x) * math.cos(facing) + (eye.y - y) * math.sin(facing) > 0.5 * math.hypot(ahead, left)
+    if not (fronting and 2 < away < 12 and 0.1 * depth.shape[1] < u < 0.9 * depth.shape[1] and 0 <= v < len(depth)):
+        return False
+    return abs(depth[int(v), int(u)] - away) < 0.5 and not scenery.is_thing[scenery.owner[int(v), int(u)]]

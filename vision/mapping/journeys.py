@@ -1,0 +1,77 @@
+"""Keeps the map whole when the body is carried off: by a teleport, a jump pad or a new life, or by getting lost."""
+
+import math
+
+from ...world.atlas import World
+from ...world.geometry import Spot
+from ...world.links import PAD, TELEPORT, Link
+from ..camera import Viewpoint
+from ..observation import Observation
+from ..pose.estimator import PoseEstimator
+
+ON_PAD = 2.2
+"""Metres from a teleport's middle within which it may have taken the body."""
+THROWN, BOB, APEX = 10.0, 1.2, 0.2
+"""Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
+
+
+class Journeys:
+    def __init__(self, world: World, estimator: PoseEstimator) -> None:
+        self._world, self._estimator, self._shifts = world, estimator, 0
+        self.count = 0
+        """How often the body has been carried off."""
+        self.reborn = False
+        """Whether it has just been, with more health than it had: the level has started again."""
+        self._health: int | None = None
+        self._thrown: Spot | None = None
+        self._moving_at = 0.0
+
+    @property
+    def flying(self) -> bool:
+        return self._thrown is not None
+
+    def follow(self, seen: Observation) -> None:
+        estimator, health = self._estimator, seen.hud.numbers.get("health")
+        self.reborn = estimator.unsure and health is not None and health >= 100 > (self._health or 100)
+        if not estimator.unsure:
+            self._health = self._health if health is None else health
+            self._watch_for_pads(seen.time)
+        elif not self.reborn:
+            start, world = estimator.last_sure[:3], self._world
+            pads = [pad for pad in world.things.present(TELEPORT) if math.dist(pad.spot, start) < ON_PAD]
+            known = [k for k in world.stored_links if k.kind == TELEPORT and math.dist(k.start, start) < ON_PAD]
+            if known or pads or estimator.lost:
+                self._arrive(
+                    min(known, key=lambda k: math.dist(k.start, start), default=None), pads[0].spot if pads else start
+                )
+                for pad in pads:
+                    pad.tries.note(True, world.era)
+
+    def _arrive(self, link: Link | None, start: Spot) -> None:
+        """Where a known teleport leads, or else in a new submap."""
+        estimator, world = self._estimator, self._world
+        if link is None:
+            link = Link(TELEPORT, start, (*world.begin_submap(), 0.0))
+            link = link if estimator.blinded else world.add_link(link)
+        link.tries.note(True, world.era)
+        world.enter(link.end)
+        estimator.put(Viewpoint(*link.end, link.arrival, estimator.eye.tilt), carried=True)
+        self.count, self._thrown = self.count + 1, None
+
+    def _watch_for_pads(self, time: float) -> None:
+        estimator, here = self._estimator, self._estimator.eye[:3]
+        self._moving_at = time if abs(estimator.climb) > BOB else self._moving_at
+        if estimator.climb > THROWN and not self._thrown:
+            self._thrown = here
+        elif self._thrown and time - self._moving_at > APEX:
+            if here[2] > self._thrown[2] + 2 or math.dist(here, self._thrown) > 10:
+                self._world.add_link(Link(PAD, self._thrown, here)).tries.note(True, self._world.era)
+                self.count += 1
+            self._thrown = None
+
+    def catch_up(self) -> None:
+        """Go along with a submap that has been merged into another."""
+        for shift in self._world.shifts[self._shifts :]:
+            eye = self._estimator.eye
+            self._estimator.put(Viewpoint(*shift.spot(eye[:3]), eye.yaw + shift.turn(eye[:3]), eye.tilt), carried=False)
+        self._shifts = len(self._world.shifts)

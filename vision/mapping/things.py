@@ -1,0 +1,109 @@
+"""Remembers where things were seen, and notices when they have gone."""
+
+import math
+
+from ...contract import Profile
+from ...contract.kernels import kernel
+from ...contract.things import FIXTURES, PICKUPS, Object
+from ...world.atlas import World
+from ...world.things import DROPPED, LASTING, SAME_HEIGHT, SAME_PLACE, SURE, Thing
+from ..camera import Viewpoint, project
+from ..detect.tracking import Track
+from ..observation import Observation, Scenery
+
+CONFIRMATIONS = 4
+MISSES = 12
+"""Frames in which a place is plainly empty before its thing counts as gone."""
+ENEMY_MEMORY, LOOK_EVERY = 10.0, 3
+
+
+class ThingNotes:
+    def __init__(self, profile: Profile, world: World) -> None:
+        self._profile, self._world, self._things = profile, world, world.things
+        self._restocks = False
+        self.ignored: set[int | None] = set()
+        """The ids of enemies that have turned out to be none."""
+
+    def update(self, tracked: list[tuple[Object, Track]], seen: Observation, eye: Viewpoint) -> None:
+        time, numbers = seen.time, seen.hud.numbers
+        self._restocks |= numbers.get("score") is not None and numbers.get("rival_score") is not None
+        for thing, track in tracked:
+            if track.hits >= CONFIRMATIONS and thing.id not in self.ignored:
+                self._note(thing, track, time)
+        for known in self._things.all:
+            if known.kind == "key" and known.species in self._profile.hud.lamps:
+                self._check_key(known, eye)
+            elif known.gone:
+                self._restock(known, time)
+            elif abs(known.x - eye.x) + abs(known.y - eye.y) < 16 and known.kind not in FIXTURES:
+                self._check(known, seen, eye)
+        self._things.all = [thing for thing in self._things.all if self._worth_keeping(thing, time)]
+
+    def _check_key(self, key: Thing, eye: Viewpoint) -> None:
+        """The HUD alone says that a key is taken. One that stays unlit under the bot's feet was never there."""
+        key.gone = key.species in self._world.keys
+        key.misses += not key.gone and math.hypot(key.x - eye.x, key.y - eye.y) < 0.7 * self._profile.motion.reach
+        key.refuted |= key.misses > MISSES
+
+    def _restock(self, thing: Thing, time: float) -> None:
+        if self._restocks and self._profile.restock and thing.kind in PICKUPS:
+            thing.gone_at = time if thing.gone_at is None else thing.gone_at
+            if time - thing.gone_at >= self._profile.restock:
+                thing.gone, thing.gone_at, thing.misses = False, None, 0
+
+    def _check(self, thing: Thing, seen: Observation, eye: Viewpoint) -> None:
+        due = thing.seen_at != seen.time and (self._world.frame + thing.id) % LOOK_EVERY == 0
+        if due and thing.kind != "key" and _plainly_empty(seen.scenery, eye, thing.x, thing.y, thing.z):
+            thing.misses += LOOK_EVERY
+        touched = (
+            math.hypot(thing.x - eye.x, thing.y - eye.y) < self._profile.motion.reach and not abs(thing.z - eye.z) > 1.3
+        )
+        thing.gone = thing.misses > MISSES or (touched and thing.kind in (*PICKUPS, "key"))
+
+    def _note(self, seen: Object, track: Track, time: float) -> None:
+        match = None
+        for thing in self._things.all:
+            if thing.kind == "enemy":
+                if thing.id == track.id:
+                    match, thing.gone = thing, seen.kind != "enemy"
+            elif (
+                abs(thing.x - track.x) < SAME_PLACE
+                and abs(thing.y - track.y) < SAME_PLACE
+                and not abs(thing.z - track.z) > SAME_HEIGHT
+            ):
+                if thing.kind == seen.kind and (thing.species == DROPPED) == (seen.species == DROPPED):
+                    match = thing
+                elif thing.id == track.id:  # players run through points, and may carry their tracks off
+                    thing.refuted = thing.kind not in ("point", "key") or thing.sightings < SURE
+        if seen.kind != "enemy" and seen.kind not in LASTING:
+            return
+        if match is None or match.kind != seen.kind:
+            match = Thing(track.id, seen.kind, track.x, track.y, time, route=seen.distance, z=track.z)
+            self._things.all.append(match)
+        share = 1.0 if seen.kind == "enemy" else 0.2
+        match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
+        match.z = (
+            track.z if not track.z >= match.z else match.z + share**2 * (track.z - match.z)
+        )  # its foot may be hidden
+        match.id, match.species, match.seen_at, match.misses, match.gone = track.id, seen.species, time, 0, False
+        match.gone_at, match.told, match.sightings = None, False, match.sightings + 1
+
+    def _worth_keeping(self, thing: Thing, time: float) -> bool:
+        if thing.kind in LASTING and thing.species != DROPPED:
+            return not thing.refuted
+        return (
+            not (thing.refuted or thing.gone or thing.id in self.ignored) and time - (thing.seen_at or 0) < ENEMY_MEMORY
+        )
+
+
+@kernel
+def _plainly_empty(scenery: Scenery, eye: Viewpoint, x: float, y: float, z: float) -> bool:
+    """Whether the view passes through the spot, a hand above the floor."""
+    cos, sin, depth = math.cos(eye.yaw), math.sin(eye.yaw), scenery.depth
+    ahead, left = (x - eye.x) * cos + (y - eye.y) * sin, (y - eye.y) * cos - (x - eye.x) * sin
+    u, v, away = project(
+        scenery.camera, eye.tilt, ahead, left, (z - eye.z if z == z else 0.0) + 0.25 - scenery.camera.eye
+    )
+    if not (1 < away < 12 and 8 <= u < depth.shape[1] - 9 and 0 <= v < len(depth) - 1):
+        return False
+    return depth[round(v), round(u)] > away + 0.25 + 3 * scenery.error[round(u)] * away

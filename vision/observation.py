@@ -1,0 +1,39 @@
+"""All that one frame tells. Whatever follows the sensor reads only this."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .camera import Camera
+from .detect.detector import Detections
+from .detect.fixtures import Surfaces
+
+
+class Scenery(NamedTuple):
+    """The view, as kernels take it. `is_thing[owner]` marks the pixels of things, which are no part of the level."""
+
+    color: np.ndarray
+    depth: np.ndarray
+    grain: float
+    error: np.ndarray
+    """These three are a `Range`."""
+    owner: np.ndarray
+    is_thing: np.ndarray
+    camera: Camera
+
+
+class Readout(NamedTuple):
+    numbers: dict[str, int | None]
+    lamps: frozenset[str]
+    flashing: bool
+    """Whether a flash tints the whole screen."""
+    areas: np.ndarray
+    """Left, top, right and bottom of what the HUD draws over the view."""
+
+
+class Observation(NamedTuple):
+    time: float
+    scenery: Scenery
+    things: Detections
+    surfaces: Surfaces
+    hud: Readout

@@ -1,0 +1,1 @@
+"""Where the body is: by the walls, the picture, the floor and the controls."""

@@ -1,0 +1,160 @@
+"""Place, height, yaw and pitch by sight. The controls that were sent only say where to start looking."""
+
+import math
+
+import numpy as np
+
+from ...contract import Controls, Profile
+from ...world.atlas import World
+from ...world.geometry import Point, placed
+from ..camera import LEVEL, Tilt, Viewpoint
+from ..observation import Observation
+from .compass import DIRECTIONS, consult
+from .fitting import Fit, Guess, fit_all, fit_walls, floor_offset, improve
+from .motion import looked, predict, wanted_velocity
+from .picture import Before, Overlap, Shot, overlap
+from .scan import take_scan
+from .tilt import find_tilt
+
+TURN_SLIP, LONGEST_STEP = 0.1, 0.25
+OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
+"""The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
+HELD = 0.006
+"""Metres of looseness under which walls alone settle the pose."""
+MAX_PITCH, SETTLING = 85.0, 3.0
+"""Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
+UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
+"""For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
+
+
+class PoseEstimator:
+    def __init__(self, profile: Profile, world: World) -> None:
+        self._motion, self._tilts, self._world = profile.motion, profile.view.tilts, world
+        self.eye = Viewpoint(0.0, 0.0, 0.0, 0.0)
+        self.velocity = self.surprise = (0.0, 0.0)
+        """The second is how far the last frame's place lay from where the controls should have led."""
+        self.climb = self.pitch = self.owed = 0.0
+        """Metres a second upwards; degrees that the aim is raised; and degrees of turn sent but not yet seen."""
+        self.turn_held = 0
+        self.unsure = self.lost = False
+        """Whether this frame has nothing in common with the last that fitted; and whether that is for good."""
+        self.blinded = False
+        """Whether the last frame showed next to nothing."""
+        self.scan = np.zeros(0)
+        self._last: tuple[Shot, Viewpoint] | None = None
+        self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
+        self._health: int | None = None
+        self._directions = np.zeros((DIRECTIONS, 2))
+
+    @property
+    def last_sure(self) -> Viewpoint:
+        return self._last[1] if self._last else self.eye
+
+    def put(self, eye: Viewpoint, carried: bool) -> None:
+        """The body has been `carried` elsewhere, or else its submap has been moved."""
+        self.velocity = (0.0, 0.0) if carried else placed((0.0, 0.0, eye.yaw - self.eye.yaw), *self.velocity)
+        self.eye, self.unsure, self._unsure_for, self._last = eye, False, 0.0, (self._shot, eye)
+        self._directions[:], self._yaw_variance = 0.0, 0.0
+
+    def update(self, seen: Observation, controls: Controls | None) -> None:
+        elapsed, self._time = min(seen.time - self._time, LONGEST_STEP), seen.time
+        tilt = self._find_tilt(seen, controls, elapsed) if self._tilts else LEVEL
+        self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
+        if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
+            self.eye = self.eye._replace(tilt=tilt)
+            self._last = (self._shot, self.eye)
+            return
+        guess, velocity = self._expect(seen, controls, elapsed)
+        fit, shared = self._fit(guess, controls, elapsed)
+        self._judge(fit, shared, elapsed)
+        if self.unsure:
+            x, y, yaw, _ = guess.pose
+            self.eye, self.velocity = Viewpoint(x, y, self.eye.z, yaw, tilt), velocity
+        else:
+            self._accept(fit, guess, velocity, elapsed)
+
+    def _find_tilt(self, seen: Observation, controls: Controls | None, elapsed: float) -> Tilt:
+        expected = self.pitch + looked(self._motion, controls, elapsed) if controls else self.pitch / 2
+        expected = max(min(expected, MAX_PITCH), -MAX_PITCH)
+        pitch, roll = find_tilt(seen.scenery, math.radians(expected), 0.25)
+        off = math.degrees(pitch) - expected
+        most = SETTLING * elapsed if self._last and controls and not self.unsure and abs(off) < 25 else math.inf
+        self.pitch = expected + max(min(off, most), -most)
+        return math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
+
+    def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Guess, Point]:
+        (x, y, z, yaw, _), (vx, vy), motion = self.eye, self.velocity, self._motion
+        ticks, z, health = elapsed * motion.tick_rate, z + self.climb * elapsed, seen.hud.numbers.get("health")
+        hurt, self._health = health is not None and health < (self._health or 0), health
+        if controls is None or hurt or any(wanted_velocity(motion, controls)):
+            self._pace = motion.top_speed
+        self._pace *= math.exp(-elapsed / motion.lag)
+        if controls is None:
+            pose = (x + vx * elapsed, y + vy * elapsed, yaw + self._spin * elapsed, z)
+            return Guess(pose, 0.045 * ticks, 0.05 * ticks, 0.05 * ticks), self.velocity
+        start = (x, y, yaw + math.radians(self.owed))
+        (x, y, turned), velocity, self.turn_held = predict(
+            motion, start, self.velocity, self.turn_held, controls, elapsed
+        )
+        doubt = (0.025 + 0.002 * math.hypot(vx, vy)) * ticks
+        return Guess((x, y, turned, z), doubt, 0.002 + TURN_SLIP * abs(turned - yaw), 0.05 * ticks), velocity
+
+    def _fit(self, guess: Guess, controls: Controls | None, elapsed: float) -> tuple[Fit, Overlap]:
+        assert self._last
+        (last, eye), shot, columns = self._last, self._shot, self._world.floors.columns
+        before, self._offset = Before(last.scenery, eye), math.nan
+        fit = fit_walls(self.scan, columns, guess)
+        shared = overlap(shot.scenery, shot.tilt, before, fit.pose)
+        held = fit.looseness < HELD and fit.on_walls > 0.6 and shared.agreeing > 0.8 * shared.compared
+        if held and not math.isnan(offset := floor_offset(shot.scenery, columns, self._viewpoint(fit))):
+            self._offset = offset
+            return fit, shared
+        if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown:  # at rest, whatever a texture does
+            guess = guess._replace(pose=(eye.x, eye.y, *guess.pose[2:]), place=1e-5)
+        else:
+            most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8) + math.radians(
+                abs(self.owed)
+            )
+            late = [self.eye.yaw, self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
+            guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]))
+        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
+        self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
+        return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
+
+    def _viewpoint(self, fit: Fit) -> Viewpoint:
+        x, y, yaw, z = fit.pose
+        return Viewpoint(x, y, z, yaw, self._shot.tilt)
+
+    def _judge(self, fit: Fit, shared: Overlap, elapsed: float) -> None:
+        strange, blind_for = fit.on_walls < 0.3, self._blind_for
+        self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
+        self.unsure = strange and shared.compared >= 20 and shared.agreeing < 0.2 * shared.compared
+        self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
+        self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
+        if strange and blind_for > BLIND_SECONDS and not self._blind_for:
+            self.unsure = self.lost = True
+        self.blinded = blind_for > 0
+
+    def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
+        (x, y, yaw, z), last, motion = fit.pose, self.eye, self._motion
+        variance = self._yaw_variance + OVERCONFIDENCE * fit.yaw_variance + LEAST_WANDER**2
+        self._spin, offset = (yaw - last.yaw) / elapsed, 0.0 if math.isnan(self._offset) else self._offset
+        if motion.input_lag:  # what has not shown of the turns sent is still owed
+            owed = [0.0, math.degrees(guess.pose[2] - last.yaw) - self.owed, math.degrees(guess.pose[2] - last.yaw)]
+            self.owed = min(owed, key=lambda degrees: abs(degrees - math.degrees(guess.pose[2] - yaw)))
+            self.owed *= abs(self.owed) < (motion.input_lag + 1) * motion.turn_rate / motion.tick_rate
+        yaw, self._yaw_variance = consult(self._directions, self.scan, yaw, variance)
+        self.climb = max(min((z + offset * (abs(offset) < 0.12) - last.z) / elapsed, 30.0), -40.0) * (
+            not self._blind_for
+        )
+        self.eye, self.surprise = (
+            Viewpoint(x, y, z + offset, yaw, self._shot.tilt),
+            (x - guess.pose[0], y - guess.pose[1]),
+        )
+        self._last, scenery = (self._shot, self.eye), self._shot.scenery
+        trust = (
+            1.0 / (1 + 2 * scenery.grain + 100 * float(scenery.error.mean())) / elapsed
+        )  # poor range makes it jitter
+        vx, vy = velocity[0] + trust * self.surprise[0], velocity[1] + trust * self.surprise[1]
+        excess = max(math.hypot(vx, vy) / (1.5 * motion.top_speed), 1.0)
+        self.velocity = (vx / excess, vy / excess)

@@ -1,0 +1,38 @@
+"""What the controls that were sent should have done. It tells the estimator where to look, and what to doubt."""
+
+import math
+
+from ...contract.frame import Controls, clamp
+from ...contract.profile import Motion
+from ...world.geometry import Placement, Point, placed
+
+
+def wanted_velocity(motion: Motion, controls: Controls) -> Point:
+    """Ahead and left. Two keys go faster than one, unless the game has a mouse's kind of physics."""
+    forward, strafe, _ = motion.obeyed(controls)
+    pace = motion.speed / (
+        1.0 if "strafe" in motion.keys and not motion.mouse else max(math.hypot(forward, strafe), 1.0)
+    )
+    faster = motion.run if controls.run and "run" in motion.controls else (1.0, 1.0)
+    return forward * pace * faster[0], strafe * pace * faster[1]
+
+
+def predict(
+    motion: Motion, pose: Placement, velocity: Point, held: int, controls: Controls, elapsed: float
+) -> tuple[Placement, Point, int]:
+    """`held` counts the ticks for which a turn has been held."""
+    (x, y, yaw), (vx, vy), turn, push = pose, velocity, motion.obeyed(controls)[2], wanted_velocity(motion, controls)
+    ticks, run = min(max(round(elapsed * motion.tick_rate), 1), 30), controls.run and "run" in motion.controls
+    tick = elapsed / ticks
+    grip, turning = 1 - math.exp(-tick / motion.lag), 1 / motion.tick_rate / ticks if motion.mouse else tick
+    for _ in range(ticks):
+        yaw, held = yaw + math.radians(turn * motion.rate_after(held, run)) * turning, held + 1 if turn else 0
+        wanted = placed((0.0, 0.0, yaw), *push)
+        vx, vy = vx + grip * (wanted[0] - vx), vy + grip * (wanted[1] - vy)
+        x, y = x + vx * tick, y + vy * tick
+    return (x, y, yaw), (vx, vy), held
+
+
+def looked(motion: Motion, controls: Controls, elapsed: float) -> float:
+    """Degrees by which the view should have been raised."""
+    return motion.turn_rate * (1 / motion.tick_rate if motion.mouse else elapsed) * clamp(controls.look)

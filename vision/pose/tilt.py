@@ -1,0 +1,64 @@
+"""Which way is up, in a view that pitches and rolls. It needs fine depth."""
+
+import math
+
+import numpy as np
+
+from ...contract.kernels import kernel
+from ..camera import levelled
+from ..detect.models import is_linear
+from ..observation import Scenery
+
+COLUMNS = 32
+
+
+@kernel
+def _normals(scenery: Scenery) -> np.ndarray:
+    """Of the planes in view, towards the eye, in the camera's axes."""
+    depth, camera, stride = scenery.depth, scenery.camera, max(scenery.depth.shape[1] // COLUMNS, 1)
+    normals, count = np.empty((depth.size // stride**2 + sum(depth.shape), 3)), 0
+    for v in range(2, depth.shape[0] - 2, stride):
+        for u in range(2, depth.shape[1] - 2, stride):
+            at, west, east = 1 / depth[v, u], 1 / depth[v, u - 2], 1 / depth[v, u + 2]
+            north, south = 1 / depth[v - 2, u], 1 / depth[v + 2, u]
+            if (
+                0 < at < np.inf
+                and not scenery.owner[v, u]
+                and is_linear(west, at, east)
+                and is_linear(north, at, south)
+            ):
+                b, c = (west - east) / 4 * camera.focal, (north - south) / 4 * camera.focal_down
+                a = at - b * (camera.middle - u) / camera.focal - c * (camera.horizon - v) / camera.focal_down
+                size = -math.sqrt(a * a + b * b + c * c)
+                normals[count, 0], normals[count, 1], normals[count, 2], count = a / size, b / size, c / size, count + 1
+    return normals[:count]
+
+
+@kernel
+def find_tilt(scenery: Scenery, expected: float, doubt: float) -> tuple[float, float]:
+    """The pitch and roll, in radians, under which most planes are level or plumb."""
+    normals = _normals(scenery)
+    votes = np.zeros(90)
+    for x, _, z in normals:
+        at = round(math.degrees(-math.atan2(z, x) - expected))
+        for off in range(-2, 3):
+            votes[(at + off + 45) % 90] += (x * x + z * z) * (3 - abs(off))
+    votes = (votes + 1) * np.exp(-np.abs(np.radians(np.arange(90) - 45.0)) / doubt)
+    pitch, roll = expected + math.radians(votes.argmax() - 45), 0.0
+    for width in (0.1, 0.05, 0.02, 0.01):
+        tilt = (math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll))
+        pp, pr, rr, along_p, along_r = 1.0, 0.0, 1.0, 0.0, 0.0
+        for k in range(len(normals)):
+            x, y, z = levelled(tilt, normals[k, 0], normals[k, 1], normals[k, 2])
+            if abs(z) < 0.7:
+                weight = 1 / (1 + (z / width) ** 2) ** 2
+                pp, pr, rr = pp + weight * x * x, pr + weight * x * y, rr + weight * y * y
+                along_p, along_r = along_p - weight * x * z, along_r - weight * y * z
+            else:
+                weight = 1 / (1 + (x * x + y * y) / width**2) ** 2
+                pp, rr = pp + weight, rr + weight
+                along_p, along_r = along_p + weight * x * z, along_r + weight * y * z
+        determinant = pp * rr - pr * pr
+        pitch += (rr * along_p - pr * along_r) / determinant
+        roll += (pp * along_r - pr * along_p) / determinant
+    return pitch, roll

@@ -1,0 +1,1 @@
+"""How far away each pixel is, and how sure that is."""
