@@ -31,9 +31,18 @@ def _application() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for command in (
-        playing.run, playing.play, playing.replay, authoring.new, authoring.check, authoring.test, authoring.compare,
-        authoring.brain, authoring.api, measuring.experiment, serving.serve,
-    ):  # fmt: skip
+        playing.run,
+        playing.play,
+        playing.replay,
+        authoring.new,
+        authoring.check,
+        authoring.test,
+        authoring.compare,
+        authoring.brain,
+        authoring.api,
+        measuring.experiment,
+        serving.serve,
+    ):
         app.command()(command)
     for trainer in (evolving.combat, evolving.ladder):
         training.train.command()(trainer)

@@ -103,15 +103,9 @@ def compare(
     from ..lab.authoring import compare as lab
     from ..lab.parallel import Pool
     from ..lab.report.spreadsheet import write_csv
-    from ..lab.run.settings import Settings
 
     map = map or (lab.DEFAULT_MAPS if game == "arena" and mode != "defend" else None)
-    settings = Settings(
-        game=game, map=map, mode=mode, rules=rules, brain=brain, frozen=frozen, seconds=seconds, seed=seed,
-        episodes=episodes or (None if ".." in (map or "") else 30), renderer=renderer, size=o.parse_size(size),
-        plugins=o.load_plugins(plugins), chooser=chooser, opponent=opponent, skill=skill, style=style, team=team,
-        opponents=opponents, combat=combat,
-    )  # fmt: skip
+    settings = o.settings_from(locals(), episodes=episodes or (None if ".." in (map or "") else 30))
     if csv and not csv.resolve().parent.is_dir():
         raise InputError(f"{csv}: the folder {csv.parent} does not exist")
     with Pool(workers, scheduler) as pool:
@@ -159,11 +153,15 @@ def brain(
     head, rows = ["situation", *learned.matrix.priorities], [[key, *column.values()] for key, column in weights.items()]
     output.table(f"Weights after {learned.episodes} episodes", head, rows)
     levels = [
-        {"visits": level.visits, "floor_m2": round(len(level.floors) * CELL**2),
-         "tiles_stood_on": len(level.tiles), "things": len(level.things),
-         "goal_known": any(thing.kind == "goal" for thing in level.things)}
+        {
+            "visits": level.visits,
+            "floor_m2": round(len(level.floors) * CELL**2),
+            "tiles_stood_on": len(level.tiles),
+            "things": len(level.things),
+            "goal_known": any(thing.kind == "goal" for thing in level.things),
+        }
         for level in learned.levels
-    ]  # fmt: skip
+    ]
     titles = ("level", "visits", "floor, m2", "tiles stood on", "things", "goal known")
     output.table("Levels, most recent first", titles, [(n, *level.values()) for n, level in enumerate(levels, 1)])
     if csv:

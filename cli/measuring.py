@@ -14,7 +14,7 @@ from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
 _EXPERIMENTS = (
-    "detection, learning, goal, maps, recall, doom, openarena; rbot, fading, opponents, teamwork;"
+    "detection, learning, goal, maps, recall, rough, doom, exits, openarena; rbot, fading, opponents, teamwork;"
     " combat, traces; trainer, ladder."
 )
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
@@ -30,6 +30,7 @@ def experiment(
         int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")
     ] = None,
     seconds: o.Seconds = None,
+    skill: Annotated[int | None, Option(min=1, max=5, help="Doom's, for exits.")] = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
     workers: o.Workers = o.WORKERS,
@@ -48,7 +49,10 @@ def experiment(
         raise InputError(unknown("experiment", name, EXPERIMENTS))
     (out := out or Path("results")).mkdir(parents=True, exist_ok=True)
     with Pool(workers, scheduler, progress) as pool:
-        findings, output = EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, pool, seconds)), Output(as_json)
+        findings, output = (
+            EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, pool, seconds, skill)),
+            Output(as_json),
+        )
     for table in findings.tables:
         output.table(*table)
     data = {"kind": "experiment", "format": 1, "experiment": name, "plot": str(out / f"{name}.png"), **findings.data}
@@ -84,14 +88,10 @@ def perception(
     from ..games import adapter
     from ..lab.bench import perception as lab
     from ..lab.bench import presenting
-    from ..lab.run.settings import Settings
 
     earlier, output = lab.read_result(against) if against else None, Output(as_json)
-    settings = Settings(
-        game=game, map=map or adapter(game).bench_maps, mode=mode, renderer=renderer,
-        episodes=episodes, seconds=seconds or adapter(game).bench_seconds, seed=seed, profile=profile,
-        plugins=o.load_plugins(plugins),
-    )  # fmt: skip
+    own = {"map": map or adapter(game).bench_maps, "seconds": seconds or adapter(game).bench_seconds}
+    settings = o.settings_from(locals(), size=(320, 240), **own)
     if out:
         out.mkdir(parents=True, exist_ok=True)
     held_out = None

@@ -3,11 +3,14 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from ..contract import InputError
+
+if TYPE_CHECKING:
+    from ..lab.run.settings import Settings
 
 WORKERS = min(os.cpu_count() or 1, 4)
 
@@ -69,3 +72,12 @@ def load_plugins(paths: list[Path] | None) -> tuple[Path, ...]:
     for path in paths or ():
         load_plugin(path)
     return tuple(paths or ())
+
+
+def settings_from(arguments: dict[str, Any], **others: Any) -> "Settings":
+    """From those of a command's arguments that are named as settings are."""
+    from ..lab.run.settings import Settings
+
+    given = {name: value for name, value in arguments.items() if name in Settings.model_fields}
+    given |= {"size": parse_size(given["size"])} if isinstance(given.get("size"), str) else {}
+    return Settings(**given | {"plugins": load_plugins(given.get("plugins"))} | others)

@@ -35,6 +35,7 @@ def run(
     combat: o.Combat = "scripted",
     opponent: o.Opponent = "builtin",
     skill: o.Skill = None,
+    iwad: o.Iwad = None,
     style: o.Style = "balanced",
     team: o.Team = 1,
     opponents: o.Opponents = None,
@@ -57,18 +58,10 @@ def run(
     as_json: o.Json = False,
 ) -> None:
     """The bot plays. With no options: three episodes on a shipped map, in which it learns the way."""
-    from ..lab.run.settings import Settings
-
     os.environ["FRAMEBOT_TOKEN"] = token  # never among the settings, which are saved with results
     if frozen and independent:
         raise InputError("choose --frozen or --independent, not both")
-    settings = Settings(
-        game=game, map=map, mode=mode, rules=rules, brain=brain, frozen=frozen, independent=independent,
-        episodes=episodes, seconds=seconds, seed=seed, renderer=renderer, size=o.parse_size(size), textures=textures,
-        profile=profile, plugins=o.load_plugins(plugins), chooser=chooser, opponent=opponent, skill=skill, style=style,
-        team=team, opponents=opponents, cooperation=cooperation, opponent_cooperation=opponent_cooperation, loss=loss,
-        fading=fading, combat=combat, traces=traces,
-    )  # fmt: skip
+    settings = o.settings_from(locals())
     if workers == 1 and not scheduler:
         _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
     elif settings.keeps_learning:
@@ -93,6 +86,7 @@ def play(
     combat: o.Combat = "scripted",
     opponent: o.Opponent = "builtin",
     skill: o.Skill = None,
+    iwad: o.Iwad = None,
     style: o.Style = "balanced",
     team: o.Team = 1,
     opponents: o.Opponents = None,
@@ -108,7 +102,6 @@ def play(
 ) -> None:
     """You play, with keyboard and mouse. Tab shows what the bot makes of your view."""
     from ..games import adapter
-    from ..lab.run.settings import Settings
     from ..lab.run.sides import BUILTIN
     from ..lab.run.tracing import Tracer
 
@@ -120,12 +113,7 @@ def play(
         opponent = adapter(game).rules_for(map or "", mode)  # only framebots judge, or take --combat and --chooser
     opponents = 3 if mode == "judge" and opponents is None else opponents
     tracer = Tracer(traces := traces or (out or Path()) / "traces", "person")
-    settings = Settings(
-        game=game, map=map, mode=mode, episodes=episodes, seconds=seconds, seed=seed, renderer=renderer,
-        size=o.parse_size(size), textures=textures, chooser=chooser, opponent=opponent, skill=skill, style=style,
-        team=team, opponents=opponents, person=True, combat=combat,
-        progress=progress,
-    )  # fmt: skip
+    settings = o.settings_from(locals(), person=True, traces=None)
     _watch(settings, Output(as_json), False, 1.0, out, video, None, more=[tracer])
     if tracer.traces:
         say(f"Traces: {traces}")
@@ -178,9 +166,16 @@ def replay(
 
 
 def _watch(
-    settings: "Settings", output: Output, headless: bool, speed: float, out: Path | None, video: Path | None,
-    save_frames: Path | None, realtime: bool = False, more: Sequence[Any] = (),
-) -> None:  # fmt: skip
+    settings: "Settings",
+    output: Output,
+    headless: bool,
+    speed: float,
+    out: Path | None,
+    video: Path | None,
+    save_frames: Path | None,
+    realtime: bool = False,
+    more: Sequence[Any] = (),
+) -> None:
     from ..agent.rulebook.sources import Folder, digest
     from ..lab.bench.captures import FrameSaver
     from ..lab.report.judging import humanness

@@ -33,9 +33,15 @@ def serve(
     from ..games.remote.visit import Offer
 
     options = {
-        "map": map, "mode": mode, "seconds": seconds, "renderer": renderer, "size": size and o.parse_size(size),
-        "textures": textures, "skill": skill, "style": style,
-    }  # fmt: skip
+        "map": map,
+        "mode": mode,
+        "seconds": seconds,
+        "renderer": renderer,
+        "size": size and o.parse_size(size),
+        "textures": textures,
+        "skill": skill,
+        "style": style,
+    }
     offer = Offer(game, {name: value for name, value in options.items() if value is not None}, realtime)
     server = Server(offer, host, port, token, patience, clients, say)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -105,10 +105,16 @@ def show_run(output: Output, results: Sequence[Result], summary: dict[str, Any])
     match = any(result.opponent_score is not None for result in results)
     head = ("won", "score", "opponent", "deaths") if match else ("x shortest", "knew level", "score")
     rows = [
-        (n, r.map, r.ending, r.seconds, *((r.success, r.score, r.opponent_score, r.deaths) if match else
-         (r.detour, r.recognised, f"{r.score:g}")), r.kills)
+        (
+            n,
+            r.map,
+            r.ending,
+            r.seconds,
+            *((r.success, r.score, r.opponent_score, r.deaths) if match else (r.detour, r.recognised, f"{r.score:g}")),
+            r.kills,
+        )
         for n, r in enumerate(results, 1)
-    ]  # fmt: skip
+    ]
     output.table("Episodes", ("episode", "map", "ending", "seconds", *head, "kills"), rows)
     if levels := [f"{result.stats['level']:g}" for result in results if "level" in result.stats]:
         output.line(f"Levels faced: {' '.join(levels)}")

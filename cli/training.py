@@ -59,10 +59,10 @@ def eyes(
 
 @train.command()
 def sight(
-    out: Annotated[Path, Option(help="The ONNX file to write.")],
     levels: Annotated[list[str] | None, Argument(help="Doom: WAD files to learn from, besides Freedoom's.")] = None,
     game: o.Game = "arena",
     profile: o.Profile = None,
+    out: Model = None,
     lessons: Lessons = None,
     steps: Annotated[int, Option(min=1, help="Batches of 16 views.")] = 8000,
     workers: o.Workers = o.WORKERS,
@@ -73,7 +73,8 @@ def sight(
     from ..lab.parallel import Pool
     from ..lab.train.sight.fitting import train_sight
 
-    chosen, out = Profile.load(profile) if profile else profile_of(game), destination(out, "sight")
+    chosen = Profile.load(profile) if profile else profile_of(game)
+    out = destination(out, "sight", chosen)
     with Pool(workers, progress=progress) as pool:
         report(as_json, out, train_sight(game, chosen, out, levels or (), lessons, steps, pool), "views")
 

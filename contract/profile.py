@@ -69,6 +69,8 @@ class Motion(_Data):
     """Degrees a second at full turn."""
     step_height: PositiveFloat
     """Anything taller is in the way."""
+    turn_slip: PositiveFloat = 0.1
+    """The share by which a turn may differ from what was sent."""
     slow_turn_ticks: NonNegativeInt = 0
     """A turn key gives half the walking rate until it has been held for this many ticks."""
     run: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (1.0, 1.0, 1.0)

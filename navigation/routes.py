@@ -105,7 +105,7 @@ class Search:
         links = [(*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1)) for k in self._links]
         errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
-        tables = _prepare(self._columns, self._state, np.reshape(links, (-1, 7)), np.reshape(errands, (-1, 5)))
+        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 7)), np.reshape(errands, (-1, 5)))
         self._task = _Task(
             _floats(start),
             _floats(wish.place or (math.nan,) * 3),
@@ -118,7 +118,7 @@ class Search:
             np.array(world.dead_ends if math.isfinite(wish.frontier) or wish.stale_before else [], float).reshape(
                 -1, 3
             ),
-            *tables,
+            *prepared,
         )
         self._nodes[0] = self._first = _begin(self._columns, self._state, self._task.start)
         self._end = _SEARCHING if self._first >= 0 else _NO_WAY

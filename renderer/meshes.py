@@ -20,8 +20,9 @@ class Mesh:
         self._stage, self._count = stage, stage.walls.size
         self._cells = np.arange(self._count).reshape(stage.walls.shape)
         solid, (floors, ceilings) = stage.walls > 0, stage.relief.heights
-        faces = [self._level(*np.nonzero(stage.crates if stage.flat else ~solid), 0)]
-        faces += [] if stage.flat else [self._level(*np.nonzero(~solid), 1)[:, ::-1]]
+        y, x = np.nonzero(stage.crates if stage.flat else ~solid)
+        faces = [self._level(y, x, 0)]
+        faces += [] if stage.flat else [self._level(y, x, 1)[:, ::-1]]
         for way in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             wall, moves, floor, ceiling = (
                 np.roll(grid, (-way[1], -way[0]), (0, 1)) for grid in (solid, stage.movers, floors, ceilings)
@@ -29,7 +30,8 @@ class Mesh:
             parts = {"wall": wall, "lower": ~wall & (floor > floors), "upper": ~wall & (ceiling < ceilings)}
             for part, where in parts.items():
                 either_moves = (moves | stage.movers) & ~wall & (part != "wall")
-                faces.append(self._side(*np.nonzero(~solid & (where | either_moves)), way, part))
+                y, x = np.nonzero(~solid & (where | either_moves))
+                faces.append(self._side(y, x, way, part))
         quads = np.concatenate(faces)
         places = quads[:, 0, :2] // (CHUNK * CELL)
         chunks, owner, sizes = np.unique(places, axis=0, return_inverse=True, return_counts=True)

@@ -51,8 +51,12 @@ def test_a_situation_is_keyed_by_names_and_bins_whatever_their_order(tmp_path):
 
 
 def test_a_reflex_suspends_a_plan_which_then_resumes(tmp_path):
-    reflex = rule("Jolt", 'state.done = true DoAction("wait", 0.2)', ruletype=1,
-                  more='function When() return Query("Time") > 0.1 and not state.done end')  # fmt: skip
+    reflex = rule(
+        "Jolt",
+        'state.done = true DoAction("wait", 0.2)',
+        ruletype=1,
+        more='function When() return Query("Time") > 0.1 and not state.done end',
+    )
     match = Match(tmp_path, {"plans/a.lua": rule(body='DoAction("wait", 1)'), "reflexes/b.lua": reflex}).run(32)
     assert match.events("Plan")[:4] == ["start", "suspend", "resume", "success"]
 

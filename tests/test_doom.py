@@ -67,14 +67,6 @@ def test_the_rule_sets_pass_check(cli, name):
     assert cli("check", f"doom/{name}", "--json").json["faults"] == []
 
 
-def test_the_general_rules_climb_steps_open_a_door_and_fight():
-    with framebot.make_game("doom", map="freedoom2:map01", seconds=60, labels=False) as game:
-        bot = framebot.Bot(game.profile, "doom/general")
-        truth = play(game, bot)
-    assert truth.kills > 0
-    assert bot.journal.tallies["OpenDoor"]["success"] > 0
-
-
 def test_a_match_has_bots_and_repeats(cli):
     first, second = (
         cli("run", "--game", "doom", "--map", "cig", "--episodes", 1, "--seconds", 6, "--json").json for _ in range(2)

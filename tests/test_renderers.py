@@ -82,7 +82,11 @@ def test_many_openings_leave_no_gl_object_behind(renderer):
 @only_opengl
 def test_without_gl_the_error_says_what_to_install(renderer):
     command = [sys.executable, "-m", "framebot.main", "run", "--renderer", renderer]
-    done = subprocess.run(command, env={"GLCONTEXT_LINUX_LIBEGL": "none.so", "__EGL_VENDOR_LIBRARY_FILENAMES": "none"},
-                          capture_output=True, text=True)  # fmt: skip
+    done = subprocess.run(
+        command,
+        env={"GLCONTEXT_LINUX_LIBEGL": "none.so", "__EGL_VENDOR_LIBRARY_FILENAMES": "none"},
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 2
     assert "apt install libegl1" in done.stderr

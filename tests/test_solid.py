@@ -10,9 +10,12 @@ from framebot import Controls, Frame
 from framebot.agent.beliefs.knowledge import WorldModel
 from framebot.agent.beliefs.statues import Statues
 from framebot.contract.things import Box, Object
+from framebot.navigation.ground import floor_along
+from framebot.navigation.routes import Errand, Search, Wish
+from framebot.vision.detect.cascade import find_things
+from framebot.vision.eye import Eye
 from framebot.vision.percepts import Percepts
-from framebot.vision.routes import TO_PLACE, Search
-from framebot.vision.sight import Eye
+from framebot.world.floors import UNKNOWN, floor_near, ground_at
 
 PROFILE = framebot.Profile.load("openarena")
 EYE, WIDTH, HEIGHT = PROFILE.view.eye_height, 320, 240
@@ -47,17 +50,21 @@ def mapped(boxes, **pose):
     perception = framebot.Perception(PROFILE)
     for tick in range(4):
         perception.see(view(boxes, time=tick / 40, **pose))
-    return perception.grid
+    return perception.world
 
 
-def walkable(grid, place):
-    search = Search(grid, (0.0, 0.0), TO_PLACE, place)
+def route_to(world, place, start=(0, 0, 0)):
+    search = Search(world, start, Wish(errands=[Errand((*place, math.nan), within=0.3)]))
     search.advance(100_000)
-    return search.route() is not None and all(grid.evidence_at(x, y) < 0 for x, y in search.route())
+    return search.route()
+
+
+def walkable(world, place, start=(0, 0, 0)):
+    return (route := route_to(world, place, start)) is not None and not route.links
 
 
 def test_a_curved_thing_is_a_candidate_and_the_planes_round_it_are_not():
-    found = Eye(PROFILE).look(view(ROOM, pitch=-15, ball=(6, 0, 0.5))).found
+    found = find_things(Eye(PROFILE).look(view(ROOM, pitch=-15, ball=(6, 0, 0.5))), models=True)
     [(left, top, right, bottom, _)] = [box for box in found.boxes.tolist() if box[4] > 40]
     assert (right - left, bottom - top) == pytest.approx((27, 27), abs=3)
     assert (left + right) / 2 == pytest.approx(160, abs=1)
@@ -74,9 +81,9 @@ def test_a_turn_that_shows_a_frame_late_is_not_sent_twice():
     perception = framebot.Perception(PROFILE)
     perception.see(view(ROOM))
     assert perception.see(view(ROOM, time=0.025), Controls(turn=0.5)).pose.yaw == pytest.approx(0, abs=0.1)
-    assert perception.odometer.owed == pytest.approx(9)
+    assert perception.estimator.owed == pytest.approx(9)
     assert perception.see(view(ROOM, yaw=9, time=0.05), Controls()).pose.yaw == pytest.approx(9, abs=0.1)
-    assert perception.odometer.owed == 0
+    assert perception.estimator.owed == 0
 
 
 def test_stairs_can_be_walked_and_a_ledge_of_their_height_cannot():
@@ -98,7 +105,7 @@ def test_the_head_of_stairs_that_it_has_climbed_is_no_chasm():
     for tick, (x, z, yaw) in enumerate(climb + [(12.25, 2.5, yaw) for yaw in range(0, 190, 10)]):
         percepts = perception.see(view(ROOM + stairs, x, 0, z, yaw, -8, tick / 40))
     assert percepts.pose[:2] == pytest.approx((12.25, 0), abs=0.3)
-    assert all(perception.grid.evidence_at(x, 0) < 0 for x in np.arange(2, 12, 0.25))
+    assert walkable(perception.world, (2, 0), start=(12.25, 0, 2.5))
 
 
 def test_the_floor_under_a_bridge_can_be_walked():
@@ -107,28 +114,39 @@ def test_the_floor_under_a_bridge_can_be_walked():
 
 @pytest.mark.parametrize("below", [[], [((3, -6, -1.3), (15, 6, -0.3), LAVA)]])
 def test_a_chasm_or_lava_ends_the_floor(below):
-    grid = mapped([*WALLS, ((-5, -6, -2), (4, 6, 0)), *below], pitch=-10)
-    assert walkable(grid, (3, 0))
-    assert any(grid.evidence_at(x, 0) > 0 for x in np.arange(3.75, 5.3, 0.25))
+    world = mapped([*WALLS, ((-5, -6, -2), (4, 6, 0)), *below], pitch=-10)
+    assert walkable(world, (3, 0))
+    assert 3.5 < floor_along(world.floors.columns, (2.5, 0.0, 0.0), 9.0, 0.0)[0] + 2.5 < 5.3
 
 
-@pytest.mark.parametrize(("depth", "daring", "open"), [(3, False, False), (3, True, True), (7, True, False)])
-def test_only_a_daring_map_leads_over_a_ledge_and_only_over_a_safe_one(depth, daring, open):
+@pytest.mark.parametrize(("depth", "safe"), [(3, True), (7, False)])
+def test_a_ledge_leads_down_if_the_fall_is_safe_and_never_up(depth, safe):
     perception = framebot.Perception(PROFILE)
-    perception.dare(daring)
     boxes = [*WALLS, ((-5, -6, -9), (2, 6, 0)), ((2, -6, -9), (15, 6, -depth))]
     for tick in range(7):
         perception.see(view(boxes, pitch=-15 - tick, time=tick / 40))
-    assert walkable(perception.grid, (1, 0))
-    assert (perception.grid.evidence_at(2.9, 0) < 0) == open
+    down = route_to(perception.world, (12, 0))
+    assert [link.kind for link in down.links.values()] == ["drop"] if safe else down is None
+    assert route_to(perception.world, (1.5, 0), start=(12, 0, -depth)) is None
 
 
-def test_a_teleporter_starts_a_new_map():
+def test_a_bridge_and_the_floor_under_it_are_both_kept():
+    perception, boxes = framebot.Perception(PROFILE), [*ROOM, ((6, -5, 2.2), (9, 5, 2.5))]
+    for tick, z in enumerate(np.arange(0, 3, 0.1)):
+        perception.see(view(boxes, z=z, pitch=-10, time=tick / 40))
+    heights = [floor_near(perception.world.floors.columns, 7.5, 0.0, z, 1.0)[0] for z in (0.5, 2.0)]
+    assert heights == pytest.approx([0, 2.5], abs=0.15)
+
+
+def test_a_teleporter_starts_a_submap_and_the_old_one_is_kept():
     perception, hall = framebot.Perception(PROFILE), [((-2, -1, -1), (3, 1, -0.9)), ((3, -9, -9), (4, 9, 9))]
     perception.see(view(ROOM))
-    perception.see(view(hall, yaw=20, time=0.025), Controls())
-    assert perception.odometer.lost
-    assert perception.grid.evidence_at(8, 0) == 0
+    for tick in range(1, 16):
+        pose = perception.see(view(hall, yaw=20, time=tick / 40), Controls()).pose
+    world = perception.world
+    assert len(world.submaps) == 2
+    assert ground_at(world.floors.columns, pose.x + 8, pose.y, 0.0) == UNKNOWN
+    assert walkable(world, (8, 0))
 
 
 @pytest.mark.parametrize(("paint", "near"), [((LAVA,), True), ((), False)])
@@ -137,8 +155,7 @@ def test_lava_is_kept_in_mind_for_a_while(paint, near):
     perception.see(view([*WALLS, ((-5, -6, -2), (4, 6, 0)), ((3, -6, -1.3), (15, 6, -0.3), *paint)]))
     for tick in range(1, 9):
         perception.see(view(ROOM, time=tick / 40))
-    assert perception.near_hazard(1) == near
-    assert not perception.near_hazard(0.1)
+    assert perception.since_harm_seen == (pytest.approx(0.2) if near else math.inf)
 
 
 @pytest.mark.parametrize(("speed", "fired", "ignored"), [(0, 0.1, True), (0, 0, False), (6, 0.1, False)])
@@ -160,3 +177,13 @@ def test_pushing_on_at_half_speed_is_swimming_until_the_body_runs(speed, push, s
     assert world.now.swimming == swimming
     world.revise(Percepts(2.0, velocity=(9, 0)), Controls(1))
     assert not world.now.swimming
+
+
+def test_a_statue_is_hidden_from_every_belief_and_walls_count_as_mapped():
+    perception = framebot.Perception(PROFILE)
+    perception.see(view(ROOM))
+    world, statue = WorldModel(perception), Object("enemy", Box(150, 100, 20, 40), 10, 0, id=1, velocity=(0, 0))
+    for tick in range(20):
+        world.revise(Percepts(tick / 10, objects=[statue]), Controls(fire=True))
+    assert (world.now.enemies, world.seen("enemy"), world.now.percepts.objects) == ([], [], [])
+    assert world.now.mapped > 20

@@ -16,8 +16,7 @@ from framebot.agent.strategy.solving import expected_utilities
 from framebot.agent.strategy.variables import OBSERVED, STATE
 from framebot.contract.things import STRATEGIES
 from framebot.lab.train.strategy.cases import read_cases, write_cases
-from framebot.vision.grid import Grid
-from framebot.world.things import ThingMemory
+from framebot.world.things import Things
 
 SHIPPED = framebot.Profile.load("arena").diagram
 SHORT = ("run", "--mode", "domination", "--episodes", 1, "--seconds", 12, "--json")
@@ -155,8 +154,8 @@ def test_the_shipped_diagram_beats_skill_2(cli):
 
 
 def test_a_lost_point_is_taken_to_be_the_one_unseen_longest():
-    memory, now = ThingMemory(Grid(), 0.5), framebot.Percepts(time=9, held=3, rival_held=0)
-    things, points = [memory.recall("point", 10.0 * n, 5.0) for n in range(3)], Points(memory)
+    memory, now = Things(), framebot.Percepts(time=9, held=3, rival_held=0)
+    things, points = [memory.recall("point", 10.0 * n, 5.0) for n in range(3)], Points(memory, 3)
     points.revise(now)
     for thing, time in zip(things, (8, 1, 9), strict=True):
         points.learn(thing, "ours", time)

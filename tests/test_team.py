@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import framebot
 from framebot.agent.beliefs.radio import MAX_BYTES
 from framebot.games.arena.combat import hurt
-from framebot.vision.camera import inverse, placed
+from framebot.world.geometry import inverse, placed
 from framebot.world.landmarks import align
 
 HALL = "##########\n#S....H.D#\n#......W.#\n#S...A.DM#\n#.......D#\n##########"

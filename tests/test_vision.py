@@ -10,7 +10,7 @@ from framebot import Controls, Frame
 from framebot.lab.bench import perception as bench
 from framebot.lab.parallel import quietly
 from framebot.lab.run.settings import Settings
-from framebot.vision.routes import TO_PLACE, Search
+from framebot.navigation.routes import Search, Wish
 
 
 def accuracy(degrade=False, **options):
@@ -94,9 +94,9 @@ def test_a_search_spread_over_frames_finds_the_same_route():
     with arena() as game:
         perception = framebot.Perception(game.profile)
         perception.see(game.reset(0))
-    whole, spread = (Search(perception.grid, (0, 0), TO_PLACE, (6, 0)) for _ in range(2))
+    whole, spread = (Search(perception.world, (0, 0, 0), Wish((6, 0, 0))) for _ in range(2))
     assert whole.advance(10**5)
     assert not spread.advance(5)
     while not spread.advance(5):
         pass
-    assert np.array_equal(whole.route(), spread.route())
+    assert np.array_equal(whole.route().points, spread.route().points)

@@ -83,7 +83,9 @@ class Floors:
         used, used_patches = old.counts.tolist()
         if used + chunks > len(old.corners):
             room = used + used // 2 + chunks + chunks // 2
-            cells: dict[str, Any] = {name: _grown(getattr(old, name), room * AREA) for name in ("floors", "blocks", "first_patch")}
+            cells: dict[str, Any] = {
+                name: _grown(getattr(old, name), room * AREA) for name in ("floors", "blocks", "first_patch")
+            }
             table = np.zeros((4 << room.bit_length(), 2), np.int64)
             self.columns = old._replace(table=table, corners=_grown(old.corners, room), **cells)
             _index_chunks(self.columns)

@@ -81,7 +81,7 @@ class KnownLevel:
             for table, source, heights in pairs:
                 rows = np.flatnonzero(_within(source, submap))
                 table[rows, :2] = source[rows, :2] @ _rotation(placement[2]) + placement[:2]
-                table[np.ix_(rows, heights)] += rise
+                table[rows[:, None], np.array(heights, int)] += rise
             rows = np.flatnonzero(_within(self.patches, submap))
             patches[rows] = moved_patches(self.patches[rows], placement)
             patches[rows, Z] += rise
@@ -93,7 +93,8 @@ class KnownLevel:
         moves = dict(moves)
         for submap in (submap for submap in self.submaps if submap not in moves):
             taken.add(free := free_submap(taken))
-            moves[submap] = ((*np.subtract(origin_of(free), origin_of(submap)).tolist(), 0.0), 0.0)
+            dx, dy = np.subtract(origin_of(free), origin_of(submap)).tolist()
+            moves[submap] = ((dx, dy, 0.0), 0.0)
         return self.moved(Shift(moves))
 
     def extended(self, visit: "KnownLevel", submap: Submap, placement: Placement, rise: float) -> "KnownLevel":

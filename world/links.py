@@ -4,9 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from .geometry import Shift, Spot
 
-WALK, STEP, DROP, JUMP, DOOR, LIFT, TELEPORT, PAD = KINDS = (
-    "walk", "step", "drop", "jump", "door", "lift", "teleport", "pad",
-)  # fmt: skip
+WALK, STEP, DROP, JUMP = "walk", "step", "drop", "jump"
+DOOR, LIFT, TELEPORT, PAD = "door", "lift", "teleport", "pad"
 """Walks and steps follow from the floors' heights, and are not stored."""
 COSTS = {DROP: 2.0, JUMP: 8.0, DOOR: 5.0, LIFT: 25.0, TELEPORT: 4.0, PAD: 6.0}
 """In metres of walking, beyond the way itself."""

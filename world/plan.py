@@ -48,7 +48,7 @@ def plan_of(floors: Floors, x: float, y: float, reach: float) -> Plan:
 
 
 def coloured(plan: Plan, palette: np.ndarray) -> np.ndarray:
-    """North at the top. The palette has a colour for each kind; higher floor is lighter, and what is recalled fainter."""
+    """North at the top. The palette has a colour for each kind; higher floor is lighter, and recalled fainter."""
     image, floor = palette[plan.kinds].astype(np.float32), np.isin(plan.kinds, (FLOOR, HARMFUL))
     if floor.any():
         image[floor] += 30 * np.tanh((plan.heights[floor] - np.median(plan.heights[floor])) / 3)[:, None]

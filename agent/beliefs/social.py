@@ -168,9 +168,16 @@ class SocialModel:
         enemies = [_short((t.x, t.y)) for t in memory.present("enemy") if t.seen_at == time and not t.told]
         emptied = [_short((t.x, t.y)) for t in memory.all if t.gone_at and time - t.gone_at < NEWS_SECONDS]
         return Report(
-            self._life, _short(percepts.pose[:2]), percepts.health, [(kind, *_short((x, y))) for kind, x, y in turn],
-            held[:3], enemies[:2], emptied[:2], self.claim and _short(self.claim), self.pact,
-        )  # fmt: skip
+            self._life,
+            _short(percepts.pose[:2]),
+            percepts.health,
+            [(kind, *_short((x, y))) for kind, x, y in turn],
+            held[:3],
+            enemies[:2],
+            emptied[:2],
+            self.claim and _short(self.claim),
+            self.pact,
+        )
 
 
 def _landmarks(memory: Things) -> list[Item]:

@@ -58,9 +58,12 @@ class Script:
         self.path, self._answer = path, answer
         self._escaped: BaseException | None = None
         self._lua = lua = LuaRuntime(
-            encoding=None, register_eval=False, register_builtins=False, unpack_returned_tuples=True,
+            encoding=None,
+            register_eval=False,
+            register_builtins=False,
+            unpack_returned_tuples=True,
             max_memory=(MEGABYTES + 4) << 20,
-        )  # fmt: skip
+        )
         patterns, order, library, sandbox = (
             lua.compile(_source(name), name=b"=sandbox") for name in ("patterns", "order", "library", "sandbox")
         )

@@ -10,7 +10,7 @@ from typing import Protocol
 from ...contract.errors import InputError, cause, unknown
 
 FOLDERS = ("plans", "reflexes", "team", "lib")
-SITUATIONS, SETTINGS = "situations.lua", "settings.lua"
+SITUATIONS, SETTINGS, COMMON = "situations.lua", "settings.lua", "common.txt"
 MAX_FILE_BYTES = 256 << 10
 MAX_FILES = 200
 MAX_LIBRARY_CHARACTERS = 500_000
@@ -88,7 +88,7 @@ class Folder:
     def _read(self) -> bool:
         stamps = {}
         for top in os.scandir(self.path):
-            if top.name.lower() in (SITUATIONS, SETTINGS):
+            if top.name.lower() in (SITUATIONS, SETTINGS, COMMON):
                 entries = {top.name.lower(): top}
             elif top.name.lower() in FOLDERS and top.is_dir():
                 entries = {f"{top.name.lower()}/{e.name}": e for e in os.scandir(top.path) if _is_rule_file(e.name)}
@@ -103,8 +103,28 @@ class Folder:
         if len(stamps) > MAX_FILES:
             raise InputError(f"{self.path}: a rule set has at most {MAX_FILES} files")
         files = {name: read_text(Path(stamps[name][0])) for name in sorted(stamps)}
+        files = dict(sorted((_common(files.pop(COMMON, "")) | files).items()))
         changed, self.files, self._stamps = files != self.files, files, stamps
         return changed
+
+
+def _common(listing: str) -> Files:
+    """The shipped common rules that a set names, one to a line. A file of its own takes the place of any."""
+    if listing.startswith(UNREADABLE):
+        return {COMMON: listing}
+    root, names = (
+        SHIPPED / "common",
+        [name for line in listing.splitlines() if (name := line.partition("#")[0].strip())],
+    )
+    known = {path.relative_to(root).as_posix().lower(): path for path in root.glob("*/*.lua")} if names else {}
+    files = {}
+    for name in names:
+        if path := known.get(name.lower()):
+            files[path.relative_to(root).as_posix()] = read_text(path)
+        else:
+            choices = [path.relative_to(root).as_posix() for path in known.values()]
+            files[COMMON] = UNREADABLE + unknown("common rule", name[:60], choices)
+    return files
 
 
 def _is_rule_file(name: str) -> bool:

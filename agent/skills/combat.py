@@ -20,9 +20,16 @@ LOST_SECONDS = 0.4
 
 @skill(timeout=10)
 def fight(
-    body: Body, target: Any = None, *, keep: float = 5.0, weapon: int | None = None, move: bool | str = True,
-    range: float = math.inf, shots: float = math.inf, pursue: float = 0.0,
-) -> Steps:  # fmt: skip
+    body: Body,
+    target: Any = None,
+    *,
+    keep: float = 5.0,
+    weapon: int | None = None,
+    move: bool | str = True,
+    range: float = math.inf,
+    shots: float = math.inf,
+    pursue: float = 0.0,
+) -> Steps:
     """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach" or "weave". Goes after a hidden one for `pursue` seconds. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
@@ -32,7 +39,7 @@ def fight(
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
         if shots <= 0 and body.percepts.time >= body.trigger.fired_at + gun.windup:
             return True, "fired"
-        if body.percepts.ammo == 0:
+        if body.percepts.ammo == 0 and not (body.percepts.rounds and body.knowledge.world.arms.loaded()):
             return False, "no ammo"
         scored = kills is not None and (body.percepts.kills or 0) > kills
         if scored or any(seen.id == wanted and seen.kind == "corpse" for seen in body.percepts.objects):

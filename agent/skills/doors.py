@@ -33,7 +33,7 @@ def use(body: Body) -> Steps:
 
 @skill(timeout=40)
 def operate(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
-    """Goes through a door, presses a switch, rides a lift or takes a teleport. Fails with "solid", or as `goto` does."""
+    """Takes a door, a lift or a teleport, or presses a switch. Fails with "solid", or as `goto` does."""
     thing = (place := body.locate(target)) and thing_at(body, target, place)
     if not thing or thing.kind not in FIXTURES:
         return False, "no target"
@@ -57,7 +57,7 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 
 @skill(timeout=30)
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
-    """Takes the likeliest way on: a frontier, door, switch, lift or teleport; then what may have changed or been missed."""
+    """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER)
     if not (route := (yield from find_route(body, wish, just_ahead(body)))):
@@ -72,6 +72,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     if not route:
         notes.sweep_from = world.frame
         return False, "nothing left"
+    notes.pursuing = "frontier" if route.goal == FRONTIER else "second look"
     if route.goal == FRONTIER:
         return (yield from see_past(body, route, shoot, None))
     if route.goal != STALE:
@@ -85,11 +86,12 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
     world, goal, locked = body.map, tuple(route.points[-1].tolist()), leads.is_locked(body.map, thing)
 
     def over() -> Result | None:
-        if thing.refuted or (leads.is_locked(world, thing) and not locked):
+        if thing.refuted or thing.gone or (leads.is_locked(world, thing) and not locked):
             return False, "gone"
         gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
         return (True, "arrived") if gap < NEAR + 0.4 * (thing.kind == TELEPORT) else None
 
+    body.notes.pursuing = thing.kind if thing.id else "plain wall"
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route))
     worked = (yield from _work(body, thing)) if ok else None
     if worked is None:
@@ -107,6 +109,12 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
 
 def _work(body: Body, thing: Thing) -> Any:
     world = body.map
+    if thing.kind == "key":
+        for _ in range(round(1.5 / body.elapsed)):
+            if not thing.gone:
+                yield body.approach((thing.x, thing.y), body.pose.yaw)
+        thing.tries.note(thing.gone, world.era)
+        return thing.gone
     if thing.kind == TELEPORT:
         if (worked := (yield from cross(body, Link(TELEPORT, thing.spot, thing.spot, thing.tries)))) is False:
             mark_floor(world.floors.columns, *thing.spot, thing.width / 2 + 0.5, 0.0)

@@ -6,7 +6,7 @@ from ...contract import Controls
 from ...contract.frame import clamp
 from ...contract.profile import Motion
 from ...contract.things import wrap
-from ...navigation.ground import ANY, floor_along, room_along
+from ...navigation.ground import SAFE, floor_along, room_along
 from ...vision.perception import Perception
 from ...world.floors import UNKNOWN
 from ...world.geometry import Point, Spot, placed
@@ -40,7 +40,7 @@ class Gait:
     def room(self, start: Spot, end: Point) -> float:
         """Metres that the map leaves free along a line. Where a fall hurts, only known floor is free."""
         columns = self._perception.world.floors.columns
-        free = room_along(columns, start, *end, ANY)
+        free = room_along(columns, start, *end, SAFE)
         return min(free, floor_along(columns, start, *end)[0]) if self.wary else free
 
     def move(self, heading: float, speed: float, face: float | None, elapsed: float, daring: bool) -> Controls:

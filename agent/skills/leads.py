@@ -14,7 +14,7 @@ from ...world.things import Thing
 from .notes import Notes
 
 FRONTIER, STALE = 30.0, 25.0
-PRICES = {"switch": 5.0, DOOR: 28.0, LIFT: 45.0, TELEPORT: 70.0, "exit": 0.0}
+PRICES = {"switch": 5.0, DOOR: 28.0, LIFT: 45.0, TELEPORT: 70.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
 BY_THE_SIGN = 4.0
@@ -27,7 +27,11 @@ class Lead(NamedTuple):
 
     @property
     def errand(self) -> Errand:
-        return Errand(stand_for(self.thing), self.price, 1.5 if self.thing.kind == "exit" else 0.75)
+        return Errand(
+            stand_for(self.thing),
+            self.price,
+            1.5 if self.thing.kind == "exit" else 1.0 if self.thing.kind == "key" else 0.75,
+        )
 
 
 def is_locked(world: World, thing: Thing) -> bool:
@@ -47,6 +51,8 @@ def likely(world: World) -> list[Lead]:
     leads, signs = [], world.things.present("exit")
     for thing in world.things.present():
         tries = thing.tries
+        if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
+            leads.append(Lead(thing, AGAIN * tries.count))
         if thing.kind in FIXTURES and leads_on(world, thing) and not is_locked(world, thing):
             if thing.kind in (DOOR, LIFT) and not tries.count and is_standable(world.floors.columns, *_behind(thing)):
                 continue
@@ -67,9 +73,11 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
     if (patches := len(world.floors.patches)) > notes.panels_from + 20:
         tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
         notes.panels = tried + [new for new in find_panels(world.floors) if not any(map(new.is_at, tried))]
-    fixtures = [thing for thing in world.things.present() if thing.kind in FIXTURES]
+    fixtures = [thing for thing in world.things.present() if thing.kind in PRICES]
     fixtures = [
-        t for t in fixtures if t.kind == "switch" or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
+        t
+        for t in fixtures
+        if t.kind in ("switch", "key") or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
     ]
     leads = [Lead(t, PRICES[t.kind] + AGAIN * (t.tries.count**2 + is_locked(world, t))) for t in fixtures]
     return leads + [Lead(p, PLAIN_WALL * (1 + 3 * p.tries.count) - JAMB * p.weight) for p in notes.panels]

@@ -22,6 +22,8 @@ class Trigger:
 class Notes:
     route: np.ndarray | None = None
     """The route being followed, for the viewer."""
+    pursuing: str = ""
+    """What `advance` is after."""
     looked_round: float = 0.0
     """Degrees turned on the spot at a frontier, kept across timeouts."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)

@@ -9,15 +9,25 @@ SLICE_SECONDS = 2.5
 ACTION, NEXT_ACTION = "Action", "Action_1"
 GRADES, RANGES, YES_NO = ("Poor", "Normal", "Good"), ("Near", "Far"), ("No", "Yes")
 STATE = {
-    "Health": GRADES, "Armor": GRADES, "Weapon": GRADES, "Ammo": ("Low", "Enough"), "CDom": ("0", "1", "2", "3"),
-    "distDomination": RANGES, "distHealth": RANGES, "distWeapon": RANGES, "Enemy": (*RANGES, "Unknown"),
-}  # fmt: skip
+    "Health": GRADES,
+    "Armor": GRADES,
+    "Weapon": GRADES,
+    "Ammo": ("Low", "Enough"),
+    "CDom": ("0", "1", "2", "3"),
+    "distDomination": RANGES,
+    "distHealth": RANGES,
+    "distWeapon": RANGES,
+    "Enemy": (*RANGES, "Unknown"),
+}
 """As they are at a decision. With `_1`, a slice later."""
 EVENTS = dict.fromkeys(("Die", "Kill", "Gain", "Loss"), YES_NO)
 """Whether they happen in the slice after a decision. With `_1`, in the slice after that."""
 OBSERVED = {
-    **STATE, **EVENTS, **{f"{name}_1": states for name, states in (STATE | EVENTS).items()}, "CDom_2": STATE["CDom"]
-}  # fmt: skip
+    **STATE,
+    **EVENTS,
+    **{f"{name}_1": states for name, states in (STATE | EVENTS).items()},
+    "CDom_2": STATE["CDom"],
+}
 Case = dict[str, str]
 """The state of every observed variable and both actions."""
 
@@ -30,9 +40,12 @@ def state_of(knowledge: KnowledgeBase, readings: dict[str, int], enemy: float | 
     near = 0.8 * profile.motion.speed * SLICE_SECONDS
 
     def range_of(things: list[Thing]) -> str:
-        return RANGES[not health or all(
-            (thing.route or math.inf) > near or math.dist(pose[:2], (thing.x, thing.y)) > near for thing in things
-        )]  # fmt: skip
+        return RANGES[
+            not health
+            or all(
+                (thing.route or math.inf) > near or math.dist(pose[:2], (thing.x, thing.y)) > near for thing in things
+            )
+        ]
 
     present = mental.things.present
     return {

@@ -74,7 +74,7 @@ class Terrain:
         return not self._solid[int(y / CELL)][int(x / CELL)]
 
     def ray(self, x: float, y: float, angle: float, limit: float, low: bool = False, z: float = 0.0) -> float:
-        """Metres that a shot from feet at `z` flies, up to `limit`. With `low`, crates, doors and ledges stop it too."""
+        """Metres that a shot from feet at `z` flies, up to `limit`. If `low`, crates, doors and ledges stop it."""
         return self.strike(x, y, angle, limit, low, z)[0]
 
     def strike(self, x: float, y: float, angle: float, limit: float, low: bool, z: float) -> tuple[float, Cell | None]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ...contract import InputError
 from ...contract.game import Game
 from .campaign import Campaign, names_levels, names_range, read_tour
 from .game import Scenario
@@ -32,6 +33,10 @@ class Doom(Scenario):
 
     @classmethod
     def expand(cls, map: str) -> list[str]:
+        if Path(map).is_dir() and map.lower() not in OWN_RULES:
+            if not (files := sorted(str(path) for path in Path(map).iterdir() if path.suffix.lower() == ".wad")):
+                raise InputError(f"{map}: this folder holds no .wad file")
+            return files
         names = [map] if Path(map.rpartition(":")[0] or map).is_file() else [name.strip() for name in map.split(",")]
         return [name for name in names for _ in (read_tour(name).levels if names_range(name) else [name])]
 

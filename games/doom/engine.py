@@ -28,10 +28,15 @@ class Engine:
         self._folder = Path(tempfile.mkdtemp(prefix="framebot-doom-"))
         with (self._folder / "log").open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", host.__file__, self._folder], cwd=self._folder, stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE, stderr=log, start_new_session=True, pipesize=1 << 20,
+                [sys.executable, "-P", host.__file__, self._folder],
+                cwd=self._folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                start_new_session=True,
+                pipesize=1 << 20,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            )  # fmt: skip
+            )
         self.close = weakref.finalize(self, _stop, self.process, self._folder, os.getpid())
 
     def call(self, name: str, *arguments: Any) -> Any:

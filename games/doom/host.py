@@ -103,10 +103,16 @@ class Host:
             news["color"], news["depth"] = state.screen_buffer, state.depth_buffer
             news["label_buffer"] = state.labels_buffer
             news["labels"] = [
-                (s.object_id, s.value, s.object_name, s.object_category, (s.x, s.y, s.width, s.height),
-                 (s.object_position_x, s.object_position_y))
+                (
+                    s.object_id,
+                    s.value,
+                    s.object_name,
+                    s.object_category,
+                    (s.x, s.y, s.width, s.height),
+                    (s.object_position_x, s.object_position_y),
+                )
                 for s in state.labels or ()
-            ]  # fmt: skip
+            ]
         return news
 
 

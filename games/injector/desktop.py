@@ -25,9 +25,13 @@ class Desktop:
         """With no `display`, a private Xvfb of this size."""
         self.folder = Path(tempfile.mkdtemp(prefix="framebot-"))
         self._cleanup = subprocess.Popen(
-            [sys.executable, "-P", CLEANUP, self.folder], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL, bufsize=0, process_group=0,
-        )  # fmt: skip
+            [sys.executable, "-P", CLEANUP, self.folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            process_group=0,
+        )
         self._processes = [self._cleanup]
         self._hold: Display | None = None
         try:
@@ -58,9 +62,14 @@ class Desktop:
         inherited |= {"MESA_SHADER_CACHE_DIR": str(library().parent)}
         with log.open("wb") as output:
             game = self._spawn(
-                command, env=inherited | os.environ | own, pass_fds=capture.descriptors, cwd=self.folder,
-                stdin=subprocess.DEVNULL, stdout=output, stderr=output,
-            )  # fmt: skip
+                command,
+                env=inherited | os.environ | own,
+                pass_fds=capture.descriptors,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
         capture.handed_over()
         self.tell("game", game.pid)
         return game

@@ -32,9 +32,14 @@ def check_tools(display: str | None) -> None:
 
 class Engine:
     def __init__(
-        self, size: tuple[int, int], settings: Mapping[str, object], commands: Sequence[str],
-        display: str | None = None, waits: bool = False, demo: bytes = b"",
-    ) -> None:  # fmt: skip
+        self,
+        size: tuple[int, int],
+        settings: Mapping[str, object],
+        commands: Sequence[str],
+        display: str | None = None,
+        waits: bool = False,
+        demo: bytes = b"",
+    ) -> None:
         """`settings` are console variables, and `commands` run at the start. A `demo` is there by the name `lesson`."""
         with ExitStack() as stack:
             self.desktop = Desktop(size, display)
@@ -46,9 +51,16 @@ class Engine:
             self.demo.parent.mkdir(parents=True)
             self.demo.write_bytes(demo)
             fixed = {
-                "r_mode": -1, "r_customwidth": size[0], "r_customheight": size[1], "r_fullscreen": 0, "s_initsound": 0,
-                "com_introplayed": 1, "sv_pure": 0, "g_log": "games.log", "g_logsync": 1,
-            }  # fmt: skip
+                "r_mode": -1,
+                "r_customwidth": size[0],
+                "r_customheight": size[1],
+                "r_fullscreen": 0,
+                "s_initsound": 0,
+                "com_introplayed": 1,
+                "sv_pure": 0,
+                "g_log": "games.log",
+                "g_logsync": 1,
+            }
             lines = [f'set {name} "{value}"' for name, value in (fixed | dict(settings)).items()]
             (self.home / "autoexec.cfg").write_text("\n".join([*lines, ""]))
             (self.home / "start.cfg").write_text("\n".join([PLAYER.read_text(), *commands, ""]))

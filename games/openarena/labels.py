@@ -24,9 +24,14 @@ def truth_of(snapshot: Snapshot, depth: np.ndarray, bare: np.ndarray) -> Truth:
     health, weapon = max(int(me.get("stat 0", 0)), 0), int(me.get("weapon", 0))
     armor, ammo = (int(me.get(name, 0)) if health else -1 for name in ("stat 4", f"ammo {weapon}"))
     return Truth(
-        pose, health, max(armor, 0), ammo if ammo >= 0 else None, me.get("persistent 0", 0),
-        lambda: _objects(snapshot, pose, depth, bare), board={"weapon": weapon} if ammo >= 0 else {},
-    )  # fmt: skip
+        pose,
+        health,
+        max(armor, 0),
+        ammo if ammo >= 0 else None,
+        me.get("persistent 0", 0),
+        lambda: _objects(snapshot, pose, depth, bare),
+        board={"weapon": weapon} if ammo >= 0 else {},
+    )
 
 
 def _kind(entity: Fields) -> str | None:

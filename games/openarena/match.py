@@ -28,9 +28,15 @@ class Match(Game):
     realtime = True
 
     def __init__(
-        self, map: str = DEFAULT_MAP, size: tuple[int, int] = (320, 240), seconds: float | None = None,
-        mode: str = "deathmatch", skill: int = 2, opponents: int = 1, display: str | None = None,
-    ) -> None:  # fmt: skip
+        self,
+        map: str = DEFAULT_MAP,
+        size: tuple[int, int] = (320, 240),
+        seconds: float | None = None,
+        mode: str = "deathmatch",
+        skill: int = 2,
+        opponents: int = 1,
+        display: str | None = None,
+    ) -> None:
         """The seed picks the opponents among the stock bots. With no `display`, the game gets a private Xvfb."""
         self._map, self._size, self._skill, self._opponents = stock_map(map), size, skill, opponents
         self._seconds = DEFAULT_SECONDS if seconds is None else seconds
@@ -79,9 +85,15 @@ class Match(Game):
         motion = self.profile.motion
         forward, strafe, turn = motion.obeyed(controls)
         keys = {
-            "w": forward > 0, "s": forward < 0, "a": strafe > 0, "d": strafe < 0, "f": controls.fire, "e": controls.use,
-            "space": controls.jump, str(controls.weapon): controls.weapon in range(1, 10),
-        }  # fmt: skip
+            "w": forward > 0,
+            "s": forward < 0,
+            "a": strafe > 0,
+            "d": strafe < 0,
+            "f": controls.fire,
+            "e": controls.use,
+            "space": controls.jump,
+            str(controls.weapon): controls.weapon in range(1, 10),
+        }
         counts = -motion.turn_rate / motion.tick_rate / COUNT
         xtest.act(
             {key for key, held in keys.items() if held}, round(turn * counts), round(clamp(controls.look) * counts)
@@ -109,10 +121,18 @@ class Match(Game):
                 "latency_p99_ms": p99,
             }
         return Truth(
-            None, None, None, None, own.frags, kills=own.kills, deaths=own.deaths, opponent_score=best, stats=stats,
+            None,
+            None,
+            None,
+            None,
+            own.frags,
+            kills=own.kills,
+            deaths=own.deaths,
+            opponent_score=best,
+            stats=stats,
             success=own.frags > best if self.finished and best is not None else None,
             ending="time" if self.finished else None,
-        )  # fmt: skip
+        )
 
     def _read_log(self) -> str:
         if self._engine:

@@ -48,9 +48,15 @@ class Link:
         self._address, self._closed, self._stack = address, threading.Event(), ExitStack()
         try:
             opening = connect(
-                _uri(address), compression=None, max_size=p.MAX_REPLY, proxy=None, logger=_QUIET, close_timeout=1,
-                ping_interval=5, create_connection=_Connection,
-            )  # fmt: skip
+                _uri(address),
+                compression=None,
+                max_size=p.MAX_REPLY,
+                proxy=None,
+                logger=_QUIET,
+                close_timeout=1,
+                ping_interval=5,
+                create_connection=_Connection,
+            )
             self._socket = self._stack.enter_context(opening)
         except (OSError, WebSocketException) as error:
             raise GameLost(f"{address}: no framebot server answers ({cause(error)})") from error

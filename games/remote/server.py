@@ -30,9 +30,15 @@ class Refusal(Exception):
 
 class Server:
     def __init__(
-        self, offer: Offer, host: str = "127.0.0.1", port: int = p.PORT, token: str = "", patience: float = 30.0,
-        clients: int = 8, tell: Callable[[str], None] = print,
-    ) -> None:  # fmt: skip
+        self,
+        offer: Offer,
+        host: str = "127.0.0.1",
+        port: int = p.PORT,
+        token: str = "",
+        patience: float = 30.0,
+        clients: int = 8,
+        tell: Callable[[str], None] = print,
+    ) -> None:
         """A client that is silent for `patience` seconds is dropped. `tell` hears of each client's outcome."""
         try:
             family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
@@ -43,10 +49,16 @@ class Server:
         offer.open(p.Options()).close()
         self._offer, self._token, self._patience, self._tell = offer, token, patience, tell
         self._seats, profile = threading.BoundedSemaphore(clients), profile_of(offer.game)
-        self._welcome = json.dumps({
-            "type": "welcome", "protocol": p.VERSION, "game": offer.game, "patience": patience,
-            "profile": p.pack_profile(profile), "models": p.pack_models(profile),
-        })  # fmt: skip
+        self._welcome = json.dumps(
+            {
+                "type": "welcome",
+                "protocol": p.VERSION,
+                "game": offer.game,
+                "patience": patience,
+                "profile": p.pack_profile(profile),
+                "models": p.pack_models(profile),
+            }
+        )
         try:
             listener = socket.create_server(address, family=family)
         except OSError as error:
@@ -54,9 +66,16 @@ class Server:
         self.address = f"tcp://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         # A web page always names its origin, and has no business here.
         self._server = serve(
-            self._attend, sock=listener, origins=[None], compression=None, max_size=p.MAX_REQUEST, logger=_QUIET,
-            open_timeout=min(patience, GREETING), close_timeout=1, ping_timeout=max(patience, 20),
-        )  # fmt: skip
+            self._attend,
+            sock=listener,
+            origins=[None],
+            compression=None,
+            max_size=p.MAX_REQUEST,
+            logger=_QUIET,
+            open_timeout=min(patience, GREETING),
+            close_timeout=1,
+            ping_timeout=max(patience, 20),
+        )
         self.run, self.stop = self._server.serve_forever, self._server.shutdown
 
     def _attend(self, client: ServerConnection) -> None:

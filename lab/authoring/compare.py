@@ -51,7 +51,9 @@ def differences(a: list[dict[str, float]], b: list[dict[str, float]]) -> dict[st
         table[name] = {
             "a": estimate([row[name] for row in a]).mean,
             "b": estimate([row[name] for row in b]).mean,
-            "difference": change.mean, "low": change.low, "high": change.high,
+            "difference": change.mean,
+            "low": change.low,
+            "high": change.high,
             "verdict": ("B is better" if better else "A is better") if clear else "no clear difference",
-        }  # fmt: skip
+        }
     return table

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ...agent.lua.reference import definitions
-from ...agent.rulebook.sources import SHIPPED, SITUATIONS, find
+from ...agent.rulebook.sources import COMMON, SHIPPED, SITUATIONS, Folder, find
 from ..run.recording import fresh_folder
 
 _EDITOR = {
@@ -19,6 +19,8 @@ def new_rule_set(folder: Path, origin: str) -> None:
     fresh_folder(folder)
     files = {Path(SITUATIONS): (SHIPPED / SITUATIONS).read_bytes()}
     files |= {p.relative_to(source): p.read_bytes() for p in source.rglob("*") if p.suffix in (".lua", ".toml", ".txt")}
+    files.pop(Path(COMMON), None)  # the author gets copies, to edit
+    files |= {Path(name): text.encode() for name, text in Folder(source).files.items() if Path(name) not in files}
     files[Path("framebot.d.lua")] = definitions().encode()
     files[Path(".luarc.json")] = json.dumps(_EDITOR, indent=2).encode()
     for name in ("plans", "reflexes", "lib", "tests", *(str(path.parent) for path in files)):

@@ -68,10 +68,17 @@ def machine_line(machine: dict[str, Any]) -> str:
 
 def speed_table(result: dict[str, Any]) -> Table:
     rows = [
-        (name, f"{row['per_second']:.0f}", row["rate_ratio"], f"{row['p50']:.3f}", f"{row['p99']:.3f}",
-         row["p50_steps"], row["p99_steps"])
+        (
+            name,
+            f"{row['per_second']:.0f}",
+            row["rate_ratio"],
+            f"{row['p50']:.3f}",
+            f"{row['p99']:.3f}",
+            row["p50_steps"],
+            row["p99_steps"],
+        )
         for name, row in result["contenders"].items()
-    ]  # fmt: skip
+    ]
     head = ("", "a second", "x ViZDoom's rate", "p50 ms", "p99 ms", "p50 in ViZDoom steps", "p99")
     return Table(f"{result['size']}; the whole loop runs at {result['times_real_time']:.0f}x real time", head, rows)
 

@@ -71,10 +71,16 @@ def measure(size: tuple[int, int], rounds: int, seed: int, progress: Progress) -
     titles = (DOOM, *ARENAS.values(), ACT, LOOP, SERVED, DECISION)
     contenders = {title: _figures(times[title], step) for title in titles if times[title]}
     return {
-        "kind": "speed benchmark", "format": 1, "machine": machine.describe(), "size": f"{size[0]}x{size[1]}",
-        "contenders": contenders, "skipped": skipped, "times_real_time": contenders[LOOP]["per_second"] / TICK_RATE,
-        "start_seconds": start, "peak_mb": peak,
-    }  # fmt: skip
+        "kind": "speed benchmark",
+        "format": 1,
+        "machine": machine.describe(),
+        "size": f"{size[0]}x{size[1]}",
+        "contenders": contenders,
+        "skipped": skipped,
+        "times_real_time": contenders[LOOP]["per_second"] / TICK_RATE,
+        "start_seconds": start,
+        "peak_mb": peak,
+    }
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import contests, detection, doom, fighters, learning, levels, openarena, rbot, traces
+from . import contests, detection, doom, exits, fighters, learning, levels, openarena, rbot, traces
 
 EXPERIMENTS = {
     "detection": detection.detection,
@@ -8,7 +8,9 @@ EXPERIMENTS = {
     "goal": learning.goal,
     "maps": levels.unseen_maps,
     "recall": levels.recall,
+    "rough": levels.rough,
     "doom": doom.doom,
+    "exits": exits.exits,
     "openarena": openarena.openarena,
     "rbot": rbot.rbot,
     "fading": rbot.fading,

@@ -20,6 +20,7 @@ class Conditions:
     renderer: str
     pool: Pool
     seconds: float | None = None
+    skill: int | None = None
 
     def repeats(self, map: str, episodes: int | None = None, **fixed: Any) -> list[Settings]:
         """One `Settings` a repeat, from an experiment's own maps and count unless the user named others."""

@@ -29,10 +29,14 @@ def detection(conditions: Conditions) -> Findings:
     shown = random.Random(conditions.seed).sample(with_enemy, min(SHOWN, len(with_enemy)))
     found, missed, false = (sum(len(shot.matching[k]) for shot in shots) for k in range(3))
     data = {
-        "frames": len(shots), "found": found, "missed": missed, "false": false, "shown": len(shown),
+        "frames": len(shots),
+        "found": found,
+        "missed": missed,
+        "false": false,
+        "shown": len(shown),
         "shown_found": sum(not shot.matching.missed for shot in shown),
         "median_ms": 1000 * float(np.median([shot.seconds for shot in shots])),
-    }  # fmt: skip
+    }
     rows = [
         ("frames drawn by lot in which every enemy was found", "3 of 8", "{shown_found} of {shown}".format(**data)),
         (

@@ -1,4 +1,4 @@
-"""The bot on ViZDoom's stock scenarios, and its general rule set on three other kinds of level."""
+"""The bot on ViZDoom's stock scenarios, and its general rule set on two matches."""
 
 import math
 from typing import Any, NamedTuple
@@ -47,7 +47,6 @@ SCENARIOS = {
 GENERAL = {
     "deathmatch": Trial(12),
     "cig": Trial(4, seconds=120),
-    **{f"freedoom2:map0{number}": Trial(3, seconds=180) for number in (1, 2, 3)},
 }
 
 
@@ -73,9 +72,13 @@ def _outcome(truths: Any) -> dict[str, float]:
         squares.add((truth.pose.x // SQUARE, truth.pose.y // SQUARE))
         farthest = max(farthest, math.dist(start, truth.pose[:2]))
     return {
-        "score": truth.score, "kills": truth.kills, "deaths": truth.deaths, "finished": truth.ending == "finished",
-        "area": len(squares) * SQUARE**2, "farthest": farthest,
-    }  # fmt: skip
+        "score": truth.score,
+        "kills": truth.kills,
+        "deaths": truth.deaths,
+        "finished": truth.ending == "finished",
+        "area": len(squares) * SQUARE**2,
+        "farthest": farthest,
+    }
 
 
 def _play(settings: Settings) -> list[dict[str, Any]]:
@@ -96,9 +99,13 @@ def doom(conditions: Conditions) -> Findings:
     jobs = []
     for name in names:
         settings = Settings(
-            game="doom", map=name, independent=True, episodes=conditions.episodes or known[name].episodes,
-            seconds=conditions.seconds or known[name].seconds, seed=FIRST_SEED + conditions.seed,
-        )  # fmt: skip
+            game="doom",
+            map=name,
+            independent=True,
+            episodes=conditions.episodes or known[name].episodes,
+            seconds=conditions.seconds or known[name].seconds,
+            seed=FIRST_SEED + conditions.seed,
+        )
         jobs += batches(settings)
     episodes = [episode for batch in conditions.each(_play, jobs) for episode in batch]
 

@@ -100,9 +100,16 @@ def ladder(conditions: Conditions) -> Findings:
     members = trainer_lab.tried(_bouts(conditions, "defend", "bastion"), levels, seeds)
     rates = {f"level {n}": percentage(list(map(float, member.wins))) for n, member in enumerate(members, 1)}
     settings = Settings(
-        mode="defend", map=conditions.map, opponent="defend", person=True, combat="ladder:adaptive", frozen=True,
-        episodes=len(seeds), seed=seeds[0], seconds=conditions.seconds,
-    )  # fmt: skip
+        mode="defend",
+        map=conditions.map,
+        opponent="defend",
+        person=True,
+        combat="ladder:adaptive",
+        frozen=True,
+        episodes=len(seeds),
+        seed=seeds[0],
+        seconds=conditions.seconds,
+    )
     sessions = np.array(
         conditions.pool.each(_session, [(name, settings, Inputs.gather(settings)) for name in STRENGTHS])
     )

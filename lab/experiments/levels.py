@@ -14,10 +14,12 @@ from ...agent.rulebook.sources import Folder
 from ...contract import Frame
 from ...contract.game import Game
 from ...games.arena.game import load_level
+from ..bench.degrade import rough_depth
+from ..bench.scoring import Drift
 from ..report import plots
 from ..report.tables import Table
 from ..run.baseline import play_randomly
-from ..run.episode import Move, Result, Watcher
+from ..run.episode import Move, Pilot, Result, Watcher
 from ..run.inputs import Inputs
 from ..run.runner import run
 from ..run.settings import Settings
@@ -64,6 +66,42 @@ def unseen_maps(conditions: Conditions) -> Findings:
     rows += [(name, sum(map(bool, values)), _median(values)) for name, values in ratios.items()]
     table = Table(f"{len(trials)} unseen maps", ("", "reached the goal", "median time / shortest"), rows)
     return Findings([table], {"maps": trials, "summary": rows}, _curves(ratios))
+
+
+class _Roughly(Pilot, Watcher):
+    """Gives the bot rough depth, and follows its drift."""
+
+    drift: Drift | None = None
+
+    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+        self._game = game
+
+    def move(self, bot: Bot, frame: Frame) -> Move:
+        controls, pose = bot.act(rough_depth(frame)), self._game.truth().pose
+        assert pose
+        self.drift = self.drift or Drift.from_pose(pose)
+        self.drift.add(pose, bot.percepts.pose)
+        return Move(controls)
+
+
+def _rough_visit(settings: Settings) -> dict[str, Any]:
+    [result] = run(settings, Folder("goal"), Brain(), pilot := _Roughly(), [pilot])
+    assert pilot.drift
+    return {"map": result.map, "ratio": result.detour, "drift": pilot.drift.largest_error / max(pilot.drift.path, 1)}
+
+
+def rough(conditions: Conditions) -> Findings:
+    trials = conditions.each(_rough_visit, conditions.repeats(MAPS))
+    ratios, drifts = [trial["ratio"] for trial in trials], [100 * trial["drift"] for trial in trials]
+    summary = {
+        "reached the goal": sum(map(bool, ratios)),
+        "median time / shortest": _median(ratios),
+        "median drift, % of the path": float(np.median(drifts)),
+        "largest drift, %": max(drifts),
+    }
+    title = f"{len(trials)} unseen maps, with 5% smooth error on depth and 10% of it missing"
+    table = Table(title, ("", ""), list(summary.items()))
+    return Findings([table], {"maps": trials, "summary": summary}, _curves({"rough depth": ratios}))
 
 
 class _Recognition(Watcher):

@@ -13,7 +13,9 @@ from ... import maps
 from ...agent.control.journal import OUTCOMES, Decision
 from ...maps.level import CELL, DOORS, SWITCH, WALLS
 from ..run.recording import Recording
+from ..run.survey import Survey
 from . import plots
+from .surveys import draw_sheets
 
 MAX_MAPS, MAX_SITUATIONS, MAX_NOTES = 12, 6, 200
 _MARKS = {"S": ("o", "tab:blue"), "G": ("*", "tab:orange"), "E": ("x", "tab:red"), "H": ("+", "tab:green")}
@@ -23,6 +25,7 @@ def write_report(recording: Recording) -> Path:
     weights: dict[str, dict[str, dict[float, float]]] = defaultdict(lambda: defaultdict(dict))
     uses: Counter[str] = Counter()
     notes: list[tuple[int, Decision]] = []
+    surveys: dict[int, Survey] = {}
     paths, elapsed = [], 0.0
     episodes = recording.manifest.episodes
     grain = max(sum(result.seconds for result in episodes) / 1000, 0.01)
@@ -31,6 +34,8 @@ def write_report(recording: Recording) -> Path:
         for tick in recording.ticks(number):
             if tick.true_place and number < MAX_MAPS:
                 path.append(tick.true_place)
+            if tick.survey and number < MAX_MAPS:
+                surveys[number + 1] = tick.survey
             for decision in tick.decisions:
                 if decision.situation is not None and decision.weight is not None:
                     uses[decision.situation] += 1
@@ -50,9 +55,13 @@ def write_report(recording: Recording) -> Path:
     }
     if any(paths):
         pictures["Maps and paths"] = _paths(recording, paths[:MAX_MAPS])
+    if sheets := [(f"Episode {number}", sheet) for number, survey in surveys.items() for sheet in survey.sheets]:
+        pictures["The bot's own maps"] = draw_sheets(sheets[:MAX_MAPS])
     template = jinja2.Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"), autoescape=True)
     images = {title: base64.b64encode(plots.png(made)).decode() for title, made in pictures.items()}
-    page = template.render(run=summary, settings=recording.manifest.settings.model_dump(), images=images, notes=notes)
+    page = template.render(
+        run=summary, settings=recording.manifest.settings.model_dump(), images=images, notes=notes, surveys=surveys
+    )
     (recording.folder / "report.html").write_text(page, encoding="utf-8")
     return recording.folder / "report.html"
 

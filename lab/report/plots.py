@@ -13,11 +13,19 @@ from ...agent.learning.matrix import LEAST, MOST, WeightMatrix
 from ...contract.things import Box
 from .statistics import Estimate
 
-matplotlib.rcParams.update({
-    "text.parse_math": False,  # users' names stay text
-    "axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.alpha": 0.25,
-    "axes.axisbelow": True, "axes.titlelocation": "left", "legend.frameon": False, "font.size": 10,
-})  # fmt: skip
+matplotlib.rcParams.update(
+    {
+        "text.parse_math": False,  # users' names stay text
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "grid.alpha": 0.25,
+        "axes.axisbelow": True,
+        "axes.titlelocation": "left",
+        "legend.frameon": False,
+        "font.size": 10,
+    }
+)
 
 
 def figure(columns: int = 1, rows: int = 1, width: float = 5.5, height: float = 3.6) -> tuple[Figure, list[Any]]:

@@ -151,11 +151,21 @@ def play(
     plans = {rule.name: new_tally() for rule in bot.book.rules.values()} | {
         k: dict(v) for k, v in bot.journal.tallies.items()
     }
+    told = ("success", "score", "opponent_score", "kills", "deaths", "health", "shortest_seconds")
     result = Result(
-        game.place or name, seed, ticks, frame.time, truth.success, truth.score, truth.opponent_score, truth.kills, truth.deaths,
-        truth.health, truth.shortest_seconds, truth.ending or "stopped", bot.percepts.recognised, missed,
-        digest.hexdigest()[:32], plans, dict(truth.stats), [*truth.verdicts],
-    )  # fmt: skip
+        map=game.place or name,
+        seed=seed,
+        ticks=ticks,
+        seconds=frame.time,
+        ending=truth.ending or "stopped",
+        recognised=bot.percepts.recognised,
+        missed_frames=missed,
+        digest=digest.hexdigest()[:32],
+        plans=plans,
+        stats=dict(truth.stats),
+        verdicts=[*truth.verdicts],
+        **{field: getattr(truth, field) for field in told},
+    )
     for watcher in watchers:
         watcher.end(frame, result)
     return result

@@ -22,6 +22,7 @@ from ..train.strategy.cases import write_cases
 from .episode import BOT, MISSED, ControlValues, Move, Result, Watcher, control_values, summary
 from .inputs import Inputs
 from .settings import Settings
+from .survey import Survey, Surveying
 
 FORMAT = 2
 POSE_TICKS = 3
@@ -53,6 +54,8 @@ class Tick(BaseModel):
     """Every file of the rule set, when one was edited."""
     decisions: list[Decision] = []
     true_place: tuple[float, float] | None = None
+    survey: Survey | None = None
+    """On the last line."""
 
 
 def fresh_folder(folder: Path) -> None:
@@ -69,6 +72,7 @@ class Recorder(Watcher):
         self._results: list[Result] = []
         self._maps: dict[str, str] = {}
         self._log: IO[str] | None = None
+        self._surveying = Surveying()
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         if number == 0:
@@ -85,6 +89,7 @@ class Recorder(Watcher):
         if level := getattr(game, "level", None):
             self._maps[name] = level.text
         self._game, self._bot, self._ticks = game, bot, 0
+        self._surveying.begin(number, name, game, bot)
         self._log = gzip.open(_log_path(self._folder, number), "wt", encoding="utf-8")  # noqa: SIM115
 
     def tick(self, frame: Frame, move: Move) -> None:
@@ -96,10 +101,11 @@ class Recorder(Watcher):
         if self._source.files != self._files:
             line["rules"] = self._files = self._source.files
         self._write(line, decided=move.by != MISSED, locate=self._ticks % POSE_TICKS == 0)
+        self._surveying.tick(frame, move)
         self._ticks += 1
 
     def end(self, frame: Frame, result: Result) -> None:
-        self._write({}, decided=True, locate=True)
+        self._write({"survey": self._surveying.survey().model_dump()}, decided=True, locate=True)
         self.close()
         self._results.append(result)
         self._cases += self._bot.chooser.cases

@@ -101,6 +101,8 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
                 chosen.append(k)
                 names.append(NOTHING)
         tables.append(
-            all_features(frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64), True)
+            all_features(
+                frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64), True
+            )
         )
     return np.concatenate(tables), names

@@ -25,7 +25,7 @@ class Candidates(NamedTuple):
 
 @kernel
 def find_candidates(depth: np.ndarray, loose: np.ndarray, camera: Camera, grain: float, slack: float) -> Candidates:
-    """`loose` marks the pixels that may show a sprite. Its depths differ by up to half a `grain`, and the share `slack`."""
+    """`loose` marks the pixels that may show a sprite. Its depths differ by half a `grain` and the share `slack`."""
     tolerance = (0.0005 + grain / 2, slack)
     runs, run_depths = _runs(depth, loose, tolerance)
     parent = _link_runs(runs, run_depths, tolerance)

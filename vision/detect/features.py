@@ -92,10 +92,19 @@ def all_features(
         row[:OUTLINE_FEATURES] = outline[k]
         tint_spread = math.sqrt(max((squares[1] + squares[2]) / inside - red * red - blue * blue, 0.0))
         overall = (
-            light * (1 + camera.fade * z), red, blue, math.hypot(red - 1 / 3, blue - 1 / 3), red - blue,
-            math.sqrt(max(squares[0] / inside - light * light, 0.0)) / light, tint_spread, tint_spread * light,
-            brightest / light, busy[0] / inside / light, busy[1] / inside / light, total[5] / down,
-        )  # fmt: skip
+            light * (1 + camera.fade * z),
+            red,
+            blue,
+            math.hypot(red - 1 / 3, blue - 1 / 3),
+            red - blue,
+            math.sqrt(max(squares[0] / inside - light * light, 0.0)) / light,
+            tint_spread,
+            tint_spread * light,
+            brightest / light,
+            busy[0] / inside / light,
+            busy[1] / inside / light,
+            total[5] / down,
+        )
         at = OUTLINE_FEATURES
         for value in overall:
             row[at] = value

@@ -51,11 +51,14 @@ class SurfaceReader:
             for part in np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOST_SEEN].tolist():
                 if stats[part + 1, cv2.CC_STAT_AREA] >= LEAST_CELLS:
                     own, kind = parts == part + 1, _SOUGHT[code]
-                    ahead, *shape = (_lying if kind == "teleport" else _standing)(own, cells, depth, camera)
+                    ahead, left, foot, facing, width = (_lying if kind == "teleport" else _standing)(
+                        own, cells, depth, camera
+                    )
                     box = Box(*(round(2 * sampling.step * side) for side in stats[part + 1, :4].tolist()))
                     species = self._names[np.bincount(names[own]).argmax()][1]
                     if 0 < ahead < RANGE:
-                        sightings.append(Sighting(kind, species, box, ahead, *shape, math.tanh(leads[own].mean() / 2)))
+                        sure = math.tanh(leads[own].mean() / 2)
+                        sightings.append(Sighting(kind, species, box, ahead, left, foot, facing, width, sure))
         shown = [math.ceil(side / sampling.step / 2 - 0.01) for side in depth.shape]
         return Surfaces(sightings, self._harm[names[: shown[0], : shown[1]]])
 

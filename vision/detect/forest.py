@@ -23,11 +23,21 @@ def fit_forest(table: np.ndarray, labels: np.ndarray, outputs: int, rounds: int,
     """With one output it gives the log-odds of label 1; with more, a logit for each label."""
     lightgbm = require("lightgbm", extra="train")
     settings = {
-        "objective": "binary" if outputs == 1 else "multiclass", "num_class": outputs, "num_leaves": leaves,
-        "learning_rate": 0.3 if outputs == 1 else 0.15, "lambda_l2": 2.0, "max_delta_step": 3.0, "max_bin": 63,
-        "feature_fraction": 1.0 if outputs == 1 else 0.3, "min_gain_to_split": 0.3, "use_missing": False,
-        "deterministic": True, "force_col_wise": True, "seed": 0, "verbosity": -1,
-    }  # fmt: skip
+        "objective": "binary" if outputs == 1 else "multiclass",
+        "num_class": outputs,
+        "num_leaves": leaves,
+        "learning_rate": 0.3 if outputs == 1 else 0.15,
+        "lambda_l2": 2.0,
+        "max_delta_step": 3.0,
+        "max_bin": 63,
+        "feature_fraction": 1.0 if outputs == 1 else 0.3,
+        "min_gain_to_split": 0.3,
+        "use_missing": False,
+        "deterministic": True,
+        "force_col_wise": True,
+        "seed": 0,
+        "verbosity": -1,
+    }
     booster = lightgbm.train(settings, lightgbm.Dataset(table, labels), rounds)
     nodes: list[list[Any]] = []
 
@@ -42,9 +52,11 @@ def fit_forest(table: np.ndarray, labels: np.ndarray, outputs: int, rounds: int,
     roots = [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
     feature, value, right = np.array(nodes).T
     return Forest(
-        feature.astype(np.int16), value.astype(np.float32), right.astype(np.int16),
+        feature.astype(np.int16),
+        value.astype(np.float32),
+        right.astype(np.int16),
         np.array(roots, np.int32).reshape(-1, outputs),
-    )  # fmt: skip
+    )
 
 
 def checked(forest: Forest, features: int) -> Forest:

@@ -1,5 +1,7 @@
 """A detector on the sight model: it marks the pixels of things, and depth parts them and sharpens their edges."""
 
+from typing import Any
+
 import numpy as np
 
 from ...contract.kernels import kernel
@@ -67,7 +69,7 @@ def _pool(
     for row in range(things.shape[1] if len(scores) else 0):
         for column in range(things.shape[2]):
             for part in range(4):
-                k = np.int64(found.owner[samples[0][2 * row + part // 2], samples[1][2 * column + part % 2]]) - 1
+                k: Any = np.int64(found.owner[samples[0][2 * row + part // 2], samples[1][2 * column + part % 2]]) - 1
                 if k >= 0:
                     for name in range(len(logits)):
                         sums[k, name] += logits[name, row, column]

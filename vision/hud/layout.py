@@ -41,7 +41,7 @@ class HudLayout:
         return mark.anchor * width + (mark.x + along) * across, height * (mark.y < 0) + mark.y * down
 
     def _area(self, mark: Number | Lamp, size: tuple[int, int]) -> tuple[int, ...]:
-        first, last = np.array(self._corner(mark)) + np.multiply([(0.5, 0.5), np.subtract(size, 0.5)], self._scale)
+        first, last = np.array(self._corner(mark)) + np.array([(0.5, 0.5), np.subtract(size, 0.5)]) * self._scale
         return tuple(np.clip([first, last], 0, np.subtract(self._size, 1)).astype(int).ravel())
 
     def _pixels(self, corners: np.ndarray, digit: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:

@@ -120,6 +120,14 @@ def _lay_wall(
     chain[0], chain[1], chain[2], chain[3], chain[4] = at[0], at[1], dx, dy, block[1]
 
 
+@helper
+def _goes_on_level(runs: np.ndarray, k: int, count: int) -> bool:
+    level = k + 2 < count
+    for n in range(k + 1, k + 3 if level else 0):
+        level &= 0 < runs[n, AHEAD] - runs[n - 1, AHEAD] < 1 and abs(runs[n, HIGH] - runs[k, HIGH]) < 0.04
+    return level
+
+
 @kernel
 def read_columns(
     scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, feet: float, frame: int
@@ -146,6 +154,9 @@ def read_columns(
             )
             below_eye, gap = eye.z + camera.eye - high, ahead - reached
             flat = high - low <= 0.05 + 1.1 * scenery.grain * abs(below_eye) / ahead
+            if gap < -0.1 and flat and below_eye > 0.3 and _goes_on_level(runs, k, count):  # a bridge
+                last, level, reached, joined, unbroken = here, high, ahead, True, False
+                continue
             if gap < -0.1 or (flat and below_eye < 0.05):  # overhead, or a rail
                 if low < highest + tall and ahead < RANGE and (gap < -0.1 or not flat):
                     cell = f.make(columns, f.index_of(here[0]), f.index_of(here[1]))

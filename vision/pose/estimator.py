@@ -10,13 +10,13 @@ from ...world.geometry import Point, placed
 from ..camera import LEVEL, Tilt, Viewpoint
 from ..observation import Observation
 from .compass import DIRECTIONS, consult
-from .fitting import Fit, Guess, fit_all, fit_walls, floor_offset, improve
+from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
 from .picture import Before, Overlap, Shot, overlap
 from .scan import take_scan
 from .tilt import find_tilt
 
-TURN_SLIP, LONGEST_STEP = 0.1, 0.25
+LONGEST_STEP, SHOVE_PRICE = 0.25, 0.25
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 HELD = 0.006
@@ -97,7 +97,7 @@ class PoseEstimator:
             motion, start, self.velocity, self.turn_held, controls, elapsed
         )
         doubt = (0.025 + 0.002 * math.hypot(vx, vy)) * ticks
-        return Guess((x, y, turned, z), doubt, 0.002 + TURN_SLIP * abs(turned - yaw), 0.05 * ticks), velocity
+        return Guess((x, y, turned, z), doubt, motion.turn_slip * (0.02 + abs(turned - yaw)), 0.05 * ticks), velocity
 
     def _fit(self, guess: Guess, controls: Controls | None, elapsed: float) -> tuple[Fit, Overlap]:
         assert self._last
@@ -110,13 +110,15 @@ class PoseEstimator:
             self._offset = offset
             return fit, shared
         if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown:  # at rest, whatever a texture does
-            guess = guess._replace(pose=(eye.x, eye.y, *guess.pose[2:]), place=1e-5)
+            yaw = eye.yaw if abs(guess.pose[2] - eye.yaw) > TURN_STEP else guess.pose[2]
+            guess = guess._replace(pose=(eye.x, eye.y, yaw, guess.pose[3]), place=1e-5)
         else:
             most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8) + math.radians(
                 abs(self.owed)
             )
-            late = [self.eye.yaw, self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
-            guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]))
+            late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
+            prices = (min(0.001 / self._motion.turn_slip, 0.2) if controls else 0.01, SHOVE_PRICE if controls else 0.05)
+            guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
         fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)

@@ -8,6 +8,7 @@ import numpy as np
 from ...contract.kernels import helper, kernel, routine
 from ...world import floors as f
 from ...world.floors import Columns
+from ...world.geometry import Point
 from ...world.squares import Step, accumulate, solve
 from ...world.walls import NORMAL_X, NORMAL_Y, WEIGHT, X, Y, nearest_patch
 from ..camera import Viewpoint, unproject
@@ -123,29 +124,38 @@ def fit_all(
 
 
 @kernel
-def improve(points: np.ndarray, picture: np.ndarray, before: Before, guess: Guess, turns: np.ndarray) -> Guess:
+def improve(
+    points: np.ndarray, picture: np.ndarray, before: Before, guess: Guess, turns: np.ndarray, prices: Point
+) -> Guess:
     """Try what else may have happened: another turn, then a blow or a stop, then a step up or a fall.
 
-    `turns` holds the most that was possible, then the yaws that late controls would explain.
+    `turns` holds the most that was possible, then the yaws that late controls would explain. `prices` are for
+    another turn, and for each metre of another move.
     """
     (x, y, yaw, z), last = guess.pose, before.eye
     least, best = misfit(points, picture, before, guess.pose), guess.pose
     first = math.floor((last.yaw - turns[0] - yaw) / TURN_STEP)
     sweep = yaw + TURN_STEP * np.arange(min(first, 0), max(first + int(2 * turns[0] / TURN_STEP) + 2, 1))
     for k, other in enumerate(np.concatenate((turns[1:], sweep))):
-        price = 0.01 if k < len(turns) - 1 else 0.01 * min(((other - yaw) / (guess.yaw + TURN_STEP)) ** 2, 12.0)
+        odd = 1.0 if k < len(turns) - 1 else ((other - yaw) / (guess.yaw + TURN_STEP)) ** 2
+        price = min(prices[0] * odd, 0.11 + prices[0])
         cost = misfit(points, picture, before, (x, y, other, z)) + price
         least, best = (cost, (x, y, other, z)) if cost < least else (least, best)
     turned, dx, dy, reach = best[2], x - last.x, y - last.y, 2 * guess.place + 0.03
     least = misfit(points, picture, before, best)
     for way in range(13):
-        angle, length = math.atan2(dy, dx) + way * math.pi / 4, math.hypot(dx, dy)
+        angle = math.atan2(dy, dx) + way * math.pi / 4
         if way < 8:  # a shove
             pose = (x + reach * math.cos(angle), y + reach * math.sin(angle), turned, z)
         else:  # a stop, a slowing, or a slide along a wall
             along, across = ((0.0, 0.0), (0.35, 0.0), (0.7, 0.0), (0.5, 0.5), (0.5, -0.5))[way - 8]
             pose = (last.x + along * dx - across * dy, last.y + along * dy + across * dx, turned, z)
-        cost = misfit(points, picture, before, pose) + 0.02 + (0.02 if way < 8 else 0.02 * length)
+        cost = (
+            misfit(points, picture, before, pose)
+            + 0.02
+            + 0.01 * (way < 8)
+            + prices[1] * math.hypot(pose[0] - x, pose[1] - y)
+        )
         least, best = (cost, pose) if cost < least else (least, best)
     level, least = best, misfit(points, picture, before, best)
     for rise in (last.z - z, 0.08, -0.08, 0.18, -0.18, 0.3, -0.3):

@@ -20,7 +20,7 @@ UPRIGHT = 0.2
 
 @kernel
 def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
-    """A row for each of up to `RAYS` evenly spaced columns. If the eye's level is out of view, the nearest row serves."""
+    """A row for each of up to `RAYS` evenly spaced columns. It looks as near the eye's level as it can."""
     color, depth, grain, error, owner, is_thing, camera = scenery
     height, width = depth.shape
     rays, row = min(width, RAYS), min(max(int(project(camera, tilt, 1.0, 0.0, 0.0)[1] + 0.5), 2), height - 3)

@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,8 @@ def train_sight(
 
     torch.manual_seed(0)
     halved = device == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    net = model.Net(len(examples.classes)).to(device, memory_format=torch.channels_last)
+    net: Any = model.Net(len(examples.classes))
+    net.to(device, memory_format=torch.channels_last)
     optimiser, done = torch.optim.AdamW(net.parameters(), RATE, weight_decay=0.02), 0
     if (checkpoint := folder / f"checkpoint-{lessons}-{steps}.pt").exists():
         done, *states = torch.load(checkpoint, device, weights_only=True)

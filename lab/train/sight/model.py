@@ -63,7 +63,7 @@ def export(net: Net, classes: Sequence[str], focal: float, path: Path) -> None:
     with warnings.catch_warnings(action="ignore"):
         example = (torch.zeros(1, CHANNELS, 64, 64),)
         names = {"input_names": ["view"], "output_names": ["answer"], "dynamic_axes": axes}
-        torch.onnx.export(net.eval(), example, buffer, opset_version=17, dynamo=False, **names)  # type: ignore[arg-type]
+        torch.onnx.export(net.eval(), example, buffer, opset_version=17, dynamo=False, **names)
     model = onnx.load_from_string(buffer.getvalue())
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = len(classes) + 4
     header = {"kind": KIND, "format": FORMAT, "classes": list(classes), "focal": focal}

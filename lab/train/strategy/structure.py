@@ -15,9 +15,14 @@ from .cases import COLUMNS, write_cases
 Arc = tuple[str, str]
 SIGNIFICANCE, MAX_GIVEN = 0.01, 3
 _STAGES = [
-    [*STATE], [ACTION], [*EVENTS], [f"{name}_1" for name in STATE], [NEXT_ACTION], [f"{name}_1" for name in EVENTS],
+    [*STATE],
+    [ACTION],
+    [*EVENTS],
+    [f"{name}_1" for name in STATE],
+    [NEXT_ACTION],
+    [f"{name}_1" for name in EVENTS],
     ["CDom_2"],
-]  # fmt: skip
+]
 _STAGE = {name: number for number, names in enumerate(_STAGES) for name in names}
 
 

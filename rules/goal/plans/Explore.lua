@@ -1,17 +1,18 @@
--- Go to the edge of the known floor, to see what lies beyond.
+-- Go to see what lies beyond the known floor, and beyond doors, lifts and teleports.
 rulename = "Explore"
 priority = 2
 ruletype = 0
 goals = "revealed=false"
 
 function When()
-  return Query("GoalDistance") == nil and Query("Time") >= (state.retry_at or 0)
+  local goal = Query("GoalDistance") and Recall("goal")[1]
+  return not (goal and goal.route < math.huge) and Query("Time") >= (state.retry_at or 0)
 end
 
 function Rule()
   local reason
-  revealed, reason = Await("explore", { shoot = true, timeout = 6 })
-  if reason == "nothing left" then state.retry_at = Query("Time") + 10 end
+  revealed, reason = Await("advance", { shoot = true, timeout = 12 })
+  if reason == "nothing left" then state.retry_at = Query("Time") + 2 end
 end
 
 function Post()

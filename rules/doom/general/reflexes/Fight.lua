@@ -1,19 +1,19 @@
--- Fight what is near. What is not can wait while a new player runs for a weapon, or if it cannot be hit.
+-- Fight what is near, or is hitting from afar. The rest can wait, and so can what cannot be hit.
 rulename = "Fight"
 priority = 3
 ruletype = 1
 goals = "won=false"
 
-function When()
-  local distance = Query("EnemyDistance") or math.huge
-  state.born = state.born or Query("Time")
-  local arming = Query("Time") < state.born + 8 and Recall("weapon")[1]
-  return distance < ((arming or Query("Time") < (state.again_at or 0)) and 5 or 28) and (Query("Ammo") or 0) > 0
+local function reach()
+  if Query("Time") < (state.again_at or 0) or (Query("Ammo") or 0) == 0 then return 2.5 end
+  return (Query("SinceHurt") < 2 or (Query("Health") or 100) < 50) and 24 or 12
 end
+
+function When() return (Query("EnemyDistance") or math.huge) < reach() end
 
 function Rule()
   local reason
-  won, reason = Await("fight", { keep = 6, weapon = 4, timeout = 6 })
+  won, reason = Await("fight", { keep = 6, range = reach() + 4, timeout = 5 })
   if reason == "timeout" then state.again_at = Query("Time") + 3 end
 end
 

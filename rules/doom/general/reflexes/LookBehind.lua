@@ -5,13 +5,15 @@ ruletype = 1
 goals = "found=false"
 
 function When()
-  return Query("SinceHurt") == 0 and Query("Enemies") == 0 and Query("Time") >= (state.again_at or 0)
+  return Query("SinceHurt") == 0 and Query("Enemies") == 0 and not Query("OnHarm")
+    and Query("Time") >= (state.again_at or 0)
 end
 
 function Rule()
-  local last = Recall("enemy")[1]
-  found = Await("search", "enemy", { side = last and last.bearing or 1, timeout = 2.2 })
-  if not found then state.again_at = Query("Time") + 6 end
+  local from, last = Query("HurtFrom"), Recall("enemy")[1]
+  local side = from and math.sin(math.rad(from - Query("Yaw"))) or last and last.bearing or 1
+  found = Await("search", "enemy", { side = side, timeout = 1.3 })
+  if not found then state.again_at = Query("Time") + 4 end
 end
 
 function Post() return found and 1 or -1 end

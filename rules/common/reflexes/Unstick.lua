@@ -4,7 +4,7 @@ priority = 5
 ruletype = 1
 goals = "free=false"
 
-function When() return Query("Stuck") > 1 end
+function When() return Query("Stuck") > (Query("Enemies") == 0 and 1 or 3) end
 
 function Rule() free = Await("unstick") end
 
