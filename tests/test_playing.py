@@ -78,7 +78,6 @@ def test_the_bot_survives_and_fights():
     assert truth.kills >= 3
 
 
-@pytest.mark.xfail(reason="in a one-cell passage, with the prop dead in line, the bot closes in but lands no shot")
 def test_the_bot_goes_round_a_prop_that_shields_its_enemy():
     with arena("S..P.S", mode="deathmatch", players=2, seconds=10) as game:
         assert play(game, framebot.Bot(game.profile, "deathmatch")).kills >= 1

@@ -13,7 +13,7 @@ from .steering import glide
 
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
-WORTH_A_CHANGE = 1.4
+WORTH_A_CHANGE, BARREL_BLAST, BARREL_BERTH = 1.4, 4.0, 0.6
 SWERVE = 1.2
 """Metres a second by which the end of a course may differ from the whole."""
 WAVER, WAVER_SECONDS = (0.5, 0.08, 0.3, 0.2), 0.3
@@ -67,10 +67,21 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
     on_target = (
         sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
+    on_target &= not _barrel_near(body, heading)
     if body.gait.looks:
         clear = min(enemy.distance, body.perception.clear_ahead()) > weapon.blast
         on_target &= clear and abs(enemy.elevation - body.percepts.pitch) < slack + turnable
     return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
+
+
+def _barrel_near(body: Body, heading: float) -> bool:
+    """Whether a shot might set off one whose blast would reach the bot."""
+    return any(
+        seen.species == "barrel"
+        and seen.distance < BARREL_BLAST
+        and abs(math.radians(wrap(body.pose.yaw + seen.bearing - heading))) * seen.distance < BARREL_BERTH
+        for seen in body.percepts.objects
+    )
 
 
 def line_up(body: Body, enemy: Object, weapon: Weapon) -> Controls:

@@ -34,7 +34,7 @@ def fight(
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
-    course = (0.0, 0.0)
+    course, steps_aside = (0.0, 0.0), move and "strafe" in controls
     while unseen < LOST_SECONDS:
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
         if shots <= 0 and body.percepts.time >= body.trigger.fired_at + gun.windup:
@@ -55,8 +55,11 @@ def fight(
                 unseen = 0.0 if (yield from _pursue(body, place, course, pursue)) else math.inf
                 continue
             facing = body.heading_to(place)
-            unseen += body.elapsed * (abs(wrap(facing - body.pose.yaw)) < 40 or "turn" not in controls)
+            screened = steps_aside and _behind_prop(body, place)
+            watched = abs(wrap(facing - body.pose.yaw)) < 40 or "turn" not in controls
+            unseen += body.elapsed * watched * (0.3 if screened else 1)
             way = tactic.move(body, None, gun, facing) if tactic else None
+            way = round_things(body, place, None) if screened and not tactic else way
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
@@ -72,14 +75,14 @@ def fight(
             if tactic:
                 way = tactic.move(body, enemy, gun, body.heading_to(place))
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
-            elif move and "strafe" in controls and _behind_prop(body, enemy):
+            elif steps_aside and _behind_prop(body, place):
                 heading, pace = round_things(body, place, None), math.inf
-            elif move == "approach" or (move and "strafe" in controls and enemy.distance > _range(gun)):
+            elif move == "approach" or (steps_aside and enemy.distance > _range(gun)):
                 heading, pace = towards, math.inf
             elif move == "weave":
                 heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
             else:
-                heading, pace = _footwork(body, enemy, towards, side, keep) if move and "strafe" in controls else (0, 0)
+                heading, pace = _footwork(body, enemy, towards, side, keep) if steps_aside else (0, 0)
             action = body.steer(
                 heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy), enemy.elevation
             )
@@ -103,12 +106,13 @@ def _pursue(body: Body, place: Point, course: Point, seconds: float) -> Generato
     return bool(body.knowledge.world.now.enemies)
 
 
-def _behind_prop(body: Body, enemy: Object) -> bool:
+def _behind_prop(body: Body, place: Point) -> bool:
     """In a passage too narrow to strafe in, two fighters could shoot at a statue for ever."""
+    distance, bearing = math.dist(body.here, place), body.heading_to(place) - body.pose.yaw
     return any(
         seen.kind == "prop"
-        and seen.distance < enemy.distance
-        and abs(math.radians(seen.bearing - enemy.bearing)) * seen.distance < body.profile.motion.radius
+        and seen.distance < distance
+        and abs(math.radians(wrap(seen.bearing - bearing))) * seen.distance < body.profile.motion.radius
         for seen in body.percepts.objects
     )
 

@@ -69,6 +69,7 @@ def round_things(body: Body, towards: Point, avoid: str | None) -> float:
         if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):
             clearance, off = math.degrees(math.asin(min(berth / distance, 1.0))), wrap(heading - direction)
             if abs(off) < clearance:
-                sides = (direction + math.copysign(clearance, off), direction - math.copysign(clearance, off))
-                return max(sides, key=lambda side: min(body.room(side, distance), 0.7 * distance))
+                side, place = math.copysign(1, off), body.along(direction, distance)
+                near, far = (body.room(direction + 90 * way, berth, place) for way in (side, -side))
+                return direction + clearance * (side if near > far - 0.3 * berth else -side)
     return heading

@@ -26,14 +26,12 @@ def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] |
             ("milliseconds", "p50", "p95", "p99", "max", "accuracy"),
             [(stage, *(f"{value:.3f}" for value in ms.values()), notes.get(stage, "")) for stage, ms in stages],
         )
-        yield Table(
-            f"{size}: the cascade, per frame",
-            ("stage", "candidates", "rejected", "mean ms"),
-            [
-                (name, s["entering"], percent(s["rejected"]), f"{s['mean_ms']:.3f}")
-                for name, s in entry["cascade"].items()
-            ],
-        )
+        groups = ((group, entry["accuracy"][group]) for group in GROUPS)
+        if found := [(g, s["count"], percent(s["precision"]), percent(s["recall"])) for g, s in groups if s["count"]]:
+            yield Table(f"{size}: the detector", ("", "count", "precision", "recall"), found)
+        cascade = entry["cascade"].items()
+        if steps := [(name, s["entering"], percent(s["rejected"]), f"{s['mean_ms']:.3f}") for name, s in cascade]:
+            yield Table(f"{size}: the cascade, per frame", ("stage", "candidates", "rejected", "mean ms"), steps)
         if earlier is not None and entry not in held_out:
             before = earlier.get(size, {})
             rows = [
@@ -46,19 +44,13 @@ def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] |
 
 
 def _accuracy_by_stage(accuracy: dict[str, dict[str, Any]]) -> dict[str, str]:
-    """Each figure beside the stage that settles it; the detector's groups share out its rows."""
+    """Each figure beside the stage that settles it."""
     hud, pose, tiles = accuracy["hud"], accuracy["pose"], accuracy["tiles"]
     notes = {
         "hud": (hud, f"{percent(hud['right'], 3)} right, {percent(hud['wrong'], 3)} wrong"),
         "pose": (pose, f"worst drift {percent(pose['drift'], 2)} of the path"),
         "map": (tiles, f"tiles {percent(tiles['right'])} right"),
     }
-    for stage, group in zip(("outline", "appearance", "identity", "tracking", "memory"), GROUPS, strict=True):
-        scores = accuracy[group]
-        notes[stage] = (
-            scores,
-            f"{group}: precision {percent(scores['precision'])}, recall {percent(scores['recall'])}",
-        )
     return {stage: f"{text} (n = {scores['count']:,})" for stage, (scores, text) in notes.items() if scores["count"]}
 
 

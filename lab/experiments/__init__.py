@@ -1,6 +1,6 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import contests, detection, doom, exits, fighters, learning, levels, openarena, rbot, traces
+from . import contests, detection, doom, exits, fighters, learning, levels, openarena, rbot, sight, traces
 
 EXPERIMENTS = {
     "detection": detection.detection,
@@ -11,6 +11,7 @@ EXPERIMENTS = {
     "rough": levels.rough,
     "doom": doom.doom,
     "exits": exits.exits,
+    "sight": sight.sight,
     "openarena": openarena.openarena,
     "rbot": rbot.rbot,
     "fading": rbot.fading,

@@ -31,7 +31,8 @@ def train_sight(
     from . import model
 
     lessons = lessons or adapter(game).lesson_counts.get("sight", 400)
-    focal, terms = FOCAL if profile.detector else FOCAL_FOR_THINGS, repr((game, profile.name, levels)).encode()
+    focal = FOCAL if profile.detector else FOCAL_FOR_THINGS
+    terms = repr((game, profile.name, levels, focal)).encode()
     folder = out.with_name(f"{out.name}.{hashlib.sha256(terms).hexdigest()[:8]}.training")
     folder.mkdir(exist_ok=True)
     course = Course(game, profile, tuple(levels), focal, folder)
