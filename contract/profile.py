@@ -96,6 +96,11 @@ class Motion(_Data):
     """Seconds by which others are ahead of where the frame shows them."""
 
     @property
+    def falls_safely(self) -> bool:
+        """Whether it can drop so far unhurt that it need not fear where the known floor ends."""
+        return self.safe_drop >= 20
+
+    @property
     def top_speed(self) -> float:
         return self.speed * (self.run[0] if "run" in self.controls else 1.0)
 

@@ -1,9 +1,11 @@
 """Where on the map a door or a switch might be. Only pushing tells."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from ..world.atlas import World
 from ..world.floors import CELL, Floors
 from ..world.links import DOOR
 from ..world.things import Thing
@@ -11,6 +13,30 @@ from ..world.walls import NORMAL_X, NORMAL_Y, STOREY, WEIGHT, Z
 
 WIDTHS = (1.3, 4.6)
 """Metres."""
+STRETCH, LEAST_PATCHES = 3.0, 4
+"""Metres of wall that one look takes in; and the patches of it that could hide something."""
+
+
+class Stretch(NamedTuple):
+    x: float
+    y: float
+    facing: float
+    patches: np.ndarray
+    """Their rows."""
+
+
+def uninspected(world: World) -> list[Stretch]:
+    """Wall that has been seen only from afar, or at a slant."""
+    patches = world.floors.patches
+    rows = np.flatnonzero((patches[:, WEIGHT] > 0) & ~world.inspected)
+    facings = np.arctan2(patches[rows, NORMAL_Y], patches[rows, NORMAL_X])
+    keys = np.column_stack([patches[rows, :2] // STRETCH, np.rint(facings / (math.pi / 4)) % 8]) @ (1e6, 8, 1)
+    order, stretches = np.argsort(keys, kind="stable"), []
+    for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+        if len(group) >= LEAST_PATCHES:
+            x, y = patches[rows[group], :2].mean(axis=0).tolist()
+            stretches.append(Stretch(x, y, float(facings[group[0]]), rows[group]))
+    return stretches
 
 
 def find_panels(floors: Floors) -> list[Thing]:

@@ -91,7 +91,7 @@ class Perception:
             self._surveyor.map(seen, estimator.eye, estimator.scan)
             watch.lap("map")
             self.things.update(tracked, seen, estimator.eye)
-            self._fixtures.update(seen, estimator.eye)
+            self._fixtures.update(seen, estimator.eye, estimator.scan)
             watch.lap("memory")
         self.recogniser.advance()
         self.journeys.catch_up()

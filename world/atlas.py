@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from .floors import Build, Floors
 from .geometry import Point, Shift, Spot, Submap, free_submap, origin_of, submap_of
-from .links import DOOR, LIFT, Link
+from .links import DOOR, LIFT, TELEPORT, Link
 from .things import Thing, Things
 from .tiles import TileMap
 
@@ -30,6 +32,16 @@ class World:
         """Each move of a submap onto another, for whoever holds a place of their own."""
         self.dead_ends: list[Spot] = []
         """Frontiers that could not be cleared."""
+        self.ledges: dict[tuple[int, int, int], Thing] = {}
+        """Edges below which no floor was seen, facing outwards."""
+        self._inspected = np.zeros(0, np.bool_)
+
+    @property
+    def inspected(self) -> np.ndarray:
+        """Marks each patch of wall that has been seen squarely and near enough to tell a door or a switch."""
+        if len(self._inspected) < (count := len(self.floors.patches)):
+            self._inspected = np.pad(self._inspected, (0, 2 * count))
+        return self._inspected[:count]
 
     def begin_submap(self) -> Point:
         """Returns its origin."""
@@ -44,9 +56,17 @@ class World:
         x, y, z = (round(axis / LINK_SPACING) for axis in link.start)
         return self._links.setdefault((link.kind, x, y, z), link)
 
+    def add_ledge(self, ledge: Thing) -> None:
+        x, y, z = (round(axis / (2 * LINK_SPACING)) for axis in ledge.spot)
+        self.ledges.setdefault((x, y, z), ledge).sightings += 1
+
     @property
     def stored_links(self) -> list[Link]:
         return list(self._links.values())
+
+    @property
+    def teleports(self) -> list[Link]:
+        return [link for link in self._links.values() if link.kind == TELEPORT]
 
     def replace_links(self, links: list[Link]) -> None:
         self._links.clear()
@@ -74,6 +94,7 @@ class World:
             )
         self.replace_links(links)
         self.tiles.move(shift)
+        self.ledges = {key: ledge.move(shift) for key, ledge in self.ledges.items()}
         self.dead_ends = [shift.spot(spot) for spot in self.dead_ends]
         self.shifts.append(shift)
 

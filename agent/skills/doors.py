@@ -6,15 +6,16 @@ from typing import Any
 from ...contract import Controls
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
+from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.atlas import link_through
 from ...world.floors import forget_felt, mark_floor
-from ...world.links import DOOR, TELEPORT, Link
+from ...world.links import DOOR, DROP, TELEPORT, Link
 from ...world.things import Thing
 from . import leads
 from .body import Body
 from .crossing import SWITCH, cross, push
-from .exploring import just_ahead, look_in, see_past
+from .exploring import inspect, just_ahead, look_in, see_past
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
@@ -61,10 +62,10 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER)
     if not (route := (yield from find_route(body, wish, just_ahead(body)))):
-        found, notes.sweep_from = leads.unlikely(world, notes), notes.sweep_from or world.frame
-        wish = Wish(
-            errands=[lead.errand for lead in found], stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0
-        )
+        found, walls = leads.unlikely(world, notes), uninspected(world)
+        notes.sweep_from = notes.sweep_from or world.frame
+        errands = [*(lead.errand for lead in found), *map(leads.look_at, walls)]
+        wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0)
         route = yield from find_route(body, wish)
         if not route or route.cost > leads.PLAIN_WALL + leads.AGAIN:  # what stopped the body once may have been chance
             world.dead_ends.clear()
@@ -75,6 +76,8 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     notes.pursuing = "frontier" if route.goal == FRONTIER else "second look"
     if route.goal == FRONTIER:
         return (yield from see_past(body, route, shoot, None))
+    if route.goal >= len(found):
+        return (yield from inspect(body, walls[route.goal - len(found)], route, shoot))
     if route.goal != STALE:
         return (yield from _try(body, found[route.goal].thing, route, shoot))
     ok, reason = yield from look_in(body, route, shoot)
@@ -91,7 +94,7 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
         return (True, "arrived") if gap < NEAR + 0.4 * (thing.kind == TELEPORT) else None
 
-    body.notes.pursuing = thing.kind if thing.id else "plain wall"
+    body.notes.pursuing = thing.kind if thing.id or thing.kind != DOOR else "plain wall"
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route))
     worked = (yield from _work(body, thing)) if ok else None
     if worked is None:
@@ -119,6 +122,8 @@ def _work(body: Body, thing: Thing) -> Any:
         if (worked := (yield from cross(body, Link(TELEPORT, thing.spot, thing.spot, thing.tries)))) is False:
             mark_floor(world.floors.columns, *thing.spot, thing.width / 2 + 0.5, 0.0)
         return worked
+    if thing.kind == DROP:
+        return (yield from cross(body, Link(DROP, thing.spot, (*thing.before(2.0)[:2], math.nan), thing.tries)))
     link = link_through(thing)
     if thing.kind not in (SWITCH, "exit"):
         return (yield from cross(body, link))

@@ -4,6 +4,7 @@ import math
 
 from ...contract.things import wrap
 from ...navigation.ground import LEAST_UNSEEN, floor_along, unseen_at
+from ...navigation.panels import Stretch
 from ...navigation.routes import Route, Wish
 from ...world.geometry import Spot
 from .body import Body
@@ -12,7 +13,7 @@ from .retracing import retrace, trace_ahead
 from .running import Shoot
 from .trips import Trip, find_route, travel
 
-STALE_SECONDS = 20.0
+STALE_SECONDS, GLANCE = 20.0, 0.3
 
 
 @skill(timeout=15)
@@ -54,6 +55,28 @@ def look_in(body: Body, route: Route, shoot: Shoot) -> Steps:
         return (True, "arrived") if math.dist(body.spot, end) < 1.5 else None
 
     return (yield from travel(body, Trip(end, over, shoot, route=route)))
+
+
+def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
+    """Follow a route until a stretch of wall has been seen well, and turn to it if need be."""
+    end, world = end_of(route), body.map
+
+    def seen() -> bool:
+        return bool(world.inspected[wall.patches].mean() > 0.7)
+
+    def over() -> Result | None:
+        gap = math.dist(body.spot, end)
+        near = gap < 1.0 or (gap < 2.5 and body.room(body.heading_to(end[:2]), gap) > 0.9 * gap)
+        return (True, "seen") if near or seen() else None
+
+    ok, reason = yield from travel(body, Trip(end, over, shoot, route=route))
+    facing = 0.0
+    while ok and not seen() and facing < GLANCE and "turn" in body.profile.motion.controls:
+        heading = body.heading_to(wall[:2])
+        facing += body.elapsed * (1 if abs(wrap(heading - body.pose.yaw)) < 25 else 0.15)
+        yield body.steer(face=heading)
+    world.inspected[wall.patches] = True
+    return ok, reason
 
 
 def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps:

@@ -19,8 +19,6 @@ CAREFUL, CAREFUL_SECONDS, DEADLY = 0.5, 4.0, 30.0
 """The share of top speed kept to for so long after floor was in view that takes this much health a second."""
 HOP_SECONDS = 0.35
 """A body that has made no way for this long jumps, if it can."""
-ANY_FALL = 20.0
-"""A body that can fall so many metres unhurt need not fear where the known floor ends."""
 WIDE_TURN = 20.0
 """Degrees from which a turn key is hurried with the run key."""
 
@@ -29,7 +27,7 @@ class Gait:
     def __init__(self, perception: Perception, beliefs: WorldModel) -> None:
         self._perception, self._beliefs = perception, beliefs
         self._motion: Motion = perception.profile.motion
-        self.wary = self._motion.safe_drop < ANY_FALL
+        self.wary = not self._motion.falls_safely
         self.looks = perception.profile.view.tilts and "look" in self._motion.controls
         """Whether it must aim up and down."""
 

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
-from ...navigation.panels import find_panels
+from ...navigation.panels import Stretch, find_panels
 from ...navigation.routes import Errand
 from ...world.atlas import World, link_through
-from ...world.links import DOOR, LIFT, TELEPORT
+from ...world.floors import ground_at
+from ...world.geometry import placed
+from ...world.links import DOOR, DROP, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
 
-FRONTIER, STALE = 30.0, 25.0
+FRONTIER, STALE, LEDGE = 30.0, 25.0, 30.0
 PRICES = {"switch": 5.0, DOOR: 28.0, LIFT: 45.0, TELEPORT: 70.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
@@ -32,6 +34,11 @@ class Lead(NamedTuple):
             self.price,
             1.5 if self.thing.kind == "exit" else 1.0 if self.thing.kind == "key" else 0.75,
         )
+
+
+def look_at(wall: Stretch) -> Errand:
+    """The more of it there is, the likelier."""
+    return Errand((*placed(wall[:3], 1.2, 0.0), math.nan), STALE * max(1.6 - len(wall.patches) / 6, 0.0))
 
 
 def is_locked(world: World, thing: Thing) -> bool:
@@ -69,7 +76,7 @@ def _behind(thing: Thing) -> tuple[float, float, float]:
 
 
 def unlikely(world: World, notes: Notes) -> list[Lead]:
-    """What has failed or is locked, and then any stretch of wall of a door's width."""
+    """What has failed or is locked, a leap in the dark, and any stretch of wall of a door's width."""
     if (patches := len(world.floors.patches)) > notes.panels_from + 20:
         tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
         notes.panels = tried + [new for new in find_panels(world.floors) if not any(map(new.is_at, tried))]
@@ -80,4 +87,7 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         if t.kind in ("switch", "key") or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
     ]
     leads = [Lead(t, PRICES[t.kind] + AGAIN * (t.tries.count**2 + is_locked(world, t))) for t in fixtures]
+    columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
+    ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
+    leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]
     return leads + [Lead(p, PLAIN_WALL * (1 + 3 * p.tries.count) - JAMB * p.weight) for p in notes.panels]

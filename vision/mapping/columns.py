@@ -15,6 +15,8 @@ COLUMNS, ROWS, RANGE = 160, 120, 24.0
 EDGE_RANGE, BLIND, STRIDE, LANDING = 8.0, 4.2, 3.5, 9.0
 """Metres: within which an edge is placed well; that may lie under the frame; between two points of a floor that is
 sure; and from an edge to the floor seen below it."""
+SHAFT = 1.4
+"""Metres from an edge to the wall beyond it, from which a body could drop between."""
 AHEAD, LEFT, LOW, HIGH, HARM, GAP = range(6)
 """Columns of a table of runs. A run is what one column shows at about one range. GAP is 1 after a thing, and 2 after
 pixels with no depth."""
@@ -86,7 +88,7 @@ def _note_stretch(
 def _note_edge(
     found: Findings, columns: Columns, last: tuple[float, float, float], beyond: tuple[float, float, float], frame: int
 ) -> None:
-    """A frame of 0 marks no brink, since the edge itself was not seen. `beyond` has a height of NaN over a void."""
+    """A frame of 0 marks no brink, since the edge itself was not seen. `beyond` has a height of NaN if it is no floor."""
     length = math.hypot(beyond[0] - last[0], beyond[1] - last[1])
     for past in (0.2, 0.4):
         x, y = last[0] + (beyond[0] - last[0]) * past / length, last[1] + (beyond[1] - last[1]) * past / length
@@ -94,7 +96,8 @@ def _note_edge(
             f.lay_block(
                 columns, f.make(columns, f.index_of(x), f.index_of(y)), (last[2], last[2] + 0.1, f.BRINK), 0.5, frame
             )
-    if beyond[2] == beyond[2] and length < LANDING and found.counts[1] < len(found.edges):
+    leads_on = length < LANDING if beyond[2] == beyond[2] else frame != 0 and length > SHAFT
+    if leads_on and found.counts[1] < len(found.edges):
         for column, value in enumerate(last + beyond):
             found.edges[found.counts[1], column] = value
         found.counts[1] += 1
@@ -187,13 +190,15 @@ def read_columns(
                     abs(own - level) < 0.12 + row
                     and not blind
                     and (gap < STRIDE or flat)
+                    and gap < 0.6 + scenery.grain + row * ahead / max(eye.z + camera.eye - level, 0.3)
                     and not (runs[k, GAP] and gap > 1)
                 )
                 share = min(
                     (min(ahead, RANGE) - reached - (0.0 if flat else 0.1 + scenery.grain / 2)) / max(gap, 1e-6), 1.0
                 )
                 end = (last[0] + (here[0] - last[0]) * share, last[1] + (here[1] - last[1]) * share)
-                if share > 0 and (sure or gap < (BLIND if blind else 2 * STRIDE)):
+                presumed = BLIND if blind else 2 * STRIDE if unbroken or level < feet else 1.0
+                if share > 0 and (sure or gap < presumed):
                     paved = own if flat and (sure or own < level) else level
                     _note_stretch(found, last, end, paved, gain if sure else f.GUESS, runs[k, HARM] * (flat and sure))
             elif flat and abs(own - leap[2]) <= step and math.hypot(here[0] - leap[0], here[1] - leap[1]) < STRIDE:

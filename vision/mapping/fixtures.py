@@ -16,12 +16,15 @@ from ...world.walls import NORMAL_X, NORMAL_Y, nearest_patch
 from ..camera import Viewpoint, levelled, project
 from ..detect.fixtures import Sighting
 from ..observation import Observation, Scenery
+from ..pose import scan as s
 
 CONFIRMED, FORGOTTEN = 2.5, 5.0
 """The weight of sightings from which a fixture is believed; and the seconds after which one with less is dropped."""
 LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit": 0.3}
 LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
+INSPECTED, SQUARELY = 8.0, 0.45
+"""Metres, and the cosine of the slant, within which a fixture does not go unnoticed."""
 
 
 class FixtureNotes:
@@ -33,9 +36,10 @@ class FixtureNotes:
         self._colours: dict[Thing, Counter[str | None]] = defaultdict(Counter)
         self._shown: list[tuple[Thing, Sighting]] = []
 
-    def update(self, seen: Observation, eye: Viewpoint) -> None:
+    def update(self, seen: Observation, eye: Viewpoint, scan: np.ndarray) -> None:
         if not seen.surfaces.harm.size:
             return
+        _inspect(self._world.inspected, self._world.floors.columns, scan, eye)
         self._frames, self._looked_at = min(self._world.frame - self._looked_at, 3), self._world.frame
         known = [thing for thing in self._world.things.all if thing.kind in FIXTURES]
         known = [thing for thing in known if abs(thing.x - eye.x) + abs(thing.y - eye.y) < 40]
@@ -109,6 +113,19 @@ class FixtureNotes:
         self._colours[door][colour] += weight  # type: ignore[assignment]
         if not door.tries.successes:
             door.species = self._colours[door].most_common(1)[0][0]
+
+
+@kernel
+def _inspect(inspected: np.ndarray, columns: Columns, scan: np.ndarray, eye: Viewpoint) -> None:
+    cos, sin = math.cos(eye.yaw), math.sin(eye.yaw)
+    for k in range(0, len(scan), 2):
+        ahead, left, out, aside = scan[k, s.AHEAD], scan[k, s.LEFT], scan[k, s.NORMAL_X], scan[k, s.NORMAL_Y]
+        distance = math.sqrt(ahead * ahead + left * left)
+        if scan[k, s.SEGMENT] and distance < INSPECTED and -ahead * out - left * aside > SQUARELY * distance:
+            x, y = eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos
+            patch = nearest_patch(columns, x, y, eye.z, out * cos - aside * sin, out * sin + aside * cos)
+            if patch >= 0:
+                inspected[patch] = True
 
 
 @kernel

@@ -8,9 +8,8 @@ from ...world.links import PAD, TELEPORT, Link
 from ..camera import Viewpoint
 from ..observation import Observation
 from ..pose.estimator import PoseEstimator
+from ..pose.movers import ON_PAD
 
-ON_PAD = 2.2
-"""Metres from a teleport's middle within which it may have taken the body."""
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
 """Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
 
@@ -38,14 +37,12 @@ class Journeys:
             self._watch_for_pads(seen.time)
         elif not self.reborn:
             start, world = estimator.last_sure[:3], self._world
-            pads = [pad for pad in world.things.present(TELEPORT) if math.dist(pad.spot, start) < ON_PAD]
-            known = [k for k in world.stored_links if k.kind == TELEPORT and math.dist(k.start, start) < ON_PAD]
-            if known or pads or estimator.lost:
-                self._arrive(
-                    min(known, key=lambda k: math.dist(k.start, start), default=None), pads[0].spot if pads else start
-                )
-                for pad in pads:
-                    pad.tries.note(True, world.era)
+            if (pad := estimator.movers.pad_near(start)) or estimator.lost:
+                known = [link for link in world.teleports if math.dist(link.start, start) < ON_PAD]
+                self._arrive(min(known, key=lambda link: math.dist(link.start, start), default=None), pad or start)
+                for thing in world.things.present(TELEPORT):
+                    if math.dist(thing.spot, start) < ON_PAD:
+                        thing.tries.note(True, world.era)
 
     def _arrive(self, link: Link | None, start: Spot) -> None:
         """Where a known teleport leads, or else in a new submap."""

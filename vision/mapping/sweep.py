@@ -10,6 +10,7 @@ from ...world import floors as f
 from ...world.atlas import World
 from ...world.floors import CELL, Columns
 from ...world.links import DROP, JUMP, Link
+from ...world.things import Thing
 from ...world.walls import add_patches, kill_patches
 from ..camera import Viewpoint, project, unproject
 from ..observation import Observation, Scenery
@@ -32,13 +33,15 @@ class Surveyor:
         add_patches(world.floors.columns, _sample_walls(scan, eye, seen.hud.flashing))
         for x, y, z, to_x, to_y, to_z in edges.tolist():
             kind = JUMP if to_z > z - motion.step_height else DROP
-            if z - to_z <= motion.safe_drop and (kind == DROP or "jump" in motion.controls):
+            if math.isnan(to_z) and motion.falls_safely:
+                world.add_ledge(Thing(0, DROP, x, y, seen.time, z=z, facing=math.atan2(to_y - y, to_x - x)))
+            elif z - to_z <= motion.safe_drop and (kind == DROP or "jump" in motion.controls):
                 world.add_link(Link(kind, (x, y, z), (to_x, to_y, to_z)))
 
 
 @kernel
 def _sweep(scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, frame: int) -> np.ndarray:
-    """Returns a few of the edges that have floor beyond them."""
+    """Returns a few of the edges that have room beyond them."""
     feet = f.floor_near(columns, eye.x, eye.y, eye.z, 0.5)[0]
     found: Findings = read_columns(scenery, harm, columns, eye, feet, frame)
     for k in range(found.counts[0]):

@@ -12,6 +12,7 @@ from ..observation import Observation
 from .compass import DIRECTIONS, consult
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
+from .movers import Movers
 from .picture import Before, Overlap, Shot, overlap
 from .scan import take_scan
 from .tilt import find_tilt
@@ -44,7 +45,7 @@ class PoseEstimator:
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
-        self._directions = np.zeros((DIRECTIONS, 2))
+        self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
 
     @property
     def last_sure(self) -> Viewpoint:
@@ -65,6 +66,8 @@ class PoseEstimator:
             self._last = (self._shot, self.eye)
             return
         guess, velocity = self._expect(seen, controls, elapsed)
+        if (z := self.movers.steady_height(self.eye, guess.pose[:2], controls, seen.time)) is not None:
+            guess = guess._replace(pose=(*guess.pose[:3], z), height=0.0)
         fit, shared = self._fit(guess, controls, elapsed)
         self._judge(fit, shared, elapsed)
         if self.unsure:
@@ -130,7 +133,9 @@ class PoseEstimator:
     def _judge(self, fit: Fit, shared: Overlap, elapsed: float) -> None:
         strange, blind_for = fit.on_walls < 0.3, self._blind_for
         self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
-        self.unsure = strange and shared.compared >= 20 and shared.agreeing < 0.2 * shared.compared
+        agreement = shared.agreeing / shared.compared if shared.compared >= 20 else 1.0
+        self.unsure = agreement < 0.4 and fit.on_walls < 0.5
+        self.unsure |= agreement < 0.7 and self.movers.pad_near(self.eye[:3]) is not None
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
         self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
         if strange and blind_for > BLIND_SECONDS and not self._blind_for:

@@ -24,7 +24,7 @@ SAME_FLOOR, BROAD = 0.12, 3.5
 
 
 class Guess(NamedTuple):
-    """A pose of x, y, yaw and height, with standard errors in metres and radians."""
+    """A pose of x, y, yaw and height, with standard errors in metres and radians. A height with none is final."""
 
     pose: Step
     place: float
@@ -47,7 +47,7 @@ Pictures = tuple[np.ndarray, ...]
 @helper
 def _begin(system: np.ndarray, guess: Guess, pose: Step) -> None:
     system[:] = 0
-    for axis, doubt in enumerate((guess.place, guess.place, guess.yaw, guess.height)):
+    for axis, doubt in enumerate((guess.place, guess.place, guess.yaw, guess.height + 1e-5)):
         system[axis, axis], system[axis, 4] = doubt**-2, (guess.pose[axis] - pose[axis]) * doubt**-2
 
 
@@ -159,7 +159,7 @@ def improve(
         least, best = (cost, pose) if cost < least else (least, best)
     level, least = best, misfit(points, picture, before, best)
     for rise in (last.z - z, 0.08, -0.08, 0.18, -0.18, 0.3, -0.3):
-        pose = (level[0], level[1], level[2], z + rise)
+        pose = (level[0], level[1], level[2], z + rise * (guess.height > 0))
         cost = misfit(points, picture, before, pose) + 0.02
         least, best = (cost, pose) if cost < least else (least, best)
     place = max(guess.place, math.hypot(best[0] - x, best[1] - y) / 2)

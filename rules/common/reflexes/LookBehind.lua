@@ -5,6 +5,7 @@ ruletype = 1
 
 function When()
   return Query("SinceHurt") == 0 and Query("Enemies") == 0 and Query("Ammo") ~= 0 and not Query("GoalDistance")
+    and not Query("OnHarm")
 end
 
 function Rule()

@@ -12,9 +12,10 @@ end
 function Rule()
   local reason
   revealed, reason = Await("advance", { shoot = true, timeout = 12 })
-  if reason == "nothing left" then state.retry_at = Query("Time") + 2 end
+  if reason == "nothing left" then
+    Await("wander", { timeout = 1 })
+    state.retry_at = Query("Time") + 1
+  end
 end
 
-function Post()
-  return (revealed or Query("Mapped") > QueryPast("Mapped") + 1) and 1 or -1
-end
+function Post() return (revealed or Query("Mapped") > QueryPast("Mapped") + 1) and 1 or 0 end

@@ -1,0 +1,49 @@
+"""Tells when the level itself may explain what the picture shows.
+
+A door or a lift that moves before the eye looks just like rising or falling; and a teleport may lead to a like wall.
+"""
+
+import math
+
+from ...contract import Controls
+from ...world.atlas import World
+from ...world.floors import floor_near
+from ...world.geometry import Point, Spot, inverse, placed
+from ...world.links import DOOR, TELEPORT
+from ..camera import Viewpoint
+
+SECONDS, NEAR_PUSH, NEAR_DOOR = 3.0, 1.5, 3.5
+"""For which a push may keep something moving; and metres from the push, or from a door that opens, that it matters."""
+ON_PAD = 2.2
+"""Metres from a teleport's middle within which it may take the body."""
+
+
+class Movers:
+    def __init__(self, world: World) -> None:
+        self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0)
+
+    def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float) -> float | None:
+        """The height that the map gives the body at its next place, if the picture's cannot be trusted."""
+        if controls and controls.use:
+            self._pushed_at, self._pushed_from = time, eye[:2]
+        pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from) < NEAR_PUSH
+        if not (pushed or self._before_a_door(eye)):
+            return None
+        columns = self._world.floors.columns
+        here = floor_near(columns, eye.x, eye.y, eye.z, 0.4)[0]
+        return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
+
+    def pad_near(self, spot: Spot) -> Spot | None:
+        """A teleport's place. Where one has led, there may be another that leads back."""
+        world = self._world
+        ends = [end for link in world.teleports for end in (link.start, link.end)]
+        places = [*(pad.spot for pad in world.things.present(TELEPORT)), *ends]
+        return next((place for place in places if math.dist(place, spot) < ON_PAD), None)
+
+    def _before_a_door(self, eye: Viewpoint) -> bool:
+        for door in self._world.things.all:
+            if door.kind == DOOR and door.tries.successes and abs(door.z - eye.z) < 0.6:
+                ahead, left = placed(inverse(eye.placement), door.x, door.y)
+                if 0 < ahead < NEAR_DOOR and abs(left) < (door.width + ahead) / 2:
+                    return True
+        return False
