@@ -45,6 +45,8 @@ class View(_Data):
     """Whether the view pitches and rolls. That needs a 24-bit depth buffer."""
     things: Literal["sprites", "models"] = "sprites"
     """Whether things are flat pictures that face the eye, or are made of polygons."""
+    outlined: bool = False
+    """Whether the sight model outlines the things for the detector, where depth alone cannot part them from walls."""
     hazards: tuple[tuple[tuple[int, int, int], tuple[int, int, int]], ...] = ()
     """The least and most red, green and blue of each kind of floor that hurts, in a game with no `sight` model."""
     stepped: bool = False
@@ -207,9 +209,9 @@ class Profile(_Data):
     weapons: tuple[Weapon, ...] = Field(min_length=1)
     """The one that a player starts with comes first."""
     digits: Path
-    detector: Path | None = None
+    detector: Path
     sight: Path | None = None
-    """A network that tells doors, switches and the like. With no detector, it finds the things too."""
+    """A network that tells doors, switches and the like."""
     diagram: Path | None = None
     opponent: Path | None = None
     combat: Path | None = None
@@ -237,8 +239,8 @@ class Profile(_Data):
 
     @model_validator(mode="after")
     def _hang_together(self) -> Self:
-        if not (self.detector or self.sight):
-            raise ValueError("it names neither a detector nor a sight model")
+        if self.view.outlined and not self.sight:
+            raise ValueError("view.outlined needs a sight model")
         lamps = [*KEYS, *(str(weapon.slot) for weapon in self.weapons)]
         if strange := [name for name in self.hud.lamps if name not in lamps]:
             raise ValueError(f"hud.lamps: {unknown('lamp', strange[0], lamps)}")

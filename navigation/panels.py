@@ -25,10 +25,10 @@ class Stretch(NamedTuple):
     """Their rows."""
 
 
-def uninspected(world: World) -> list[Stretch]:
-    """Wall that has been seen only from afar, or at a slant."""
+def uninspected(world: World, within: float) -> list[Stretch]:
+    """Wall that has not been seen squarely from within so many metres."""
     patches = world.floors.patches
-    rows = np.flatnonzero((patches[:, WEIGHT] > 0) & ~world.inspected)
+    rows = np.flatnonzero((patches[:, WEIGHT] > 0) & (world.inspected < 1 / within))
     facings = np.arctan2(patches[rows, NORMAL_Y], patches[rows, NORMAL_X])
     keys = np.column_stack([patches[rows, :2] // STRETCH, np.rint(facings / (math.pi / 4)) % 8]) @ (1e6, 8, 1)
     order, stretches = np.argsort(keys, kind="stable"), []

@@ -64,7 +64,7 @@ def walkable(world, place, start=(0, 0, 0)):
 
 
 def test_a_curved_thing_is_a_candidate_and_the_planes_round_it_are_not():
-    found = find_things(Eye(PROFILE).look(view(ROOM, pitch=-15, ball=(6, 0, 0.5))), models=True)
+    found, _ = find_things(Eye(PROFILE).look(view(ROOM, pitch=-15, ball=(6, 0, 0.5))), PROFILE.view)
     [(left, top, right, bottom, _)] = [box for box in found.boxes.tolist() if box[4] > 40]
     assert (right - left, bottom - top) == pytest.approx((27, 27), abs=3)
     assert (left + right) / 2 == pytest.approx(160, abs=1)

@@ -9,7 +9,6 @@ from .detect.cascade import Cascade
 from .detect.detector import Detector
 from .detect.fixtures import SurfaceReader, Surfaces, harm_by_colour
 from .detect.network import Network
-from .detect.sprites import SpriteDetector
 from .eye import Eye
 from .hud.layout import digit_model
 from .observation import Observation, Readout, Scenery
@@ -24,12 +23,7 @@ class Sensor:
         self._profile, self.eye, self._digits = profile, Eye(profile), digit_model(profile).load(profile.digits)
         self._network = Network.load(profile.sight) if profile.sight else None
         self._surfaces = SurfaceReader(self._network.classes if self._network else ())
-        self.detector: Detector
-        if profile.detector:
-            self.detector = Cascade.load(profile.detector, profile.view)
-        else:
-            assert self._network
-            self.detector = SpriteDetector(self._network)
+        self.detector: Detector = Cascade.load(profile.detector, profile.view)
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._frames = frozenset[str](), 0
 
@@ -46,12 +40,10 @@ class Sensor:
         watch.lap("hud")
         sight, surfaces, hazards = self.eye.look(frame), Surfaces(), self._profile.view.hazards
         watch.lap("range")
-        if self._network and (self._frames % SURFACE_FRAMES == 0 or not self._profile.detector):
+        if self._network and (self._frames % SURFACE_FRAMES == 0 or self._profile.view.outlined):
             reading = self._network.read(sight.color, sight.range.depth, sight.camera)
-            sight, surfaces = (
-                sight._replace(reading=reading),
-                self._surfaces.read(reading, sight.range.depth, sight.camera),
-            )
+            sight = sight._replace(reading=reading)
+            surfaces = self._surfaces.read(reading, sight.range.depth, sight.camera)
         elif hazards and not self._network:
             surfaces = harm_by_colour(sight.color, hazards)
         watch.lap("surfaces")

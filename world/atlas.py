@@ -34,11 +34,11 @@ class World:
         """Frontiers that could not be cleared."""
         self.ledges: dict[tuple[int, int, int], Thing] = {}
         """Edges below which no floor was seen, facing outwards."""
-        self._inspected = np.zeros(0, np.bool_)
+        self._inspected = np.zeros(0, np.float32)
 
     @property
     def inspected(self) -> np.ndarray:
-        """Marks each patch of wall that has been seen squarely and near enough to tell a door or a switch."""
+        """For each patch of wall, 1 over the least metres from which it was looked at squarely for fixtures."""
         if len(self._inspected) < (count := len(self.floors.patches)):
             self._inspected = np.pad(self._inspected, (0, 2 * count))
         return self._inspected[:count]

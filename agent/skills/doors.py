@@ -62,16 +62,14 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER)
     if not (route := (yield from find_route(body, wish, just_ahead(body)))):
-        found, walls = leads.unlikely(world, notes), uninspected(world)
+        found, walls = leads.unlikely(world, notes), uninspected(world, notes.scrutiny)
         notes.sweep_from = notes.sweep_from or world.frame
         errands = [*(lead.errand for lead in found), *map(leads.look_at, walls)]
         wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0)
         route = yield from find_route(body, wish)
-        if not route or route.cost > leads.PLAIN_WALL + leads.AGAIN:  # what stopped the body once may have been chance
-            world.dead_ends.clear()
-            forget_felt(world.floors.columns)
+        if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH * (1 + notes.rounds) ** 2):
+            _begin_afresh(body)
     if not route:
-        notes.sweep_from = world.frame
         return False, "nothing left"
     notes.pursuing = "frontier" if route.goal == FRONTIER else "second look"
     if route.goal == FRONTIER:
@@ -83,6 +81,15 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     ok, reason = yield from look_in(body, route, shoot)
     world.dead_ends.append(tuple(route.points[-1].tolist()))
     return ok, reason
+
+
+def _begin_afresh(body: Body) -> None:
+    """What stopped the body may have been chance, and what it looked at may have changed."""
+    world, notes = body.map, body.notes
+    world.dead_ends.clear()
+    forget_felt(world.floors.columns)
+    world.inspected[:] *= not notes.rounds
+    notes.rounds, notes.sweep_from = min(notes.rounds + 1, 4), world.frame
 
 
 def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:

@@ -62,7 +62,7 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
     end, world = end_of(route), body.map
 
     def seen() -> bool:
-        return bool(world.inspected[wall.patches].mean() > 0.7)
+        return bool((world.inspected[wall.patches] >= 1 / body.notes.scrutiny).mean() > 0.7)
 
     def over() -> Result | None:
         gap = math.dist(body.spot, end)
@@ -75,7 +75,7 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
         heading = body.heading_to(wall[:2])
         facing += body.elapsed * (1 if abs(wrap(heading - body.pose.yaw)) < 25 else 0.15)
         yield body.steer(face=heading)
-    world.inspected[wall.patches] = True
+    world.inspected[wall.patches] = 1.0
     return ok, reason
 
 

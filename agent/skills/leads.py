@@ -19,6 +19,8 @@ FRONTIER, STALE, LEDGE = 30.0, 25.0, 30.0
 PRICES = {"switch": 5.0, DOOR: 28.0, LIFT: 45.0, TELEPORT: 70.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
+AFRESH = 85.0
+"""When the best lead costs more, a closer search of the whole level is likelier."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
 

@@ -34,7 +34,14 @@ class Notes:
     """How many patches of wall the map had when those were sought."""
     sweep_from: int = 0
     """Floor last seen before this frame is to be looked at again, once there is nothing better to do."""
+    rounds: int = 0
+    """How often all that was likely has run out, and the search has begun afresh."""
     _weave: tuple[int, float] = (1, 0.0)
+
+    @property
+    def scrutiny(self) -> float:
+        """Metres from within which each wall is to be looked at."""
+        return 3.5 if self.rounds else 8.0
 
     def weave(self, time: float, rng: random.Random) -> int:
         """1 or -1, changing three or four times a second."""

@@ -39,7 +39,7 @@ def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, 
     table, names = _gather(
         partial(detector_samples, game, profile), lessons or adapter(game).lesson_counts["detector"], pool
     )
-    Cascade.fit(table, names).save(out)
+    Cascade.fit(table, names, profile.view).save(out)
     return len(names)
 
 

@@ -13,6 +13,8 @@ from ...contract.truth import Truth
 from ...vision.detect.cascade import find_things
 from ...vision.detect.detector import NOTHING
 from ...vision.detect.features import all_features, outline_features
+from ...vision.detect.network import Network
+from ...vision.detect.sprites import TOO_FAR
 from ...vision.eye import Eye
 from ...vision.hud.digits import BLANK
 from ...vision.hud.overlay import ICON
@@ -85,10 +87,13 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
         if not truth.health and tables:  # the dead do not look
             continue
         sight, models = Eye(profile).look(spoilt(frame, number, profile)), profile.view.things == "models"
-        (depth, grain, error), camera, found, chosen = sight.range, sight.camera, find_things(sight, models), []
+        (depth, grain, error), camera, chosen = sight.range, sight.camera, []
+        if profile.view.outlined:
+            sight = sight._replace(reading=Network.load(profile.model("sight")).read(sight.color, depth, camera))
+        found, clues = find_things(sight, profile.view)
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
-            slack = 1 + 0.3 * z if models else 0.1 + 3 * grain + 0.12 * z * error.any()
+            slack = 1 + 0.3 * z if models or (z >= TOO_FAR and profile.view.outlined) else 0.1 + 3 * grain + 0.12 * z * error.any()
             near = [
                 seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < slack
             ]
@@ -97,12 +102,9 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
             if seen and overlap >= 0.4:
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
-            elif overlap < 0.1 and rng.random() < (1.0 if box.width > 3 or models else BACKGROUND_SHARE):
+            elif overlap < (0.3 if profile.view.outlined else 0.1) and rng.random() < (1.0 if box.width > 3 or models else BACKGROUND_SHARE):
                 chosen.append(k)
                 names.append(NOTHING)
-        tables.append(
-            all_features(
-                frame.color, found, camera, outline_features(depth, found, camera), np.array(chosen, np.int64), True
-            )
-        )
+        rows, outline = np.array(chosen, np.int64), outline_features(depth, found, camera)
+        tables.append(np.hstack([all_features(frame.color, found, camera, outline, rows, True), clues[rows]]))
     return np.concatenate(tables), names

@@ -13,6 +13,8 @@ from ..camera import Camera
 from .network import Reading
 
 RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
+EAGERNESS = {"door": 0.8, "lift": 0.8, "switch": 1.8, "exit": 1.8, LOCK: 1.3}
+"""Log-odds by which the network overrates each, since in training its few cells count for more."""
 _SOUGHT = (*FIXTURES, LOCK)
 
 
@@ -56,8 +58,8 @@ class SurfaceReader:
                     )
                     box = Box(*(round(2 * sampling.step * side) for side in stats[part + 1, :4].tolist()))
                     species = self._names[np.bincount(names[own]).argmax()][1]
-                    if 0 < ahead < RANGE:
-                        sure = math.tanh(leads[own].mean() / 2)
+                    if 0 < ahead < RANGE and (lead := leads[own].mean() - EAGERNESS.get(kind, 0.0)) > 0:
+                        sure = math.tanh(lead)
                         sightings.append(Sighting(kind, species, box, ahead, left, foot, facing, width, sure))
         shown = [math.ceil(side / sampling.step / 2 - 0.01) for side in depth.shape]
         return Surfaces(sightings, self._harm[names[: shown[0], : shown[1]]])

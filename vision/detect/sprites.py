@@ -1,40 +1,28 @@
-"""A detector on the sight model: it marks the pixels of things, and depth parts them and sharpens their edges."""
+"""Candidates by the sight model: it marks the pixels of things, and depth parts them and sharpens their edges."""
 
 from typing import Any
 
 import numpy as np
 
 from ...contract.kernels import kernel
-from ...contract.things import is_surface
-from ..stopwatch import Stopwatch
-from .candidates import AREA, Candidates, find_candidates
-from .detector import NOTHING, Detections, Sight
-from .network import Network
+from .candidates import BOTTOM, LEFT, RIGHT, TOP, Candidates, find_candidates
+from .detector import Sight
 
 TOO_FAR = 32.0
 """Metres given to a sprite that is beyond the depth buffer's reach."""
-DOUBT, LEAST_AREA = 1.0, 8
-"""The mean log-odds of its samples at which a candidate is as likely a fringe as a thing; and its least pixels."""
-
-
-class SpriteDetector:
-    def __init__(self, network: Network) -> None:
-        self.classes = (NOTHING, *(name for name in network.classes if not is_surface(name)))
-        self._columns = np.array([self.classes.index(name) if name in self.classes else 0 for name in network.classes])
-
-    def detect(self, sight: Sight, watch: Stopwatch) -> Detections:
-        assert sight.reading
-        (depth, grain, error), (logits, things, sampling) = sight.range, sight.reading
-        slack, samples = 3 * min(float(error.min()), 0.003), (sampling.rows, sampling.columns)
-        loose, depth = _mark(depth, things, samples, int(sampling.step + 0.99), (0.0005 + grain / 2, slack))
-        found = find_candidates(depth, loose, sight.camera, grain, slack)
-        scores = _pool(found, logits, things, samples, self._columns)
-        survivors = np.flatnonzero(found.boxes[:, AREA] >= LEAST_AREA * (sampling.step / 2) ** 2)
-        watch.lap("candidates")
-        return Detections(found, survivors, scores[survivors])
-
-
 Samples = tuple[np.ndarray, np.ndarray]
+
+
+def find_sprites(sight: Sight) -> tuple[Candidates, np.ndarray]:
+    """With a row of clues for each: how it stands out, and what the network makes of it."""
+    assert sight.reading
+    (depth, grain, error), (logits, things, sampling) = sight.range, sight.reading
+    slack, samples = 3 * min(float(error.min()), 0.003), (sampling.rows, sampling.columns)
+    loose, depth = _mark(depth, things, samples, int(sampling.step + 0.99), (0.0005 + grain / 2, slack))
+    found = find_candidates(depth, loose, sight.camera, grain, slack)
+    clues = _pool(found, logits, things, samples)
+    clues[:, -1] = _relief(found, depth, grain)
+    return found, clues
 
 
 @kernel
@@ -58,15 +46,27 @@ def _mark(
 
 
 @kernel
-def _pool(
-    found: Candidates, logits: np.ndarray, things: np.ndarray, samples: Samples, columns: np.ndarray
-) -> np.ndarray:
-    """For each candidate, its samples' mean logit for each class."""
-    scores, sums = (
-        np.full((len(found.boxes), columns.max() + 1), -np.inf),
-        np.zeros((len(found.boxes), len(logits) + 2)),
-    )
-    for row in range(things.shape[1] if len(scores) else 0):
+def _relief(found: Candidates, depth: np.ndarray, grain: float) -> np.ndarray:
+    """For each candidate, the share of its top and sides that has something farther beside it, and not the same."""
+    owner, (height, width), shares = found.owner, depth.shape, np.empty(len(found.boxes))
+    for k in range(len(found.boxes)):
+        clear, flush = 0.5, 0.5
+        for v in range(found.boxes[k, TOP], found.boxes[k, BOTTOM]):
+            for u in range(found.boxes[k, LEFT], found.boxes[k, RIGHT]):
+                for y, x in ((v - 1, u), (v, u - 1), (v, u + 1)):
+                    if owner[v, u] == k + 1 and 0 <= y < height and 0 <= x < width and owner[y, x] != k + 1:
+                        behind = depth[y, x] - depth[v, u]
+                        clear += behind > 1.5 * grain + 0.01 or (behind != behind and v < 0.6 * height)
+                        flush += abs(behind) <= 1.5 * grain + 0.01
+        shares[k] = clear / (clear + flush)
+    return shares
+
+
+@kernel
+def _pool(found: Candidates, logits: np.ndarray, things: np.ndarray, samples: Samples) -> np.ndarray:
+    """For each candidate, its samples' mean logit for each class less the best, and for being a thing; and a spare."""
+    sums = np.zeros((len(found.boxes), len(logits) + 2), np.float32)
+    for row in range(things.shape[1] if len(sums) else 0):
         for column in range(things.shape[2]):
             for part in range(4):
                 k: Any = np.int64(found.owner[samples[0][2 * row + part // 2], samples[1][2 * column + part % 2]]) - 1
@@ -74,8 +74,8 @@ def _pool(
                     for name in range(len(logits)):
                         sums[k, name] += logits[name, row, column]
                     sums[k, -2], sums[k, -1] = sums[k, -2] + things[part, row, column], sums[k, -1] + 1
-    for k in range(len(scores)):
-        for name in range(len(logits)):
-            scores[k, columns[name]] = max(scores[k, columns[name]], sums[k, name] / max(sums[k, -1], 1))
-        scores[k, 0] = scores[k, 1:].max() + 2 * (DOUBT - sums[k, -2] / max(sums[k, -1], 1))
-    return scores
+    for k in range(len(sums)):
+        best, count = sums[k, :-2].max(), max(sums[k, -1], 1)
+        for name in range(len(logits) + 1):
+            sums[k, name] = (sums[k, name] - best * (name < len(logits))) / count
+    return sums

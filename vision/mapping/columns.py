@@ -167,6 +167,8 @@ def read_columns(
                     if slot >= 0 and high > columns.floors[cell, slot, f.HEIGHT] + step:
                         f.lay_block(columns, cell, (low, high, f.WALL), gain, frame)
                 continue
+            if not unbroken and low > eye.z + camera.eye + step and eye.tilt[1] == 0:  # out of reach, or the sky
+                continue
             own, row = (low + high) / 2 if flat else low, 2.5 * ahead / camera.focal_down
             if joined and own < level - step - row / 2:
                 if unbroken and reached < EDGE_RANGE and runs[k, GAP] != 1:

@@ -23,8 +23,8 @@ CONFIRMED, FORGOTTEN = 2.5, 5.0
 LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit": 0.3}
 LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
-INSPECTED, SQUARELY = 8.0, 0.45
-"""Metres, and the cosine of the slant, within which a fixture does not go unnoticed."""
+INSPECTED, SQUARELY = 10.0, 0.45
+"""Metres, and the cosine of the slant, within which a wall counts as looked at."""
 
 
 class FixtureNotes:
@@ -53,8 +53,8 @@ class FixtureNotes:
                 self._note(new, sighting, known)
         for thing in known:
             if thing.seen_at != seen.time and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
-                thing.misses += thing.kind not in ("teleport", "exit")
-                thing.refuted = thing.misses > 10 + 4 * thing.sightings and not thing.tries.successes
+                thing.misses += thing.kind != "teleport"
+                thing.refuted = thing.misses > 8 + 2 * thing.sightings and not thing.tries.successes
 
     def in_view(self, eye: Viewpoint) -> list[Object]:
         """As of the last frame that was looked at for them."""
@@ -125,7 +125,7 @@ def _inspect(inspected: np.ndarray, columns: Columns, scan: np.ndarray, eye: Vie
             x, y = eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos
             patch = nearest_patch(columns, x, y, eye.z, out * cos - aside * sin, out * sin + aside * cos)
             if patch >= 0:
-                inspected[patch] = True
+                inspected[patch] = max(inspected[patch], 1 / distance)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 
+from ...world import floors as f
 from ...world.atlas import World
 from ...world.geometry import Spot
 from ...world.links import PAD, TELEPORT, Link
@@ -35,6 +36,9 @@ class Journeys:
         if not estimator.unsure:
             self._health = self._health if health is None else health
             self._watch_for_pads(seen.time)
+            for link in self._world.teleports:  # where it leads, another may lead back
+                if math.dist(link.end, estimator.eye[:3]) < 4 * ON_PAD:
+                    f.mark_floor(self._world.floors.columns, *link.end, ON_PAD / 2, f.PAD)
         elif not self.reborn:
             start, world = estimator.last_sure[:3], self._world
             if (pad := estimator.movers.pad_near(start)) or estimator.lost:

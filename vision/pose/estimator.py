@@ -13,7 +13,7 @@ from .compass import DIRECTIONS, consult
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
 from .movers import Movers
-from .picture import Before, Overlap, Shot, overlap
+from .picture import Before, Overlap, Shot, likeness, overlap
 from .scan import take_scan
 from .tilt import find_tilt
 
@@ -135,7 +135,10 @@ class PoseEstimator:
         self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
         agreement = shared.agreeing / shared.compared if shared.compared >= 20 else 1.0
         self.unsure = agreement < 0.4 and fit.on_walls < 0.5
-        self.unsure |= agreement < 0.7 and self.movers.pad_near(self.eye[:3]) is not None
+        if self._last and self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
+            last, eye = self._last
+            alike = likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
+            self.unsure |= agreement < 0.5 or (alike < 0.35 and fit.on_walls < 0.9)
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
         self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
         if strange and blind_for > BLIND_SECONDS and not self._blind_for:

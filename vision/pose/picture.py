@@ -164,6 +164,19 @@ def add_picture(system: np.ndarray, points: np.ndarray, picture: np.ndarray, bef
             accumulate(system, slopes, off, weight)
 
 
+@kernel
+def likeness(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) -> float:
+    """The correlation of the points' shades with the last frame's; NaN if it showed too few, or they are plain."""
+    move, both, own, other, count = relative(before.eye, pose), 0.0, 0.0, 0.0, 0
+    for k in range(len(points)):
+        u, v, _, seen = _then(before, move, points[k, AHEAD], points[k, LEFT], points[k, UP])
+        shade = _shade(picture, before.scenery, u, v)[0] if seen > 0 else np.nan
+        if shade == shade:
+            both, count = both + shade * points[k, SHADE], count + 1
+            own, other = own + points[k, SHADE] ** 2, other + shade**2
+    return both / math.sqrt(own * other) if count >= 20 and own + other > 0.001 * count else np.nan
+
+
 class Overlap(NamedTuple):
     """Counts among points near the eye's level. Floors and ceilings are left out, since they agree anywhere."""
 

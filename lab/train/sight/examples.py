@@ -63,14 +63,14 @@ def prepare(course: Course, number: int) -> None:
 
 
 class Examples:
-    """All of a course's views. Where the profile has a detector, every thing is of one class."""
+    """All of a course's views. Unless the network is to outline them, every thing is of one class."""
 
     def __init__(self, course: Course, lessons: int) -> None:
         self._views: list[tuple[np.ndarray, ...]] = []
         self.classes = [PLAIN]
         for number in range(lessons):
             with read_archive(course.path(number), KIND, FORMAT) as (header, arrays):
-                names = [n if is_surface(n) or not course.profile.detector else "thing" for n in header["names"]]
+                names = [n if is_surface(n) or course.profile.view.outlined else "thing" for n in header["names"]]
                 present = [names[k] for k in np.flatnonzero(np.bincount(arrays["labels"].ravel()))]
                 self.classes += sorted(set(present) - set(self.classes))
                 table = np.array([self.classes.index(name) if name in present else 0 for name in names], np.uint8)

@@ -31,7 +31,7 @@ def train_sight(
     from . import model
 
     lessons = lessons or adapter(game).lesson_counts.get("sight", 400)
-    focal = FOCAL if profile.detector else FOCAL_FOR_THINGS
+    focal = FOCAL_FOR_THINGS if profile.view.outlined else FOCAL
     terms = repr((game, profile.name, levels, focal)).encode()
     folder = out.with_name(f"{out.name}.{hashlib.sha256(terms).hexdigest()[:8]}.training")
     folder.mkdir(exist_ok=True)
