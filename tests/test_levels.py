@@ -20,6 +20,30 @@ def save(path, level="MAP01", game=2, change=lambda editor: None):
     return path
 
 
+def hall(path):
+    """A hall with a monster, and a door to a closet that has the exit switch."""
+    editor, wad = omg.MapEditor(), omg.WAD()
+    rooms = {
+        128: [(0, 0), (640, 0), (640, 128), (640, 256), (640, 384), (0, 384)],
+        0: [(640, 128), (656, 128), (656, 256), (640, 256)],
+        112: [(656, 128), (784, 128), (784, 256), (656, 256)],
+    }
+    for height, corners in rooms.items():
+        sector = omg.Sector(z_ceil=height, tx_floor="FLOOR4_8", tx_ceil="CEIL3_5", light=192)
+        editor.draw_sector([(x, -y) for x, y in corners[::-1]], sector, omg.Sidedef(tx_mid="STARTAN3"))
+    for line in editor.linedefs:
+        if line.two_sided:
+            if editor.sidedefs[line.front].sector == 1:
+                line.vx_a, line.vx_b, line.front, line.back = line.vx_b, line.vx_a, line.back, line.front
+            line.action, line.impassable, editor.sidedefs[line.front].tx_up = 1, False, "BIGDOOR2"
+        elif editor.vertexes[line.vx_a].x == editor.vertexes[line.vx_b].x == 784:
+            line.action, editor.sidedefs[line.front].tx_mid = 11, "SW1STRTN"
+    editor.things = [omg.Thing(64, -192, 0, 1, 7), omg.Thing(400, -100, 180, 3004, 7)]
+    wad.maps["MAP01"] = editor.to_lumps()
+    wad.to_file(str(path))
+    return path
+
+
 def without_start(editor):
     editor.things = [thing for thing in editor.things if thing.type != 1]
 
@@ -29,13 +53,13 @@ def with_strange_walls(editor):
         side.tx_mid = "NOSUCH"
 
 
-def test_the_general_rules_finish_a_level_and_the_report_says_how(cli):
-    options = ("--map", "freedoom2:map01", "--skill", 2, "--episodes", 1, "--seconds", 400, "--out", "r", "--json")
+def test_the_general_rules_finish_a_level_and_the_report_says_how(cli, tmp_path):
+    options = ("--map", hall(tmp_path / "hall.wad"), "--episodes", 1, "--seconds", 40, "--out", "r", "--json")
     [episode] = cli("run", "--game", "doom", *options).json["episodes"]
     assert (episode["success"], episode["ending"]) == (True, "finished")
     assert episode["kills"] > 0
     assert all(
-        words in Path("r/report.html").read_text() for words in ("own maps", "Advance: frontier", "Advance: door")
+        words in Path("r/report.html").read_text() for words in ("own maps", "Advance: door", "Fight: fight")
     )
 
 

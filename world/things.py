@@ -41,6 +41,8 @@ class Thing:
     width: float = 0.0
     weight: float = 0.0
     """Of its sightings."""
+    sureness: float = 1.0
+    """The mean of theirs, from 0 to 1."""
     tries: Tries = field(default_factory=Tries)
     missed: int = 0
     """How often the body set out to try it, and could not."""

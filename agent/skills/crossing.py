@@ -16,6 +16,9 @@ GIVES_WAY = {DOOR: 1.3, LIFT: 3.0, SWITCH: 0.15}
 """Seconds after a push within which each has moved, if it is going to."""
 LINING_UP, PASSING, RIDING, FLYING = 2.5, 1.2, 7.0, 5.0
 """Seconds."""
+RAIL, SHAFT, CLOSET = 4.0, 1.4, 5.0
+"""Metres: along which one leap stands for others; and past a door, within which a wall is a lift's, or may well hold a
+switch."""
 Attempt = Generator[Controls, None, bool | None]
 """Whether it worked; None if it could not be tried."""
 
@@ -46,8 +49,9 @@ def push(body: Body, link: Link) -> Attempt:
         clear = link.kind == DOOR and wall > length + 0.2 if face is None else link.kind != SWITCH and wall > face + 0.4
         if square and clear:
             return True
-        if press := square and face is None and on > stand - 0.3:
-            face, waited = min(wall, length), 0.0
+        settled = time > body.notes.pushed_at + 1.0  # a second push would stop what the last set moving
+        if press := square and face is None and on > stand - 0.3 and settled:
+            face, waited, body.notes.pushed_at = min(wall, length), 0.0, time
         yield replace(body.approach(placed(line, stand, 0.0), heading), use=press, jump=False)
         if body.percepts.time - time > 0.5:  # a reflex took over
             return None
@@ -67,16 +71,29 @@ def _pass(body: Body, link: Link, short: float, seconds: float) -> Generator[Con
 
 
 def _door(body: Body, link: Link) -> Attempt:
-    if opened := (yield from push(body, link)):
-        yield from _pass(body, link, 0.5, PASSING)
-    return opened
+    """What passed for a door may be a lift: a low one that the eye sees over, or a tall one with a wall behind."""
+    first, pushed_at = not link.tries.successes, body.notes.pushed_at
+    if not (opened := (yield from push(body, link))):
+        return opened
+    passed, depth = (yield from _pass(body, link, 0.5, PASSING)), body.perception.wall_ahead()
+    if not passed and pushed_at == body.notes.pushed_at and not body.knowledge.world.now.enemies:
+        return (yield from _lift(body, replace(link, kind=LIFT)))
+    if passed and first and SHAFT <= depth < CLOSET:
+        heading = _line(link)[0][2]
+        start, end = ((*placed((*body.here, heading), depth + off, 0.0), link.start[2]) for off in (-STAND_OFF, 1.0))
+        yield from push(body, Link(SWITCH, start, end))
+    if passed and 0 < depth < SHAFT:
+        yield from _ride(body, link)
+    return True
 
 
 def _lift(body: Body, link: Link) -> Attempt:
     if not (came := (yield from push(body, link))):
         return came
-    if not (yield from _pass(body, link, 0.45, 2 * PASSING)):
-        return False
+    return (yield from _pass(body, link, 0.45, 2 * PASSING)) and (yield from _ride(body, link))
+
+
+def _ride(body: Body, link: Link) -> Attempt:
     line, length = _line(link)
     foot, top, rested = body.percepts.height, body.percepts.height, 0.0
     for _ in range(round(RIDING / body.elapsed)):
@@ -124,11 +141,15 @@ def _leap(body: Body, link: Link) -> Attempt:
             landed + body.elapsed if fallen > motion.step_height and abs(body.perception.estimator.climb) < 1 else 0
         )
         if (there and on > min(length, 1.5) - 0.3) or landed > 0.25:
+            link.end = (*body.here, link.end[2] if there else body.percepts.height)
             return True
-        if body.knowledge.world.now.stuck > 0.7:
-            return False
+        if body.knowledge.world.now.stuck > 0.5:
+            break
         controls = body.steer(body.heading_to(placed(line, on + 1.5, 0.0)), motion.speed, heading, daring=True)
         yield replace(controls, jump=link.kind == JUMP and -0.4 < on < 0.6)
+    for other in body.map.stored_links:  # a rail that stops one leap stops those beside it
+        if other is not link and other.kind == link.kind and math.dist(other.start, link.start) < RAIL:
+            other.tries.note(bool(other.tries.successes), body.map.era)
     return False
 
 

@@ -1,6 +1,7 @@
 """Getting on through a level: by its doors, switches, lifts and teleports."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from ...contract import Controls
@@ -10,7 +11,7 @@ from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.atlas import link_through
 from ...world.floors import forget_felt, mark_floor
-from ...world.links import DOOR, DROP, TELEPORT, Link
+from ...world.links import DOOR, DROP, LIFT, TELEPORT, Link
 from ...world.things import Thing
 from . import leads
 from .body import Body
@@ -60,14 +61,15 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
-    wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER)
-    if not (route := (yield from find_route(body, wish, just_ahead(body)))):
-        found, walls = leads.unlikely(world, notes), uninspected(world, notes.scrutiny)
+    wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
+    route = yield from find_route(body, wish, just_ahead(body))
+    if not route or (route.goal >= 0 and found[route.goal].price > leads.DOUBTFUL):
+        found, walls = found + leads.unlikely(world, notes), uninspected(world, notes.scrutiny)
         notes.sweep_from = notes.sweep_from or world.frame
         errands = [*(lead.errand for lead in found), *map(leads.look_at, walls)]
         wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0)
         route = yield from find_route(body, wish)
-        if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH * (1 + notes.rounds) ** 2):
+        if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH * (1 + notes.rounds)):
             _begin_afresh(body)
     if not route:
         return False, "nothing left"
@@ -131,11 +133,21 @@ def _work(body: Body, thing: Thing) -> Any:
         return worked
     if thing.kind == DROP:
         return (yield from cross(body, Link(DROP, thing.spot, (*thing.before(2.0)[:2], math.nan), thing.tries)))
-    link = link_through(thing)
-    if thing.kind not in (SWITCH, "exit"):
-        return (yield from cross(body, link))
-    link.kind = SWITCH
-    if pressed := (yield from push(body, link)):
-        world.era, body.notes.sweep_from = world.era + (thing.kind == SWITCH and not thing.tries.count), world.frame
-        thing.tries.note(True, world.era)
-    return pressed
+    twins = [other for other in world.things.present() if other.kind in FIXTURES and _one_face(thing, other)]
+    ways = [other for other in twins if other.kind in (DOOR, LIFT) and (other is thing or not other.tries.count)]
+    if way := max(ways, key=lambda other: (other.kind == LIFT, other is thing), default=None):
+        worked = yield from cross(body, link_through(way))
+        for other in (other for other in ways if other is not way and worked is not None):
+            other.tries.note(False, world.era)
+    else:
+        worked = yield from push(body, replace(link_through(thing), kind=SWITCH))
+    for switch in (other for other in twins if other.kind in (SWITCH, "exit") and worked is not None):
+        if switch.kind == SWITCH and not (way and worked):
+            world.era, body.notes.sweep_from = world.era + (not switch.tries.count), world.frame
+        switch.tries.note(True, world.era)
+    return worked if thing in ways or worked is None else True
+
+
+def _one_face(thing: Thing, other: Thing) -> bool:
+    """One push serves both: the eye cannot always tell a door from a switch."""
+    return math.dist(thing.spot, other.spot) < 1.0 and math.cos(thing.facing - other.facing) > 0.7

@@ -14,6 +14,8 @@ from .running import Shoot
 from .trips import Trip, find_route, travel
 
 STALE_SECONDS, GLANCE = 20.0, 0.3
+FAR_POINTS = 16
+"""A frontier that comes back after a route of this length was taken to clear it is not worth a third."""
 
 
 @skill(timeout=15)
@@ -99,8 +101,10 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
         yield body.steer(face=yaw + 90 * side)
         notes.looked_round += side * max(abs(wrap(body.pose.yaw - yaw)), 1.0)
         ok, reason = (True, "seen") if seen() else (ok, reason)
-    notes.looked_round = 0.0
-    if not ok:
+    notes.looked_round, again = 0.0, (place := tuple(round(2 * axis) for axis in edge)) in notes.cleared
+    if ok and len(route.points) > FAR_POINTS:
+        notes.cleared.add(place)
+    if again or not ok:
         body.map.dead_ends.append(edge)
     return ok, reason
 

@@ -16,11 +16,13 @@ from ...world.things import Thing
 from .notes import Notes
 
 FRONTIER, STALE, LEDGE = 30.0, 25.0, 30.0
-PRICES = {"switch": 5.0, DOOR: 28.0, LIFT: 45.0, TELEPORT: 70.0, "exit": 0.0, "key": 0.0}
+PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 35.0, TELEPORT: 55.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
-AFRESH = 85.0
-"""When the best lead costs more, a closer search of the whole level is likelier."""
+DOUBT, LOCKED, LOOKALIKE = 50.0, 25.0, 8.0
+"""Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before."""
+DOUBTFUL, AFRESH = 70.0, 85.0
+"""When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
 
@@ -58,18 +60,25 @@ def leads_on(world: World, thing: Thing) -> bool:
 def likely(world: World) -> list[Lead]:
     """What has not been tried; and what a key or a switch may have changed since it was."""
     leads, signs = [], world.things.present("exit")
+    pressed = sum(switch.tries.count > 0 for switch in world.things.present("switch"))
     for thing in world.things.present():
         tries = thing.tries
         if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
             leads.append(Lead(thing, AGAIN * tries.count))
-        if thing.kind in FIXTURES and leads_on(world, thing) and not is_locked(world, thing):
+        if thing.kind in FIXTURES and leads_on(world, thing) and not (is_locked(world, thing) and tries.count):
             if thing.kind in (DOOR, LIFT) and not tries.count and is_standable(world.floors.columns, *_behind(thing)):
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
-                price = 0.0 if signed or (thing.kind == DOOR and thing.species) else PRICES[thing.kind]
-                leads.append(Lead(thing, price + AGAIN * max(tries.count - 1, 0)))
+                price = PRICES[thing.kind] + _doubt(thing) + LOOKALIKE * pressed * (thing.kind == "switch")
+                price += LOCKED * is_locked(world, thing)
+                unlocked = thing.kind == DOOR and thing.species in world.keys and tries.count < 2
+                leads.append(Lead(thing, 0.0 if unlocked else price * (0.3 if signed else 1) + AGAIN * tries.count))
     return leads
+
+
+def _doubt(thing: Thing) -> float:
+    return DOUBT * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
 
 
 def _behind(thing: Thing) -> tuple[float, float, float]:
@@ -81,14 +90,15 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
     """What has failed or is locked, a leap in the dark, and any stretch of wall of a door's width."""
     if (patches := len(world.floors.patches)) > notes.panels_from + 20:
         tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
-        notes.panels = tried + [new for new in find_panels(world.floors) if not any(map(new.is_at, tried))]
+        known = tried + world.things.present(DOOR)
+        notes.panels = tried + [new for new in find_panels(world.floors) if not any(map(new.is_at, known))]
     fixtures = [thing for thing in world.things.present() if thing.kind in PRICES]
     fixtures = [
         t
         for t in fixtures
         if t.kind in ("switch", "key") or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
     ]
-    leads = [Lead(t, PRICES[t.kind] + AGAIN * (t.tries.count**2 + is_locked(world, t))) for t in fixtures]
+    leads = [Lead(t, PRICES[t.kind] + AGAIN * (2 + t.tries.count**2 + is_locked(world, t))) for t in fixtures]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
     ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
     leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]

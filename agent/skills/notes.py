@@ -26,8 +26,11 @@ class Notes:
     """What `advance` is after."""
     looked_round: float = 0.0
     """Degrees turned on the spot at a frontier, kept across timeouts."""
+    cleared: set[tuple[int, ...]] = field(default_factory=set)
+    """Frontiers that it has gone far to see past, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)
     """Where and when it last tried to get unstuck."""
+    pushed_at: float = -math.inf
     panels: list[Thing] = field(default_factory=list)
     """Stretches of wall that may be doors or switches, though they do not look it."""
     panels_from: int = 0

@@ -13,7 +13,7 @@ from ..camera import Camera
 from .network import Reading
 
 RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
-EAGERNESS = {"door": 0.8, "lift": 0.8, "switch": 1.8, "exit": 1.8, LOCK: 1.3}
+EAGERNESS = {"door": 0.7, "switch": 0.9, "exit": 1.8, LOCK: 1.3}
 """Log-odds by which the network overrates each, since in training its few cells count for more."""
 _SOUGHT = (*FIXTURES, LOCK)
 

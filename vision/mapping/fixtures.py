@@ -88,6 +88,7 @@ class FixtureNotes:
         off *= min(centring, 1.0) if new.kind == "teleport" else share
         thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, min(centring, 1.0) * along)
         thing.facing += share * math.remainder(new.facing - thing.facing, math.tau)
+        thing.sureness += share * (sighting.sureness - thing.sureness)
         thing.z += share * (new.z - thing.z)
         thing.width += (share if new.width > thing.width else centring / 4) * (new.width - thing.width)
         thing.weight, thing.sightings, thing.seen_at = thing.weight + new.weight, thing.sightings + 1, new.seen_at
@@ -100,8 +101,6 @@ class FixtureNotes:
             known.append(thing)
         if thing.id:
             self._shown.append((thing, sighting))
-        if thing.id and thing.kind == "teleport" and not thing.tries.failures:
-            f.mark_floor(self._world.floors.columns, *thing.spot, thing.width / 2, f.PAD)
 
     def _note_lock(self, lock: Thing, known: list[Thing]) -> None:
         for door in (*known, *self._pending):

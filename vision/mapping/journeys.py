@@ -6,6 +6,7 @@ from ...world import floors as f
 from ...world.atlas import World
 from ...world.geometry import Spot
 from ...world.links import PAD, TELEPORT, Link
+from ...world.things import Thing
 from ..camera import Viewpoint
 from ..observation import Observation
 from ..pose.estimator import PoseEstimator
@@ -36,9 +37,9 @@ class Journeys:
         if not estimator.unsure:
             self._health = self._health if health is None else health
             self._watch_for_pads(seen.time)
-            for link in self._world.teleports:  # where it leads, another may lead back
-                if math.dist(link.end, estimator.eye[:3]) < 4 * ON_PAD:
-                    f.mark_floor(self._world.floors.columns, *link.end, ON_PAD / 2, f.PAD)
+            for pad in self._world.things.present(TELEPORT):
+                if not pad.tries.failures and math.dist(pad.spot, estimator.eye[:3]) < 4 * ON_PAD:
+                    f.mark_floor(self._world.floors.columns, *pad.spot, pad.width / 2, f.PAD)
         elif not self.reborn:
             start, world = estimator.last_sure[:3], self._world
             if (pad := estimator.movers.pad_near(start)) or estimator.lost:
@@ -49,11 +50,13 @@ class Journeys:
                         thing.tries.note(True, world.era)
 
     def _arrive(self, link: Link | None, start: Spot) -> None:
-        """Where a known teleport leads, or else in a new submap."""
+        """Where a known teleport leads, or else in a new submap, on what may be a teleport back."""
         estimator, world = self._estimator, self._world
         if link is None:
             link = Link(TELEPORT, start, (*world.begin_submap(), 0.0))
-            link = link if estimator.blinded else world.add_link(link)
+            if not estimator.blinded:
+                link, (x, y, z) = world.add_link(link), link.end
+                world.things.adopt(Thing(0, TELEPORT, x, y, 0.0, z=z, width=ON_PAD, sureness=0.0))
         link.tries.note(True, world.era)
         world.enter(link.end)
         estimator.put(Viewpoint(*link.end, link.arrival, estimator.eye.tilt), carried=True)

@@ -58,6 +58,7 @@ class ThingNotes:
         touched = (
             math.hypot(thing.x - eye.x, thing.y - eye.y) < self._profile.motion.reach and not abs(thing.z - eye.z) > 1.3
         )
+        thing.misses += touched and thing.kind == "goal"  # a real one would have ended the episode
         thing.gone = thing.misses > MISSES or (touched and thing.kind in (*PICKUPS, "key"))
 
     def _note(self, seen: Object, track: Track, time: float) -> None:

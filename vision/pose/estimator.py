@@ -17,7 +17,7 @@ from .picture import Before, Overlap, Shot, likeness, overlap
 from .scan import take_scan
 from .tilt import find_tilt
 
-LONGEST_STEP, SHOVE_PRICE = 0.25, 0.25
+LONGEST_STEP, SHOVE_PRICE, ARRIVING = 0.25, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 HELD = 0.006
@@ -45,6 +45,7 @@ class PoseEstimator:
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
+        self._arrived_at = 0.0
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
 
     @property
@@ -56,6 +57,7 @@ class PoseEstimator:
         self.velocity = (0.0, 0.0) if carried else placed((0.0, 0.0, eye.yaw - self.eye.yaw), *self.velocity)
         self.eye, self.unsure, self._unsure_for, self._last = eye, False, 0.0, (self._shot, eye)
         self._directions[:], self._yaw_variance = 0.0, 0.0
+        self._arrived_at = self._time if carried else self._arrived_at
 
     def update(self, seen: Observation, controls: Controls | None) -> None:
         elapsed, self._time = min(seen.time - self._time, LONGEST_STEP), seen.time
@@ -120,11 +122,16 @@ class PoseEstimator:
                 abs(self.owed)
             )
             late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
-            prices = (min(0.001 / self._motion.turn_slip, 0.2) if controls else 0.01, SHOVE_PRICE if controls else 0.05)
+            prices = (self._turn_price(controls), SHOVE_PRICE) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
         fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
+
+    def _turn_price(self, controls: Controls) -> float:
+        """Even where turns are exact, a game may ignore them just after an arrival, or swing the view with a blow."""
+        most = 0.1 if self._time < self._arrived_at + ARRIVING else 0.25 if controls.fire else 1.0
+        return min(1e-4 / self._motion.turn_slip**2, most)
 
     def _viewpoint(self, fit: Fit) -> Viewpoint:
         x, y, yaw, z = fit.pose
@@ -134,16 +141,21 @@ class PoseEstimator:
         strange, blind_for = fit.on_walls < 0.3, self._blind_for
         self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
         agreement = shared.agreeing / shared.compared if shared.compared >= 20 else 1.0
-        self.unsure = agreement < 0.4 and fit.on_walls < 0.5
-        if self._last and self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
-            last, eye = self._last
-            alike = likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
-            self.unsure |= agreement < 0.5 or (alike < 0.35 and fit.on_walls < 0.9)
+        self.unsure = strange and agreement < 0.2
+        if self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
+            self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
+        elif agreement < 0.5 and fit.on_walls < 0.5:
+            self.unsure |= self._likeness(fit) < 0.15
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
         self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
         if strange and blind_for > BLIND_SECONDS and not self._blind_for:
             self.unsure = self.lost = True
         self.blinded = blind_for > 0
+
+    def _likeness(self, fit: Fit) -> float:
+        assert self._last
+        last, eye = self._last
+        return likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
 
     def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
         (x, y, yaw, z), last, motion = fit.pose, self.eye, self._motion

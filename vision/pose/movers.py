@@ -34,10 +34,9 @@ class Movers:
         return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
 
     def pad_near(self, spot: Spot) -> Spot | None:
-        """A teleport's place. Where one has led, there may be another that leads back."""
         world = self._world
-        ends = [end for link in world.teleports for end in (link.start, link.end)]
-        places = [*(pad.spot for pad in world.things.present(TELEPORT)), *ends]
+        pads = (pad.spot for pad in world.things.present(TELEPORT) if not pad.tries.failures)
+        places = [*pads, *(link.start for link in world.teleports)]
         return next((place for place in places if math.dist(place, spot) < ON_PAD), None)
 
     def _before_a_door(self, eye: Viewpoint) -> bool:
