@@ -79,3 +79,26 @@ def test_overlaid_digit_model_1(samples):
     color = np.pad(np.array(Image.open(samples / "hud-overlaid.png")), ((216, 0), (0, 0), (0, 0)))
     read = framebot.Perception(profile).read(framebot.Frame(color, np.ones((240, 320), np.float32), 0.0))
     assert [read[name] for name in ("health", "armor", "ammo", "weapon")] == [118, 10, 7, 7]
+
+
+def test_brain_2_keeps_heights_links_and_fixtures(samples):
+    [level] = framebot.Brain.load(samples / "brain-2.npz").levels
+    assert np.ptp(level.floors[:, 2]) > 1.5
+    assert {link.kind for link in level.links} == {"drop"}
+    assert {"door", "goal"} <= {thing.kind for thing in level.things}
+
+
+def test_recording_2_and_trace_2(cli, samples):
+    assert cli("replay", samples / "recording-2", "--decisions", "--json").json["episodes"][0]["ticks"] == 35
+    [trace] = load_traces(samples / "traces-2")
+    assert (trace.source, len(trace.pieces), trace.level.floors.shape[1]) == ("scripted", 1, 4)
+
+
+def test_digit_model_2_detector_2_and_sight_model_1(samples):
+    names = {"digits": "digits-2.npz", "detector": "detector-2.npz", "sight": "sight-1.onnx"}
+    profile = framebot.Profile.load("doom").model_copy(update={key: samples / name for key, name in names.items()})
+    with framebot.make_game("doom", map="basic") as game:
+        game.reset(0)
+        percepts = framebot.Perception(profile).see(game.hold(framebot.Controls(), 10))
+    assert (percepts.health, percepts.rounds["bullets"]) == (100, 50)
+    assert [seen.kind for seen in percepts.objects] == ["enemy"]

@@ -49,8 +49,8 @@ def without_start(editor):
 
 
 def with_strange_walls(editor):
-    for side in editor.sidedefs:
-        side.tx_mid = "NOSUCH"
+    for number, side in enumerate(editor.sidedefs):
+        side.tx_mid = f"NOSUCH{number % 50}"
 
 
 def test_the_general_rules_finish_a_level_and_the_report_says_how(cli, tmp_path):
@@ -58,9 +58,7 @@ def test_the_general_rules_finish_a_level_and_the_report_says_how(cli, tmp_path)
     [episode] = cli("run", "--game", "doom", *options).json["episodes"]
     assert (episode["success"], episode["ending"]) == (True, "finished")
     assert episode["kills"] > 0
-    assert all(
-        words in Path("r/report.html").read_text() for words in ("own maps", "Advance: door", "Fight: fight")
-    )
+    assert all(words in Path("r/report.html").read_text() for words in ("own maps", "Advance: door", "Fight: fight"))
 
 
 def test_the_experiment_tabulates_a_folder_of_levels(cli, tmp_path):
@@ -86,7 +84,7 @@ def test_the_experiment_tabulates_a_folder_of_levels(cli, tmp_path):
 def test_a_level_that_cannot_be_played_is_refused_with_its_cause(cli, tmp_path, make, spec, cause):
     make(tmp_path / "x.wad")
     (tmp_path / "x.cfg").write_text("doom_scenario_path = x.wad\navailable_buttons = { ATTACK }")
-    assert cause in cli("run", "--game", "doom", "--map", spec, status=2).err
+    assert cause in cli("run", "--game", "doom", "--map", spec, "--seconds", 1, status=2).err
 
 
 def test_a_users_own_game_file_is_played(cli, tmp_path):

@@ -11,6 +11,7 @@ from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.atlas import link_through
 from ...world.floors import forget_felt, mark_floor
+from ...world.levels import erase
 from ...world.links import DOOR, DROP, LIFT, TELEPORT, Link
 from ...world.things import Thing
 from . import leads
@@ -24,6 +25,7 @@ from .trips import Trip, find_route, travel
 
 NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
+DOUBTED = 3.0
 
 
 @skill()
@@ -71,7 +73,9 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         route = yield from find_route(body, wish)
         if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH * (1 + notes.rounds)):
             _begin_afresh(body)
-    if not route:
+    if not route:  # the map has the body walled in, so what it says of this place is wrong
+        x, y = body.here
+        erase(world.floors.columns, x - DOUBTED, y - DOUBTED, x + DOUBTED, y + DOUBTED, False)
         return False, "nothing left"
     notes.pursuing = "frontier" if route.goal == FRONTIER else "second look"
     if route.goal == FRONTIER:
@@ -133,7 +137,7 @@ def _work(body: Body, thing: Thing) -> Any:
         return worked
     if thing.kind == DROP:
         return (yield from cross(body, Link(DROP, thing.spot, (*thing.before(2.0)[:2], math.nan), thing.tries)))
-    twins = [other for other in world.things.present() if other.kind in FIXTURES and _one_face(thing, other)]
+    twins = [thing, *(other for other in world.things.present() if other is not thing and _one_face(thing, other))]
     ways = [other for other in twins if other.kind in (DOOR, LIFT) and (other is thing or not other.tries.count)]
     if way := max(ways, key=lambda other: (other.kind == LIFT, other is thing), default=None):
         worked = yield from cross(body, link_through(way))
@@ -150,4 +154,5 @@ def _work(body: Body, thing: Thing) -> Any:
 
 def _one_face(thing: Thing, other: Thing) -> bool:
     """One push serves both: the eye cannot always tell a door from a switch."""
-    return math.dist(thing.spot, other.spot) < 1.0 and math.cos(thing.facing - other.facing) > 0.7
+    beside = other.kind in FIXTURES and math.dist(thing.spot, other.spot) < 1.0
+    return beside and math.cos(thing.facing - other.facing) > 0.7

@@ -11,7 +11,7 @@ from ...navigation.routes import Errand
 from ...world.atlas import World, link_through
 from ...world.floors import ground_at
 from ...world.geometry import placed
-from ...world.links import DOOR, DROP, LIFT, TELEPORT
+from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
 

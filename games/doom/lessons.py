@@ -35,16 +35,16 @@ _GIFTS = (
 
 
 class Lesson(Scenario):
-    """One in five is a scenario. The rest are whole levels, made over, through which the player is whisked."""
+    """A scenario, or a whole level, made over, through which the player is whisked."""
 
     arguments = "+sv_cheats 1"
 
     def __init__(self, number: int, more: Sequence[str] = ()) -> None:
-        """`more` levels share the lessons with Freedoom's."""
+        """Of five lessons, two are of Freedoom's levels and three are scenarios; `more` levels take two of those."""
         self._rng = random.Random(number)
         self._plan: Plan | None = None
         self._folder = tempfile.TemporaryDirectory(prefix="framebot-lesson-")
-        names = SCENARIOS if number % 5 == 0 else more if more and number % 5 > 2 else LEVELS
+        names = LEVELS if number % 5 in (1, 2) else more if more and number % 5 else SCENARIOS
         name = names[number // 5 % len(names)] if names is SCENARIOS else self._rng.choice(names)
         super().__init__(name, SIZES[number % len(SIZES)], SECONDS)
 

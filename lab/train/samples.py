@@ -93,7 +93,11 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
         found, clues = find_things(sight, profile.view)
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
-            slack = 1 + 0.3 * z if models or (z >= TOO_FAR and profile.view.outlined) else 0.1 + 3 * grain + 0.12 * z * error.any()
+            slack = (
+                1 + 0.3 * z
+                if models or (z >= TOO_FAR and profile.view.outlined)
+                else 0.1 + 3 * grain + 0.12 * z * error.any()
+            )
             near = [
                 seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < slack
             ]
@@ -102,7 +106,9 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
             if seen and overlap >= 0.4:
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
-            elif overlap < (0.3 if profile.view.outlined else 0.1) and rng.random() < (1.0 if box.width > 3 or models else BACKGROUND_SHARE):
+            elif overlap < (0.3 if profile.view.outlined else 0.1) and rng.random() < (
+                1.0 if box.width > 3 or models else BACKGROUND_SHARE
+            ):
                 chosen.append(k)
                 names.append(NOTHING)
         rows, outline = np.array(chosen, np.int64), outline_features(depth, found, camera)

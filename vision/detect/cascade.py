@@ -88,9 +88,7 @@ class Cascade:
                 for stage, features in zip(STAGES, (OUTLINE_FEATURES, *[ALL_FEATURES + clues] * 2), strict=True)
             )
             from_foot = header["format"] > 1 or view.stepped
-            return cls(
-                tuple(header["classes"]), forests, tuple(header["thresholds"]), view, clues, from_foot
-            )
+            return cls(tuple(header["classes"]), forests, tuple(header["thresholds"]), view, clues, from_foot)
 
     def save(self, path: Path) -> None:
         arrays = {

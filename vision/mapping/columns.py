@@ -88,7 +88,7 @@ def _note_stretch(
 def _note_edge(
     found: Findings, columns: Columns, last: tuple[float, float, float], beyond: tuple[float, float, float], frame: int
 ) -> None:
-    """A frame of 0 marks no brink, since the edge itself was not seen. `beyond` has a height of NaN if it is no floor."""
+    """A frame of 0 marks no brink, since the edge itself was not seen. A height of NaN `beyond` is no floor."""
     length = math.hypot(beyond[0] - last[0], beyond[1] - last[1])
     for past in (0.2, 0.4):
         x, y = last[0] + (beyond[0] - last[0]) * past / length, last[1] + (beyond[1] - last[1]) * past / length
@@ -192,7 +192,7 @@ def read_columns(
                     abs(own - level) < 0.12 + row
                     and not blind
                     and (gap < STRIDE or flat)
-                    and gap < 0.6 + scenery.grain + row * ahead / max(eye.z + camera.eye - level, 0.3)
+                    and (unbroken or level < feet or (flat and gap < 1.0))  # a top hides what lies behind it
                     and not (runs[k, GAP] and gap > 1)
                 )
                 share = min(

@@ -1,0 +1,2 @@
+-- What is worth fetching always comes before going on.
+order = "strict"
