@@ -260,7 +260,9 @@ class Profile(_Data):
         if not path.exists():
             raise InputError(unknown("profile", str(source), shipped))
         try:
-            data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            data = _read(path)
+            if base := data.pop("extends", None):
+                data = _merged(_read(path.parent / str(base)), data)
             if isinstance(data.get("format"), int) and data["format"] > FORMAT:
                 raise ValueError(f"format {data['format']} is newer than this framebot reads; upgrade framebot")
             profile = cls.model_validate(data)
@@ -274,3 +276,13 @@ class Profile(_Data):
         if not (path := getattr(self, name)):
             raise InputError(f"the profile of {self.name} names no {name} model; give a file of your own")
         return path
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Tables are merged key by key, and an empty text takes a key out."""
+    both = {key: _merged(base[key], own[key]) for key in own if {type(base.get(key)), type(own[key])} == {dict}}
+    return {key: value for key, value in (base | own | both).items() if value != ""}

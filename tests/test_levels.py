@@ -105,13 +105,13 @@ def test_the_status_bar_tells_keys_weapons_and_rounds_and_they_imply_the_weapon_
 
 
 def test_a_death_starts_the_level_again_and_the_bot_knows_it():
-    with framebot.make_game("doom", map="freedoom2:map01", seconds=16, labels=False) as game:
+    with framebot.make_game("doom", map="freedoom2:map01", seconds=20, labels=False) as game:
         bot, frame = framebot.Bot(game.profile, "doom/general"), game.reset(0)
         while not game.finished:
             if order := {340: "take health 30", 350: "kill"}.get(round(frame.time * 35)):
                 game.engine.call("command", order)
             frame = game.step(bot.act(frame))
-        assert (game.truth().deaths, frame.time) == (1, 16)
+        assert (game.truth().deaths, frame.time) == (1, 20)
     assert bot.percepts.recognised
 
 

@@ -60,6 +60,7 @@ def test_the_speed_benchmark_gives_ratios(cli, needs, monkeypatch):
 
 def test_training_makes_models_that_work(cli, tmp_path):
     shutil.copy(framebot.Profile.shipped()["arena"], tmp_path)
+    shutil.copy(framebot.Profile.load("arena").sight, tmp_path)
     for model in ("digits", "detector"):
         cli("train", model, "--profile", "profile.toml", "--lessons", 24)
     options = ("--size", "320x240", "--profile", "profile.toml", "--seconds", 20, "--json")

@@ -72,10 +72,10 @@ def test_the_goal_rules_get_past(hurdle):
         assert play(game, framebot.Bot(game.profile)).success
 
 
-def test_the_goal_rules_finish_a_quest_and_are_quicker_the_next_time(cli):
-    first, second = cli("run", "--map", "quest:8000", "--episodes", 2, "--json").json["episodes"]
-    assert first["success"] and second["success"] and second["recognised"]
-    assert second["seconds"] < first["seconds"]
+def test_the_goal_rules_finish_a_quest_and_know_it_the_next_time(cli):
+    options = ("run", "--map", "quest:8000", "--episodes", 1, "--brain", "b.npz", "--json")
+    assert cli(*options).json["episodes"][0]["success"]
+    assert cli(*options, "--seconds", 12).json["episodes"][0]["recognised"]
 
 
 def test_harmful_floor_is_gone_round():

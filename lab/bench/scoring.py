@@ -72,9 +72,9 @@ def tile_score(perception: Perception, level: Level, start: Placement) -> tuple[
     """How many tiles are labelled rightly as floor or wall, and how many are labelled at all."""
     known, solid = KnownLevel.of(perception.world), np.pad(level.mask(WALLS + "C"), 1, constant_values=True)
     places = np.concatenate([known.floors[:, :2], known.blocks[:, :2]])
-    right = labelled = 0
+    right, labelled, z = 0, 0, perception.tile.z if level.flat else math.nan  # from the floor, a crate is a wall
     for x, y in np.unique(np.rint(places).astype(int), axis=0).tolist():
-        if (label := perception.world.tiles.seen_as(x, y)) != "unknown":
+        if (label := perception.world.tiles.seen_as(x, y, z)) != "unknown":
             column, row = (math.floor(axis / CELL) + 1 for axis in placed(start, x, y))
             wall = solid[min(max(row, 0), len(solid) - 1), min(max(column, 0), solid.shape[1] - 1)]
             right, labelled = right + (bool(wall) == (label == "wall")), labelled + 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...agent.learning.brain import Brain
 from ...agent.rulebook.sources import Folder
-from ...games.doom.adapter import HELD_OUT
+from ...games.doom.adapter import HELD_OUT, Doom
 from ..report.surveys import draw_sheets
 from ..report.tables import Table
 from ..run.episode import Result
@@ -30,7 +30,8 @@ def _attempt(settings: Settings) -> tuple[Result, Survey, float]:
 def exits(conditions: Conditions) -> Findings:
     skill, seconds = COMPETITION_TERMS if conditions.map else OWN_TERMS
     terms: dict[str, Any] = {"skill": conditions.skill or skill, "seconds": conditions.seconds or seconds}
-    attempts = conditions.each(_attempt, conditions.repeats(",".join(HELD_OUT), game="doom", **terms))
+    spec = conditions.map or ",".join(HELD_OUT)
+    attempts = conditions.each(_attempt, conditions.repeats(spec, len(Doom.expand(spec)), game="doom", **terms))
     spent = Counter[str]()
     rows, levels = [], []
     for result, survey, speed in attempts:

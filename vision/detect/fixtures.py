@@ -62,7 +62,8 @@ class SurfaceReader:
                         sure = math.tanh(lead)
                         sightings.append(Sighting(kind, species, box, ahead, left, foot, facing, width, sure))
         shown = [math.ceil(side / sampling.step / 2 - 0.01) for side in depth.shape]
-        return Surfaces(sightings, self._harm[names[: shown[0], : shown[1]]])
+        harm = self._harm[names[: shown[0], : shown[1]]].view(np.uint8)
+        return Surfaces(sightings, cv2.dilate(harm, np.ones((3, 3), np.uint8)).view(np.bool_))  # its rim hurts too
 
 
 def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], Sequence[int]]]) -> Surfaces:
