@@ -44,7 +44,8 @@ class Mesh:
 
     def vertices(self, relief: Relief) -> np.ndarray:
         """float32 rows of the first seven columns."""
-        heights = np.concatenate([relief.heights.ravel(), self._stage.relief.heights[0].ravel()])
+        bases = self._stage.relief.heights[0] * (not self._stage.flat)  # a crate does not raise the wall behind it
+        heights = np.concatenate([relief.heights.ravel(), bases.ravel()])
         (own, foot, edge, side), table = self._indices, self._vertices
         table[:, Z] = np.maximum(heights[own], heights[foot])
         table[:, V] = np.where(edge < 0, table[:, V], (heights[edge] - table[:, Z]) * TEXELS_PER_METRE + 8 * HEIGHT)
