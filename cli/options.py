@@ -80,4 +80,5 @@ def settings_from(arguments: dict[str, Any], **others: Any) -> "Settings":
 
     given = {name: value for name, value in arguments.items() if name in Settings.model_fields}
     given |= {"size": parse_size(given["size"])} if isinstance(given.get("size"), str) else {}
-    return Settings(**given | {"plugins": load_plugins(given.get("plugins"))} | others)
+    given["plugins"] = load_plugins(given.get("plugins"))
+    return Settings(**given | others)

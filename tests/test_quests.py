@@ -79,10 +79,10 @@ def test_the_goal_rules_finish_a_quest_and_know_it_the_next_time(cli):
 
 
 def test_harmful_floor_is_gone_round():
-    with arena("........\n........\nS..~~..G\n...~~...", seconds=20) as game:
+    with arena("..........\n..........\nS..~~~~..G\n...~~~~...", seconds=20) as game:
         truth = play(game, framebot.Bot(game.profile))
     assert truth.success
-    assert truth.health >= 95 > run_on("S..~~..G", 150, forward=1).health  # it may graze the rim
+    assert truth.health >= 95 > run_on("S..~~~~..G", 150, forward=1).health  # it may graze the rim
 
 
 def test_a_locked_door_is_pushed_before_it_is_given_up_and_again_after_the_key(tmp_path):

@@ -60,7 +60,7 @@ class Scenario(Game):
             self.close()
             raise InputError(f"{map}: it lists no available_buttons")
         self._last_tic = max(round(seconds * TIC_RATE), 1) if seconds else self._default_tics(limit)
-        profile = Profile.load(STOCK_PROFILE if self._config.stock in scenarios.OWN_RULES else self.profile_file)
+        profile = Profile.load(STOCK_PROFILE if scenarios.is_bare(self._config) else self.profile_file)
         self.profile = profile.model_copy(update={"motion": buttons.motion_with(profile.motion, self._buttons)})
         self._tic = 0
         self._take(first)

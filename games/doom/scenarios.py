@@ -1,5 +1,6 @@
 """Finds and reads a scenario's `.cfg`."""
 
+import filecmp
 import re
 import zipfile
 from pathlib import Path
@@ -61,15 +62,22 @@ def overrides(skill: int | None, iwad: str | Path | None) -> str:
     return "".join(f"\n{line}" for line in lines)
 
 
+def is_bare(config: Config) -> bool:
+    """Whether its level is one of the nine that have rules of their own, whatever its files are called."""
+    own = config.path.parent / _setting(config, "scenario_?path")
+    known = (path.with_suffix(".wad") for name, path in stock().items() if name in OWN_RULES)
+    return config.stock in OWN_RULES or (own.is_file() and any(filecmp.cmp(own, wad, False) for wad in known))
+
+
+def _setting(config: Config, key: str) -> str:
+    values = re.findall(rf"^[ \t]*doom_?{key}[ \t]*=[ \t]*(.*?)\s*$", config.text, re.IGNORECASE | re.MULTILINE)
+    return values[-1] if values else ""
+
+
 def _check_wads(config: Config, iwad: str | Path | None) -> None:
     """The engine passes over a file that is no WAD, and plays a level of the game file instead."""
-
-    def setting(key: str) -> str:
-        values = re.findall(rf"^[ \t]*doom_?{key}[ \t]*=[ \t]*(.*?)\s*$", config.text, re.IGNORECASE | re.MULTILINE)
-        return values[-1] if values else ""
-
-    own, game = (config.path.parent / setting(key) for key in ("scenario_?path", "game_?path"))
-    level = (config.level or setting("map") or "map01").upper()
+    own, game = (config.path.parent / _setting(config, key) for key in ("scenario_?path", "game_?path"))
+    level = (config.level or _setting(config, "map") or "map01").upper()
     base = Path(iwad) if iwad else game if game.is_file() else wads.freedoom(2 - ("freedoom1" in game.name.lower()))
     whole = wads.game_file(base)
     if own.is_file() and not zipfile.is_zipfile(own):

@@ -35,7 +35,7 @@ def exits(conditions: Conditions) -> Findings:
     spent = Counter[str]()
     rows, levels = [], []
     for result, survey, speed in attempts:
-        spent.update(survey.seconds)  # type: ignore[arg-type]
+        spent.update(survey.seconds)
         left = "" if result.success else "; ".join(f"{count} {what}" for what, count in survey.left.items())
         rows.append((Path(result.map).name, result.success, result.seconds, result.deaths, result.kills, speed, left))
         shown = {name: getattr(result, name) for name in ("map", "seed", "success", "seconds", "deaths", "kills")}

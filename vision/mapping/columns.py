@@ -116,6 +116,10 @@ def _lay_wall(
     dx, dy = at[0] - chain[0], at[1] - chain[1]
     length = math.hypot(dx, dy)
     in_line = length < 0.45 or (length < 2.5 and math.hypot(dx - chain[2], dy - chain[3]) < 0.3 * length + chain[5])
+    if in_line and length > 0.6:  # or else a doorway, seen at a slant: that has floor on both sides
+        x, y, out_x, out_y = at[0] - dx / 2, at[1] - dy / 2, 0.6 * dy / length, -0.6 * dx / length
+        before = f.probe(columns, f.cell_at(columns, x + out_x, y + out_y), block[0])
+        in_line = min(before, f.probe(columns, f.cell_at(columns, x - out_x, y - out_y), block[0])) < 0
     count = int(length / 0.12) + 1 if in_line and abs(block[1] - chain[4]) < 1.0 + 0.5 * (block[1] - block[0]) else 1
     for k in range(count):
         cell = f.make(columns, f.index_of(at[0] - dx * k / count), f.index_of(at[1] - dy * k / count))

@@ -42,9 +42,9 @@ class Journeys:
                     f.mark_floor(self._world.floors.columns, *pad.spot, pad.width / 2, f.PAD)
         elif not self.reborn:
             start, world = estimator.last_sure[:3], self._world
-            if (pad := estimator.movers.pad_near(start)) or estimator.lost:
+            if (place := estimator.movers.pad_near(start)) or estimator.lost:
                 known = [link for link in world.teleports if math.dist(link.start, start) < ON_PAD]
-                self._arrive(min(known, key=lambda link: math.dist(link.start, start), default=None), pad or start)
+                self._arrive(min(known, key=lambda link: math.dist(link.start, start), default=None), place or start)
                 for thing in world.things.present(TELEPORT):
                     if math.dist(thing.spot, start) < ON_PAD:
                         thing.tries.note(True, world.era)
