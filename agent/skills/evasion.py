@@ -57,11 +57,11 @@ def evade(body: Body) -> Steps:
 
 
 def _room_beside(body: Body, side: float) -> float:
-    """The walls at the shoulders are out of view, so those further on stand in for them."""
+    """The walls at the shoulders are out of view, so those further on stand in. A blast may pass for one of three."""
     yaw, columns = body.pose.yaw, body.map.floors.columns
     ahead, across = body.room(yaw, 30.0), placed((0.0, 0.0, math.radians(yaw + side)), 25.0, 0.0)
-    starts = [body.along(yaw, share * ahead) for share in (0.0, 0.3, 0.7)]
-    return min(room_along(columns, (x, y, body.spot[2]), x + across[0], y + across[1], ANY) for x, y in starts)
+    starts = [body.along(yaw, share * ahead) for share in (0.2, 0.45, 0.7)]
+    return sorted(room_along(columns, (x, y, body.spot[2]), x + across[0], y + across[1], ANY) for x, y in starts)[1]
 
 
 def _danger(
