@@ -66,12 +66,15 @@ class Link:
         folder = Path(_store().name) / hashlib.sha256(json.dumps(welcome["models"]).encode()).hexdigest()[:16]
         folder.mkdir(exist_ok=True)
         self.game, self._models = str(welcome["game"]), p.unpack_models(welcome["models"], folder)
-        self.profile = self.profile_in(welcome)
+        self._models_folder = folder
+        self.profile = self.profile_in({"profile": welcome["profile"]})
         threading.Thread(target=self._stay, args=(float(welcome["patience"]) / 4,), daemon=True).start()
 
     def profile_in(self, answer: dict[str, Any]) -> Profile:
         data = {name: value for name, value in answer["profile"].items() if name not in p.MODELS}
-        return Profile.model_validate(data | self._models)
+        if own := answer.get("models"):
+            own = p.unpack_models(own, Path(tempfile.mkdtemp(dir=self._models_folder)))
+        return Profile.model_validate(data | (own or self._models))
 
     def _stay(self, seconds: float) -> None:
         """Compiling, or a paused window, is no reason to be dropped."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...contract import InputError
 from ...contract.game import Game
-from .. import adapter, make_game, takes
+from .. import adapter, make_game, profile_of, takes
 from . import protocol as p
 from .clock import Clocked
 
@@ -62,6 +62,8 @@ class Visit:
                 self.close()
                 game = self._game = self._offer.open(request.options)
                 facts = {"version": game.version, "realtime": game.realtime, "profile": p.pack_profile(game.profile)}
+                if game.profile.detector != profile_of(self._offer.game).detector:
+                    facts["models"] = p.pack_models(game.profile)
                 return json.dumps({"type": "opened", **facts})
         return self._play(request)
 
