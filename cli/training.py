@@ -64,19 +64,20 @@ def sight(
     profile: o.Profile = None,
     out: Model = None,
     lessons: Lessons = None,
-    steps: Annotated[int, Option(min=1, help="Batches of 16 views.")] = 8000,
+    steps: Annotated[int, Option(min=1, help="How many batches to learn from.")] = 8000,
+    batch: Annotated[int, Option(min=2, max=4096, help="Views in each. A GPU wants 128 or more.")] = 16,
     workers: o.Workers = o.WORKERS,
     as_json: o.Json = False,
 ) -> None:
     """The network that tells doors, switches and harmful floor, and in Doom the things too. It resumes if stopped."""
     from ..games import profile_of
     from ..lab.parallel import Pool
-    from ..lab.train.sight.fitting import train_sight
+    from ..lab.train.sight.fitting import Effort, train_sight
 
     chosen = Profile.load(profile) if profile else profile_of(game)
     out = destination(out, "sight", chosen)
     with Pool(workers, progress=progress) as pool:
-        report(as_json, out, train_sight(game, chosen, out, levels or (), lessons, steps, pool), "views")
+        report(as_json, out, train_sight(game, chosen, out, levels or (), Effort(lessons, steps, batch), pool), "views")
 
 
 @train.command()

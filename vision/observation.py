@@ -34,6 +34,9 @@ class Readout(NamedTuple):
 class Observation(NamedTuple):
     time: float
     scenery: Scenery
-    things: Detections
+    things: Detections | None
+    """None for a glance, where it takes the sight model to find them."""
     surfaces: Surfaces
     hud: Readout
+    frames: int
+    """How many a close look stands for; 0 for a glance, which is not mapped."""

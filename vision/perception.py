@@ -88,7 +88,9 @@ class Perception:
         tracked = self._tracker.update(seen, estimator.eye)
         watch.lap("tracking")
         if not estimator.unsure:
-            self._surveyor.map(seen, estimator.eye, estimator.scan)
+            if seen.frames:
+                world.trail.append(estimator.eye[:3])
+                self._surveyor.map(seen, estimator.eye, estimator.scan)
             watch.lap("map")
             self.things.update(tracked, seen, estimator.eye)
             self._fixtures.update(seen, estimator.eye, estimator.scan)
@@ -100,7 +102,7 @@ class Perception:
         objects = sorted([*(thing for thing, _ in tracked), *self._fixtures.in_view(eye)], key=lambda o: o.distance)
         watch.lap("recognition")
 
-        readings |= {"timings": watch.seconds, "cascade": seen.things.counts, "height": z, "pitch": estimator.pitch}
+        readings |= {"timings": watch.seconds, "cascade": seen.things.counts if seen.things else (0, 0, 0), "height": z, "pitch": estimator.pitch}
         pose, recognised = Pose(x, y, wrap(math.degrees(yaw))), self.recogniser.recognised
         percepts = Percepts(seen.time, pose, estimator.velocity, objects=objects, recognised=recognised, **readings)
         for name, perceive in self._custom.items():

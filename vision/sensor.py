@@ -1,10 +1,12 @@
-"""Turns a frame into an observation."""
+"""Turns a frame into an observation. It looks closely at about one frame in three, and glances at the rest."""
 
+import math
 from collections import deque
 
 import numpy as np
 
 from ..contract import Frame, Profile
+from .detect.candidates import AREA
 from .detect.cascade import Cascade
 from .detect.detector import Detector
 from .detect.fixtures import SurfaceReader, Surfaces, harm_by_colour
@@ -14,8 +16,10 @@ from .hud.layout import digit_model
 from .observation import Observation, Readout, Scenery
 from .stopwatch import Stopwatch
 
-SURFACE_FRAMES = 6
-"""Doors stay where they are, so a network that only looks for the like runs on one frame in so many."""
+LOOK_SECONDS, LOOKS_FOR_SURFACES = 0.08, 2
+"""Between two close looks. Doors stay where they are, so a network that only seeks the like runs on one in so many."""
+CHANGED, CROWDED = 0.4, 0.04
+"""Shares of the view, from which a close look is due at once: at a new depth; and filled by things."""
 
 
 class Sensor:
@@ -25,7 +29,9 @@ class Sensor:
         self._surfaces = SurfaceReader(self._network.classes if self._network else ())
         self.detector: Detector = Cascade.load(profile.detector, profile.view)
         self._blacks: deque[int] = deque(maxlen=90)
-        self._lamps, self._frames = frozenset[str](), 0
+        self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
+        self._looked = (-math.inf, np.zeros(0, np.float32))
+        """The time and a sample of the depths."""
 
     def read(self, frame: Frame) -> Readout:
         """The HUD alone. A flash may drown a lamp, so none goes out during one."""
@@ -38,17 +44,33 @@ class Sensor:
     def observe(self, frame: Frame, watch: Stopwatch) -> Observation:
         readout = self.read(frame)
         watch.lap("hud")
-        sight, surfaces, hazards = self.eye.look(frame), Surfaces(), self._profile.view.hazards
+        sight, surfaces, view = self.eye.look(frame), Surfaces(), self._profile.view
+        frames, things = self._look_due(frame.time, sight.range.depth), None
         watch.lap("range")
-        if self._network and (self._frames % SURFACE_FRAMES == 0 or self._profile.view.outlined):
+        if frames and self._network and (self._looks % LOOKS_FOR_SURFACES == 0 or view.outlined):
             reading = self._network.read(sight.color, sight.range.depth, sight.camera)
             sight = sight._replace(reading=reading)
             surfaces = self._surfaces.read(reading, sight.range.depth, sight.camera)
-        elif hazards and not self._network:
-            surfaces = harm_by_colour(sight.color, hazards)
+        elif frames and view.hazards and not self._network:
+            surfaces = harm_by_colour(sight.color, view.hazards)
+        self._looks += frames > 0
         watch.lap("surfaces")
-        things, self._frames = self.detector.detect(sight, watch), self._frames + 1
-        is_thing = np.zeros(len(things.found.boxes) + 1, np.bool_)
-        is_thing[things.survivors + 1] = things.logits.argmax(axis=1) > 0
-        scenery = Scenery(sight.color, *sight.range, things.found.owner, is_thing, sight.camera)
-        return Observation(float(frame.time), scenery, things, surfaces, readout)
+        if frames or not view.outlined:
+            things = self.detector.detect(sight, watch)
+            owner, is_thing = things.found.owner, np.zeros(len(things.found.boxes) + 1, np.bool_)
+            is_thing[things.survivors + 1] = things.logits.argmax(axis=1) > 0
+            self._crowded = view.outlined and things.found.boxes[is_thing[1:], AREA].sum() > CROWDED * owner.size
+        else:
+            owner, is_thing = np.zeros(sight.range.depth.shape, np.uint16), np.zeros(1, np.bool_)
+        scenery = Scenery(sight.color, *sight.range, owner, is_thing, sight.camera)
+        return Observation(float(frame.time), scenery, things, surfaces, readout, frames)
+
+    def _look_due(self, time: float, depth: np.ndarray) -> int:
+        """How many frames a close look would stand for, or 0 if a glance will do."""
+        (then, before), sample = self._looked, depth[::16, ::16]
+        self._glances += 1
+        soon = 0 < time - then < LOOK_SECONDS and not self._crowded and sample.shape == before.shape
+        if soon and np.count_nonzero(np.abs(sample - before) > 0.3 * before + 0.3) < CHANGED * sample.size:
+            return 0
+        frames, self._glances, self._looked = self._glances, 0, (time, sample.copy())
+        return frames

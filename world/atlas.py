@@ -34,6 +34,8 @@ class World:
         """Frontiers that could not be cleared."""
         self.ledges: dict[tuple[int, int, int], Thing] = {}
         """Edges below which no floor was seen, facing outwards."""
+        self.trail: list[Spot] = []
+        """Where the body was at each close look."""
         self._inspected = np.zeros(0, np.float32)
 
     @property
@@ -96,6 +98,7 @@ class World:
         self.tiles.move(shift)
         self.ledges = {key: ledge.move(shift) for key, ledge in self.ledges.items()}
         self.dead_ends = [shift.spot(spot) for spot in self.dead_ends]
+        self.trail = [shift.spot(spot) for spot in self.trail]
         self.shifts.append(shift)
 
 

@@ -17,7 +17,7 @@ from ...world.things import Thing
 from . import leads
 from .body import Body
 from .crossing import SWITCH, cross, push
-from .exploring import inspect, just_ahead, look_in, see_past
+from .exploring import find_frontier, inspect, look_in, see_past
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
@@ -64,7 +64,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
-    route = yield from find_route(body, wish, just_ahead(body))
+    route = yield from find_frontier(body, wish)
     if not route or (route.goal >= 0 and found[route.goal].price > leads.DOUBTFUL):
         found, walls = found + leads.unlikely(world, notes), uninspected(world, notes.scrutiny)
         notes.sweep_from = notes.sweep_from or world.frame
@@ -108,7 +108,7 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         return (True, "arrived") if gap < NEAR + 0.4 * (thing.kind == TELEPORT) else None
 
     body.notes.pursuing = thing.kind if thing.id or thing.kind != DOOR else "plain wall"
-    ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route))
+    ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
     worked = (yield from _work(body, thing)) if ok else None
     if worked is None:
         thing.missed += reason != "gone"

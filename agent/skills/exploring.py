@@ -1,17 +1,20 @@
 """Going to see what is not known yet, or has not been looked at lately."""
 
 import math
+from collections.abc import Callable, Generator
 
+from ...contract import Controls
 from ...contract.things import wrap
 from ...navigation.ground import LEAST_UNSEEN, floor_along, unseen_at
 from ...navigation.panels import Stretch
 from ...navigation.routes import Route, Wish
 from ...world.geometry import Spot
 from .body import Body
+from .gaze import look_aside
 from .registry import Result, Steps, skill
 from .retracing import retrace, trace_ahead
 from .running import Shoot
-from .trips import Trip, find_route, travel
+from .trips import Trip, doubt_map, find_route, travel
 
 STALE_SECONDS, GLANCE = 20.0, 0.3
 FAR_POINTS = 16
@@ -23,7 +26,7 @@ def explore(body: Body, *, shoot: Shoot = False, avoid: str | None = None, beyon
     """Follows a trace, or goes to see past the known floor, `beyond` so many metres. Fails with "nothing left"."""
     if trace_ahead(body) is not None and (yield from retrace(body, shoot=shoot))[0]:
         return True, "retraced"
-    route = yield from find_route(body, Wish(frontier=0.0, beyond=float(beyond)), just_ahead(body))
+    route = yield from find_frontier(body, Wish(frontier=0.0, beyond=float(beyond)))
     return (yield from see_past(body, route, shoot, avoid)) if route else (False, "nothing left")
 
 
@@ -94,19 +97,34 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
             return True, "seen"
         return (False, "dead end") if math.dist(body.spot, edge) < close else None
 
-    ok, reason = yield from travel(body, Trip(edge, over, shoot, avoid, route))
-    side = math.copysign(1, notes.looked_round or wrap(body.heading_to(edge[:2]) - body.pose.yaw))
-    while reason == "dead end" and abs(notes.looked_round) < 300:
-        yaw = body.pose.yaw
-        yield body.steer(face=yaw + 90 * side)
-        notes.looked_round += side * max(abs(wrap(body.pose.yaw - yaw)), 1.0)
+    ok, reason = yield from travel(body, Trip(edge, over, shoot, avoid, route, curious=True))
+    if reason == "dead end":
+        yield from look_round(body, seen)
         ok, reason = (True, "seen") if seen() else (ok, reason)
-    notes.looked_round, again = 0.0, (place := tuple(round(2 * axis) for axis in edge)) in notes.cleared
+    again = (place := tuple(round(2 * axis) for axis in edge)) in notes.cleared
     if ok and len(route.points) > FAR_POINTS:
         notes.cleared.add(place)
     if again or not ok:
         body.map.dead_ends.append(edge)
     return ok, reason
+
+
+def look_round(body: Body, enough: Callable[[], bool] = bool) -> Generator[Controls, None, bool]:
+    """Turn on the spot to whatever is unknown and not hidden. Returns whether there was any."""
+    ticks = 0
+    while "turn" in body.profile.motion.controls and not enough() and (face := look_aside(body)) is not None:
+        yield body.steer(face=face)
+        if (ticks := ticks + 1) * body.elapsed * body.profile.motion.turn_rate > 400:
+            break
+    return ticks > 0
+
+
+def find_frontier(body: Body, wish: Wish) -> Generator[Controls, None, Route | None]:
+    """Before it believes that there is none, it looks round, and doubts what blocks the way that it came."""
+    route = yield from find_route(body, wish, just_ahead(body))
+    if not route and ((yield from look_round(body)) or doubt_map(body)):
+        route = yield from find_route(body, wish)
+    return route
 
 
 def just_ahead(body: Body) -> Spot:

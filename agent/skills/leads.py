@@ -70,7 +70,7 @@ def likely(world: World) -> list[Lead]:
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
-                price = PRICES[thing.kind] + _doubt(thing) + LOOKALIKE * pressed * (thing.kind == "switch")
+                price = PRICES[thing.kind] + _doubt(thing) + LOOKALIKE * min(pressed, 3) * (thing.kind == "switch")
                 price += LOCKED * is_locked(world, thing)
                 unlocked = thing.kind == DOOR and thing.species in world.keys and tries.count < 2
                 leads.append(Lead(thing, 0.0 if unlocked else price * (0.3 if signed else 1) + AGAIN * tries.count))

@@ -24,8 +24,13 @@ class Notes:
     """The route being followed, for the viewer."""
     pursuing: str = ""
     """What `advance` is after."""
-    looked_round: float = 0.0
-    """Degrees turned on the spot at a frontier, kept across timeouts."""
+    gazed: set[tuple[int, ...]] = field(default_factory=set)
+    """Square metres that were unknown even when looked at, with the side that the look came from."""
+    unseen_ways: list[float] = field(default_factory=list)
+    gazed_at: int = -1
+    """The close look that those headings are of."""
+    doubted_at: float = -math.inf
+    """When the trail was last cleared."""
     cleared: set[tuple[int, ...]] = field(default_factory=set)
     """Frontiers that it has gone far to see past, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)

@@ -16,7 +16,9 @@ Shoot = bool | str
 """True fires at what is roughly ahead; "around" turns to any enemy, or to whoever hits, and weaves on."""
 
 
-def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None, onward: float = 0.0) -> Controls:
+def run_at(
+    body: Body, towards: Point, shoot: Shoot, avoid: str | None, onward: float = 0.0, gaze: float | None = None
+) -> Controls:
     """Run at a point, no faster than the body can turn off at it. `onward` is the cosine of that turn."""
     motion, distance = body.profile.motion, math.dist(body.here, towards)
     face, heading = body.heading_to(towards), round_things(body, towards, avoid)
@@ -32,7 +34,7 @@ def run_at(body: Body, towards: Point, shoot: Shoot, avoid: str | None, onward: 
         if around or abs(wrap(at - face)) < 70:
             return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]), enemies[0].elevation)
     enemy = threat(body) if around else None
-    return body.steer(heading, speed, face if enemy is None else enemy)
+    return body.steer(heading, speed, next(way for way in (enemy, gaze, face) if way is not None))
 
 
 def threat(body: Body) -> float | None:

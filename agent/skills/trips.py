@@ -6,17 +6,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...contract import Controls
+from ...navigation.doubts import clear_trail
 from ...navigation.following import Follower
 from ...navigation.routes import Errand, Route, Search, Wish
 from ...world.floors import feel, forget_felt
 from ...world.geometry import Spot
 from .body import Body
 from .crossing import cross
+from .gaze import look_aside
 from .registry import Result, Steps
 from .running import Shoot, run_at
 
 PATIENCE, BUMP_SECONDS, MOST_BUMPS = 2.5, 0.55, 3
 """Seconds without getting further along a route; and without moving, after which something unseen is in the way."""
+DOUBT_SECONDS = 6.0
 HARM_METRES = 1.5
 """Of detour, for each metre of floor that takes one point of health a second."""
 
@@ -28,6 +31,16 @@ class Trip(NamedTuple):
     avoid: str | None = None
     route: Route | None = None
     """One that has been found already. Any that replaces it keeps to known floor as well."""
+    curious: bool = False
+    """Whether to look aside on the way."""
+
+
+def doubt_map(body: Body) -> bool:
+    """There is no way, so perhaps the map is wrong. Returns whether it has changed."""
+    if body.percepts.time < body.notes.doubted_at + DOUBT_SECONDS:
+        return False
+    body.notes.doubted_at = body.percepts.time
+    return clear_trail(body.map)
 
 
 def find_route(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Route | None]:
@@ -50,7 +63,7 @@ def travel(body: Body, trip: Trip) -> Steps:
             return False, "no route"
         if not follower:
             route = yield from find_route(body, wish)
-            if not route and not trip.route and forget_felt(world.floors.columns):
+            if not route and not trip.route and (forget_felt(world.floors.columns) or doubt_map(body)):
                 route = yield from find_route(body, wish)
             if not route:
                 return False, "no route"
@@ -69,7 +82,8 @@ def travel(body: Body, trip: Trip) -> Steps:
             if aim.last and math.dist(body.here, place) < 0.7:
                 yield body.approach(place)
             else:
-                yield run_at(body, place if aim.last else aim.point, trip.shoot, trip.avoid, aim.onward)
+                face = look_aside(body, body.heading_to(aim.point)) if trip.curious and body.gait.sidles else None
+                yield run_at(body, place if aim.last else aim.point, trip.shoot, trip.avoid, aim.onward, face)
             follower = None if aim.broken else follower
     return result
 

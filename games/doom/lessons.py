@@ -74,6 +74,8 @@ class Lesson(Scenario):
         rng = self._rng
         if self._plan and rng.random() < 0.2:
             self.engine.call("command", f"give {rng.choice(_GIFTS)}")
+        if self._plan and self._tic > 0.8 * self._last_tic and rng.random() < 0.01:
+            self.engine.call("command", "kill monsters")
         if self._plan and rng.random() < 0.4 and (turn := self._whisk(self._plan)) is not None:
             self.engine.call("act", [-turn * (button == "TURN_LEFT_RIGHT_DELTA") for button in self._buttons], 1)
             controls, ticks = Controls(fire=controls.fire), 3

@@ -14,6 +14,7 @@ MONSTERS = (3004, 9, 65, 3001, 3002, 58, 3006, 3005, 69, 3003, 68, 71, 66, 67, 6
 COMMONER, SECOND_DOOM = (3004, 9, 3001, 3001, 3002, 3006), (65, 69, 68, 71, 66, 67, 64, 84, 82, 83)
 ITEMS = (2001, 82, 2002, 2003, 2004, 2005, 2007, 2008, 2010, 2046, 2047, 2048, 2049, 17, 8, 2011, 2012, 2014, 2015)
 RARER = (2018, 2019, 2013, 83, 2023, 2025, 5, 6, 13, 38, 39, 40, 5, 6, 13, 2035, 2035, 2028, 43, 54, 44, 46, 48)
+REMAINS = (10, 15, 18, 19, 20, 21, 22, 24)
 LIQUIDS = ("NUKAGE1", "LAVA1", "BLOOD1", "SLIME01", "SLIME05")
 _KEPT_FLATS = re.compile(r"(NUKAGE|LAVA|BLOOD|SLIME0|GATE|F_SKY|DUMMY|[FS]WATER|RROCK0).*")
 _KEPT_WALLS = re.compile(r"-|(MID|BRNSMAL|BRNBIG|.*SKY|AAS|.*GRATE|A-RAIL|A-VINE|WEB|PLAT1|DOOR|ZZZ).*")
@@ -53,7 +54,7 @@ def remix(level: Any, game: Wad, rng: random.Random) -> None:
     """Changes an omgifol editor in place."""
     plan, first_doom = Plan(level), "MAP01" not in game.levels
     monsters = [kind for kind in (*MONSTERS, *COMMONER) if not (first_doom and kind in SECOND_DOOM)]
-    items = [kind for kind in (*ITEMS, *RARER) if not (first_doom and kind in SECOND_DOOM)]
+    items = [kind for kind in (*ITEMS, *RARER, *REMAINS) if not (first_doom and kind in SECOND_DOOM)]
     for thing in level.things:
         if thing.type in MONSTERS and rng.random() < 0.4:
             thing.type = rng.choice(monsters)

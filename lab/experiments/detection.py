@@ -67,7 +67,7 @@ def _stills(settings: Settings) -> list[_Shot]:
             controls, tick = bot.act(frame), tick + 1
             if tick % TICKS_APART == 0:
                 percepts = Perception(game.profile).see(frame)
-                seconds = sum(percepts.timings[stage] for stage in ("candidates", *STAGES))
+                seconds = sum(percepts.timings.get(stage, 0.0) for stage in ("candidates", *STAGES))
                 shots.append(_Shot(frame.color, match(percepts.objects, game.truth().objects, ["enemy"]), seconds))
             frame = game.step(controls)
     return shots

@@ -16,7 +16,7 @@ from ...contract.storage import check_format
 from ..camera import Camera
 
 FORMAT, KIND, HEADER = 1, "sight model", "framebot"
-CHANNELS, MULTIPLE = 8, 8
+CHANNELS, STEP_RIGHT, MULTIPLE = 8, 5, 8
 MAX_BYTES, FAR = 64 << 20, 40.0
 _SHADES = (np.sqrt(np.arange(256) / 64.0) - 1).astype(np.float32)
 
@@ -93,7 +93,7 @@ class Network:
         if (key := (depth.shape, camera)) not in self._samplings:
             self._samplings[key] = Sampling.of(depth.shape, camera, self.focal)
         sampling = self._samplings[key]
-        inputs = features(sampling.blend(color), sampling.pick(depth), sampling.rises, _SHADES)
+        inputs = features(sampling.blend(color), sampling.pick(depth), sampling.rises)
         [[answer]] = self._session.run(None, {"view": inputs[None]})
         return Reading(answer[:-4], answer[-4:], sampling)
 
@@ -103,13 +103,8 @@ def _kept(path: Path, _: int) -> Network:
     return Network(path)
 
 
-def shades(gain: float = 1.0) -> np.ndarray:
-    """What the network is given for each value of a colour."""
-    return (_SHADES + 1) * np.float32(math.sqrt(gain)) - 1
-
-
 @kernel
-def features(color: np.ndarray, depth: np.ndarray, rises: np.ndarray, table: np.ndarray) -> np.ndarray:
+def features(color: np.ndarray, depth: np.ndarray, rises: np.ndarray) -> np.ndarray:
     """Colour; nearness; the steps in depth downwards and to the right; height; and whether depth is known."""
     height, width = depth.shape
     f32 = np.float32
@@ -122,10 +117,10 @@ def features(color: np.ndarray, depth: np.ndarray, rises: np.ndarray, table: np.
     for v in range(height):
         for u in range(width):
             for channel in range(3):
-                planes[channel, v, u] = table[color[v, u, channel]]
+                planes[channel, v, u] = _SHADES[color[v, u, channel]]
         for u in range(width):
             planes[3, v, u] = f32(16) / (filled[v, u] + f32(4)) - f32(1.5)
-        for plane, down, right in ((4, 1, 0), (5, 0, 1)):
+        for plane, down, right in ((4, 1, 0), (STEP_RIGHT, 0, 1)):
             here, beside, out = filled[v], filled[v + down, right:], planes[plane, v]
             for u in range(width):
                 step = here[u] - beside[u]

@@ -8,15 +8,15 @@ import numpy as np
 
 from ...contract.kernels import kernel
 from ...contract.things import Box, Object
-from ...world.geometry import placed
-from ..camera import Camera, Viewpoint, unproject
+from ...world.geometry import inverse, placed
+from ..camera import Camera, Vector, Viewpoint, project, unproject
 from ..observation import Observation
 from .candidates import BOTTOM, LEFT, RIGHT, TOP, Candidates
-from .detector import NOTHING
+from .detector import NOTHING, Detections
 
 GATE = 0.6
 """Metres between where a track is expected and a detection that continues it."""
-MAX_SPEED = 18.0
+MAX_SPEED, NEAREST = 18.0, 0.3
 LIFETIME = 0.7
 """Seconds that a track outlives its last detection."""
 CARRY = 0.75
@@ -34,6 +34,7 @@ class Track:
     y: float
     time: float
     evidence: np.ndarray
+    since: float
     kind: str = NOTHING
     vx: float = 0.0
     vy: float = 0.0
@@ -50,10 +51,33 @@ class Tracker:
         self._codes = {kind: code for code, (kind, _) in enumerate(self._classes)}
         self._ids = itertools.count(1)
         self._tracks: list[Track] = []
+        self._seen: list[tuple[Object, Track]] = []
+        self._seen_from = Viewpoint(0.0, 0.0, 0.0, 0.0)
 
     def update(self, observation: Observation, eye: Viewpoint) -> list[tuple[Object, Track]]:
         """The objects in this frame, nearest first."""
-        (found, survivors, logits, _), camera, time = observation.things, observation.scenery.camera, observation.time
+        if not observation.things:
+            return list(filter(None, (self._carried(*pair, observation, eye) for pair in self._seen)))
+        self._seen, self._seen_from = self._follow(observation.things, observation, eye), eye
+        return self._seen
+
+    def _carried(self, seen: Object, track: Track, now: Observation, eye: Viewpoint) -> tuple[Object, Track] | None:
+        """Where something that was last looked at should be by now, if that is in view."""
+        (height, width), camera, elapsed = now.scenery.depth.shape, now.scenery.camera, now.time - track.time
+        ahead, left = placed(inverse(eye.placement), track.x + track.vx * elapsed, track.y + track.vy * elapsed)
+        up = seen.distance * math.tan(math.radians(seen.elevation)) + self._seen_from.z - eye.z
+        if ahead < NEAREST:
+            return None
+        u, v, _ = project.py_func(camera, eye.tilt, ahead, left, up)
+        half = seen.distance * math.cos(math.radians(seen.bearing)) / ahead / 2
+        x0, x1 = (min(max(round(u + 0.5 + side * half * seen.box.width), 0), width) for side in (-1, 1))
+        y0, y1 = (min(max(round(v + 0.5 + side * half * seen.box.height), 0), height) for side in (-1, 1))
+        if x1 == x0 or y1 == y0:
+            return None
+        return _object(track, seen.species, Box(x0, y0, x1 - x0, y1 - y0), (ahead, left, up)), track
+
+    def _follow(self, things: Detections, observation: Observation, eye: Viewpoint) -> list[tuple[Object, Track]]:
+        (found, survivors, logits, _), camera, time = things, observation.scenery.camera, observation.time
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
         if not len(survivors):
             return []
@@ -72,7 +96,7 @@ class Tracker:
                 _advance(track, x, y, time)
                 track.evidence = np.maximum(CARRY * (track.evidence - track.evidence.max()), self._floor) + evidence[k]
             else:
-                track = Track(next(self._ids), x, y, time, evidence[k])
+                track = Track(next(self._ids), x, y, time, evidence[k], time)
                 self._tracks.append(track)
             track.z = feet[k]
             tracks.append(track)
@@ -86,12 +110,7 @@ class Tracker:
         ):
             track.kind, species = self._classes[winner]
             if track.kind != NOTHING:
-                box, bearing = Box(x0, y0, x1 - x0, y1 - y0), math.degrees(math.atan2(left, z))
-                distance, velocity = math.hypot(z, left), (track.vx, track.vy)
-                elevation = math.degrees(math.atan2(up, distance))
-                objects.append(
-                    (Object(track.kind, box, distance, bearing, species, track.id, velocity, elevation), track)
-                )
+                objects.append((_object(track, species, Box(x0, y0, x1 - x0, y1 - y0), (z, left, up)), track))
         return sorted(objects, key=lambda pair: pair[0].distance)
 
     def _associate(
@@ -138,6 +157,12 @@ def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
         if matches[k] < 0 and not taken[row]:
             matches[k], taken[row] = row, True
     return matches
+
+
+def _object(track: Track, species: str | None, box: Box, place: Vector) -> Object:
+    (ahead, left, up), distance = place, math.hypot(*place[:2])
+    bearing, elevation = math.degrees(math.atan2(left, ahead)), math.degrees(math.atan2(up, distance))
+    return Object(track.kind, box, distance, bearing, species, track.id, (track.vx, track.vy), elevation)
 
 
 def _advance(track: Track, x: float, y: float, time: float) -> None:

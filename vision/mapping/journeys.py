@@ -25,7 +25,7 @@ class Journeys:
         """Whether it has just been, with more health than it had: the level has started again."""
         self._health: int | None = None
         self._thrown: Spot | None = None
-        self._moving_at = 0.0
+        self._moving_at = self._peak = 0.0
 
     @property
     def flying(self) -> bool:
@@ -65,10 +65,11 @@ class Journeys:
     def _watch_for_pads(self, time: float) -> None:
         estimator, here = self._estimator, self._estimator.eye[:3]
         self._moving_at = time if abs(estimator.climb) > BOB else self._moving_at
+        self._peak = max(self._peak, here[2])
         if estimator.climb > THROWN and not self._thrown:
-            self._thrown = here
+            self._thrown, self._peak = here, here[2]
         elif self._thrown and time - self._moving_at > APEX:
-            if here[2] > self._thrown[2] + 2 or math.dist(here, self._thrown) > 10:
+            if self._peak > self._thrown[2] + 2 and math.dist(here, self._thrown) > 2:
                 self._world.add_link(Link(PAD, self._thrown, here)).tries.note(True, self._world.era)
                 self.count += 1
             self._thrown = None

@@ -11,10 +11,11 @@ from ..camera import Viewpoint, project
 from ..detect.tracking import Track
 from ..observation import Observation, Scenery
 
-CONFIRMATIONS = 4
+CONFIRMATIONS, CONFIRMING = 2, 0.08
+"""Detections, and seconds, for which a thing must be followed before it is believed."""
 MISSES = 12
 """Frames in which a place is plainly empty before its thing counts as gone."""
-ENEMY_MEMORY, LOOK_EVERY = 10.0, 3
+ENEMY_MEMORY = 10.0
 
 
 class ThingNotes:
@@ -27,8 +28,8 @@ class ThingNotes:
     def update(self, tracked: list[tuple[Object, Track]], seen: Observation, eye: Viewpoint) -> None:
         time, numbers = seen.time, seen.hud.numbers
         self._restocks |= numbers.get("score") is not None and numbers.get("rival_score") is not None
-        for thing, track in tracked:
-            if track.hits >= CONFIRMATIONS and thing.id not in self.ignored:
+        for thing, track in tracked if seen.things else ():
+            if track.hits >= CONFIRMATIONS and time - track.since > CONFIRMING and thing.id not in self.ignored:
                 self._note(thing, track, time)
         for known in self._things.all:
             if known.kind == "key" and known.species in self._profile.hud.lamps:
@@ -52,9 +53,9 @@ class ThingNotes:
                 thing.gone, thing.gone_at, thing.misses = False, None, 0
 
     def _check(self, thing: Thing, seen: Observation, eye: Viewpoint) -> None:
-        due = thing.seen_at != seen.time and (self._world.frame + thing.id) % LOOK_EVERY == 0
-        if due and thing.kind != "key" and _plainly_empty(seen.scenery, eye, thing.x, thing.y, thing.z):
-            thing.misses += LOOK_EVERY
+        due = seen.frames and thing.seen_at != seen.time
+        if due and thing.kind != "key" and _plainly_empty(seen.scenery, eye, *thing.spot):
+            thing.misses += seen.frames
         touched = (
             math.hypot(thing.x - eye.x, thing.y - eye.y) < self._profile.motion.reach and not abs(thing.z - eye.z) > 1.3
         )

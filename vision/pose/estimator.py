@@ -6,9 +6,10 @@ import numpy as np
 
 from ...contract import Controls, Profile
 from ...world.atlas import World
+from ...world.floors import floor_near
 from ...world.geometry import Point, placed
 from ..camera import LEVEL, Tilt, Viewpoint
-from ..observation import Observation
+from ..observation import Observation, Scenery
 from .compass import DIRECTIONS, consult
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
@@ -24,8 +25,16 @@ HELD = 0.006
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
+SINKING, RETURN = 0.6, 0.7
+"""Metres from the mapped floor within which the height is drawn back to it; and metres a second, which a lift outruns."""
 UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
+
+
+def _too_near(scenery: Scenery) -> bool:
+    """Whether most of the view lies within a few steps of coarse depth."""
+    row = scenery.depth[len(scenery.depth) // 2]
+    return bool(scenery.grain and np.count_nonzero(row < 8 * scenery.grain) > 0.6 * len(row))
 
 
 class PoseEstimator:
@@ -64,11 +73,13 @@ class PoseEstimator:
         tilt = self._find_tilt(seen, controls, elapsed) if self._tilts else LEVEL
         self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
-            self.eye = self.eye._replace(tilt=tilt)
+            self.eye, self._arrived_at = self.eye._replace(tilt=tilt), self._arrived_at if self._last else seen.time
             self._last = (self._shot, self.eye)
             return
         guess, velocity = self._expect(seen, controls, elapsed)
-        if (z := self.movers.steady_height(self.eye, guess.pose[:2], controls, seen.time)) is not None:
+        moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
+        blurred = moving and _too_near(seen.scenery)
+        if (z := self.movers.steady_height(self.eye, guess.pose[:2], controls, seen.time, blurred)) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], z), height=0.0)
         fit, shared = self._fit(guess, controls, elapsed)
         self._judge(fit, shared, elapsed)
@@ -114,8 +125,9 @@ class PoseEstimator:
         if held and not math.isnan(offset := floor_offset(shot.scenery, columns, self._viewpoint(fit))):
             self._offset = offset
             return fit, shared
-        if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown:  # at rest, whatever a texture does
-            yaw = eye.yaw if abs(guess.pose[2] - eye.yaw) > TURN_STEP else guess.pose[2]
+        turning = abs(guess.pose[2] - eye.yaw) > TURN_STEP  # which coarse depth does not show before a wall
+        if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown and not (turning and shot.scenery.grain):
+            yaw = eye.yaw if turning else guess.pose[2]  # at rest, whatever a texture does
             guess = guess._replace(pose=(eye.x, eye.y, yaw, guess.pose[3]), place=1e-5)
         else:
             most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8) + math.radians(
@@ -140,8 +152,8 @@ class PoseEstimator:
     def _judge(self, fit: Fit, shared: Overlap, elapsed: float) -> None:
         strange, blind_for = fit.on_walls < 0.3, self._blind_for
         self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
-        agreement = shared.agreeing / shared.compared if shared.compared >= 20 else 1.0
-        self.unsure = strange and agreement < 0.2
+        agreement = shared.agreeing / shared.compared if shared.compared >= 20 else float(not self.unsure)
+        self.unsure = (fit.on_walls < 0.7 and agreement < 0.4) if self.unsure else (strange and agreement < 0.2)
         if self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
@@ -160,7 +172,10 @@ class PoseEstimator:
     def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
         (x, y, yaw, z), last, motion = fit.pose, self.eye, self._motion
         variance = self._yaw_variance + OVERCONFIDENCE * fit.yaw_variance + LEAST_WANDER**2
-        self._spin, offset = (yaw - last.yaw) / elapsed, 0.0 if math.isnan(self._offset) else self._offset
+        self._spin, offset = (yaw - last.yaw) / elapsed, self._offset
+        if math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
+            gap = floor_near(self._world.floors.columns, x, y, z, SINKING)[0] - z
+            offset = max(min(gap / 4, RETURN * elapsed), -RETURN * elapsed)
         if motion.input_lag:  # what has not shown of the turns sent is still owed
             owed = [0.0, math.degrees(guess.pose[2] - last.yaw) - self.owed, math.degrees(guess.pose[2] - last.yaw)]
             self.owed = min(owed, key=lambda degrees: abs(degrees - math.degrees(guess.pose[2] - yaw)))

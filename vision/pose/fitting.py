@@ -170,7 +170,8 @@ def improve(
 def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
     """How much higher the map has the floor in view; NaN if it cannot tell.
 
-    A floor that is far from where the map has it has moved, unless it is broad.
+    A floor that is far from where the map has it has moved, unless it is broad; or unless depth is coarse enough for
+    the height to have slipped, and the floor underfoot is as far off.
     """
     depth, camera, cos, sin = scenery.depth, scenery.camera, math.cos(eye.yaw), math.sin(eye.yaw)
     apart, rows, count = max(len(depth) // 30, 1), np.empty((400, 3)), 0
@@ -191,6 +192,8 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
         return np.median(near)
     if count >= 12:
         agreed = rows[:count][np.abs(offsets - np.median(offsets)) < SAME_FLOOR]
-        if 4 * len(agreed) >= 3 * count and math.hypot(np.ptp(agreed[:, 1]), np.ptp(agreed[:, 2])) > BROAD:
-            return np.median(offsets)
+        if 4 * len(agreed) >= 3 * count:
+            offset, broad = np.median(offsets), math.hypot(np.ptp(agreed[:, 1]), np.ptp(agreed[:, 2])) > BROAD
+            underfoot = f.nearest_floor(columns, f.cell_at(columns, eye.x, eye.y), eye.z + offset, 2 * SAME_FLOOR)
+            return offset if broad or (underfoot >= 0 and scenery.grain > 0) else np.nan
     return np.nan

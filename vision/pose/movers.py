@@ -14,22 +14,29 @@ from ..camera import Viewpoint
 
 SECONDS, NEAR_PUSH, NEAR_DOOR = 3.0, 1.5, 3.5
 """For which a push may keep something moving; and metres from the push, or from a door that opens, that it matters."""
+STRIDE = 0.04
+"""Metres of height in one frame, with which it follows that floor."""
 ON_PAD = 2.2
 """Metres from a teleport's middle within which it may take the body."""
+Height = float | None
 
 
 class Movers:
     def __init__(self, world: World) -> None:
         self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0)
 
-    def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float) -> float | None:
-        """The height that the map gives the body at its next place, if the picture's cannot be trusted."""
+    def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float, blurred: bool) -> Height:
+        """The height that the map gives the body at its next place, if the picture's cannot be trusted.
+
+        It is `blurred` while the body moves along a wall so near that coarse depth does not give its scale.
+        """
         if controls and controls.use:
             self._pushed_at, self._pushed_from = time, eye[:2]
         pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from) < NEAR_PUSH
-        if not (pushed or self._before_a_door(eye)):
-            return None
         columns = self._world.floors.columns
+        if not (pushed or self._before_a_door(eye)):
+            floor = floor_near(columns, *to, eye.z, columns.build.step)[0] if blurred else eye.z
+            return None if floor == eye.z else eye.z + max(min(floor - eye.z, STRIDE), -STRIDE)
         here = floor_near(columns, eye.x, eye.y, eye.z, 0.4)[0]
         return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
 

@@ -1,7 +1,6 @@
-"""Labelled views for the sight network, and batches of them."""
+"""Labelled views for the sight network."""
 
 import random
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +10,16 @@ from ....contract import InputError, Profile
 from ....contract.kernels import kernel
 from ....contract.storage import read_archive, write_archive
 from ....contract.things import HARM, PLAIN, is_surface
-from ....vision.detect.network import Sampling, features, shades
+from ....vision.detect.network import Sampling, features
 from ....vision.eye import Eye
 from ..samples import spoilt, tour
 
-FORMAT, KIND = 1, "lesson for sight"
-KEPT, KEPT_IF_BARE = 0.5, 0.15
+FORMAT, KIND = 2, "lesson for sight"
+KEPT, KEPT_IF_BARE = 0.5, 0.2
 """The share of frames that is kept, and of those that show only plain surfaces."""
-_WORTH = {PLAIN: 0.0, HARM: 0.0, "door": 0.7, "effect": 0.3, "corpse": 0.5, "prop": 0.7, "enemy": 1.6, "key": 3.0}
+STEPS = 40.0
+"""Inputs are kept as whole numbers, so many to 1."""
+_WORTH = {PLAIN: 0.0, HARM: 0.0, "door": 0.5, "effect": 0.3, "corpse": 0.5, "prop": 0.7, "enemy": 2.0, "key": 3.0}
 """How much more a cell of each kind counts, at 4 m. The farther, the fewer its cells, and the more each counts."""
 
 
@@ -32,69 +33,46 @@ class Course(NamedTuple):
     folder: Path
 
     def path(self, number: int) -> Path:
-        return self.folder / f"lesson-{number:05}.npz"
+        return self.folder / f"lesson-{number:05}.{FORMAT}.npz"
+
+
+class Lesson(NamedTuple):
+    names: list[str]
+    views: tuple[np.ndarray, ...]
+    """Inputs by channel; then each cell's index among the names, its weight, and which of its samples show things."""
 
 
 def prepare(course: Course, number: int) -> None:
-    """Play one lesson, unless an earlier run has."""
+    """Play one lesson, unless an earlier run has. Unless the network is to outline them, all things have one name."""
     if course.path(number).exists():
         return
-    rng, eye, names = random.Random(number), Eye(course.profile), [PLAIN]
-    views: dict[str, list[np.ndarray]] = {"color": [], "depth": [], "labels": []}
+    rng, eye, names, views = random.Random(number), Eye(course.profile), [PLAIN], list[tuple[np.ndarray, ...]]()
     for frame, truth in tour(course.game, number, course.levels):
         if not truth.find_shown:
             raise InputError(f"the lessons of {course.game} do not say what each pixel shows (Truth.find_shown)")
-        if (luck := rng.random()) > KEPT and views["color"]:
+        if (luck := rng.random()) > KEPT and views:
             continue
         frame = spoilt(frame, number, course.profile)
         color, shown = eye.accept(frame), truth.find_shown()
         rows = round(2 * eye.camera.horizon + 1)
         whole = len(shown.pixels) == rows and not (course.profile.hud.bar and rows == len(color))
-        if whole and (luck < KEPT_IF_BARE or shown.pixels.any() or not views["color"]):
+        if whole and (luck < KEPT_IF_BARE or shown.pixels.any() or not views):
             sampling = Sampling.of(shown.pixels.shape, eye.camera, course.focal)
-            names += sorted({name for name in shown.names if name not in names})
-            views["color"].append(sampling.blend(color[:rows]))
-            views["depth"].append(sampling.pick(eye.look(frame).range.depth).astype(np.float16))
-            views["labels"].append(
-                np.array([names.index(n) for n in shown.names], np.uint8)[sampling.pick(shown.pixels)]
-            )
-    arrays = {part: np.stack(images) for part, images in views.items()} | {"rises": sampling.rises}
+            own = [name if is_surface(name) or course.profile.view.outlined else "thing" for name in shown.names]
+            labels, depth = sampling.pick(shown.pixels), sampling.pick(eye.look(frame).range.depth)
+            names += sorted({own[k] for k in np.flatnonzero(np.bincount(labels.ravel()))} - set(names))
+            labels = np.array([names.index(name) if name in names else 0 for name in own], np.uint8)[labels]
+            worth = np.array([_WORTH.get(name.partition(":")[0], 1.0) for name in names], np.float32)
+            classes, weights, things = _targets(labels, depth, np.array([not is_surface(n) for n in names]), worth)
+            inputs = np.rint(features(sampling.blend(color[:rows]), depth, sampling.rises) * STEPS).astype(np.int8)
+            views.append((inputs, classes, weights.astype(np.float16), things))
+    arrays = {str(k): np.stack(images) for k, images in enumerate(zip(*views, strict=True))}
     write_archive(course.path(number), KIND, FORMAT, {"names": names}, arrays)
 
 
-class Examples:
-    """All of a course's views. Unless the network is to outline them, every thing is of one class."""
-
-    def __init__(self, course: Course, lessons: int) -> None:
-        self._views: list[tuple[np.ndarray, ...]] = []
-        self.classes = [PLAIN]
-        for number in range(lessons):
-            with read_archive(course.path(number), KIND, FORMAT) as (header, arrays):
-                names = [n if is_surface(n) or course.profile.view.outlined else "thing" for n in header["names"]]
-                present = [names[k] for k in np.flatnonzero(np.bincount(arrays["labels"].ravel()))]
-                self.classes += sorted(set(present) - set(self.classes))
-                table = np.array([self.classes.index(name) if name in present else 0 for name in names], np.uint8)
-                views = zip(arrays["color"], arrays["depth"], table[arrays["labels"]], strict=True)
-                self._views += [(*view, arrays["rises"]) for view in views]
-        self._shape = np.min([labels.shape for _, _, labels, _ in self._views], axis=0)
-        self._is_thing = np.array([not is_surface(name) for name in self.classes])
-        self._worth = np.array([_WORTH.get(name.partition(":")[0], 1.3) for name in self.classes], np.float32)
-
-    def __len__(self) -> int:
-        return len(self._views)
-
-    def batch(self, rng: np.random.Generator, size: int) -> Sequence[np.ndarray]:
-        """Inputs, then the classes, weights and things that `model.loss` takes. Views are mirrored and relit."""
-        rows = []
-        for color, depth, labels, rises in (self._views[k] for k in rng.integers(len(self), size=size)):
-            top, left = (rng.integers(spare + 1) for spare in labels.shape - self._shape)
-            area = np.s_[top : top + self._shape[0], left : left + self._shape[1]]
-            way = rng.choice((1, -1))
-            color, depth, labels = (np.ascontiguousarray(image[area][:, ::way]) for image in (color, depth, labels))
-            depth = depth.astype(np.float32)
-            inputs = features(color, depth, rises[area[0]], shades(rng.lognormal(0, 0.15)))
-            rows.append((inputs, *_targets(labels, depth, self._is_thing, self._worth)))
-        return [np.stack(column) for column in zip(*rows, strict=True)]
+def load(course: Course, number: int) -> Lesson:
+    with read_archive(course.path(number), KIND, FORMAT) as (header, arrays):
+        return Lesson(header["names"], tuple(arrays.values()))
 
 
 @kernel
@@ -103,8 +81,8 @@ def _targets(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A cell is named for a thing in it, if there is any."""
     shape = (len(labels) // 2, labels.shape[1] // 2)
-    classes, weights = np.zeros(shape, np.int64), np.ones(shape, np.float32)
-    things = np.zeros((*shape, 4), np.float32)
+    classes, weights = np.zeros(shape, np.uint8), np.ones(shape, np.float32)
+    things = np.zeros((*shape, 4), np.bool_)
     for row in range(shape[0]):
         for column in range(shape[1]):
             for part in range(4):
