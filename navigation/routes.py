@@ -102,10 +102,10 @@ class Search:
         nodes = min(len(self._columns.corners), self._columns.counts[0] + f.SPARE_CHUNKS) * f.AREA * NODES
         tables = (np.zeros(nodes, kind) for kind in (np.float32, np.float32, np.float32, np.int32, np.uint8))
         self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, np.inf])))
-        links = [(*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1)) for k in self._links]
+        links = [(*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1), _doubted(k)) for k in self._links]
         errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
-        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 7)), np.reshape(errands, (-1, 5)))
+        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 8)), np.reshape(errands, (-1, 5)))
         self._task = _Task(
             _floats(start),
             _floats(wish.place or (math.nan,) * 3),
@@ -149,13 +149,29 @@ def _floats(spot: Sequence[float]) -> Spot:
     return float(spot[0]), float(spot[1]), float(spot[2])
 
 
+def _doubted(link: Link) -> bool:
+    return link.kind == DROP and not link.tries.successes
+
+
+@routine
+def _railed(columns: Columns, link: np.ndarray) -> bool:
+    """Whether anything stands on the edge that a link leaps from."""
+    dx, dy, length = link[3] - link[0], link[4] - link[1], math.hypot(link[3] - link[0], link[4] - link[1])
+    for on in (0.0, 0.2, 0.4, 0.6):
+        for aside in (-0.2, 0.0, 0.2):
+            x, y = link[0] + (dx * on - dy * aside) / length, link[1] + (dy * on + dx * aside) / length
+            if f.probe(columns, f.cell_at(columns, x, y), link[2]) == f.BLOCKED:
+                return True
+    return False
+
+
 @kernel
 def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ways, wanted = np.full((len(links), 3), -1.0), np.full((len(errands), 2), -1.0)
     for k in range(len(links)):
         start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75)
         end = node_near(columns, links[k, 3], links[k, 4], links[k, 5], 1.0)
-        if start >= 0 and end >= 0:
+        if start >= 0 and end >= 0 and not (links[k, 7] and _railed(columns, links[k])):
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED
     for k in range(len(errands)):

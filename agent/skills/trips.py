@@ -9,7 +9,7 @@ from ...contract import Controls
 from ...navigation.doubts import clear_trail
 from ...navigation.following import Follower
 from ...navigation.routes import Errand, Route, Search, Wish
-from ...world.floors import feel, forget_felt
+from ...world.floors import CELL, feel, forget_felt
 from ...world.geometry import Spot
 from .body import Body
 from .crossing import cross
@@ -57,7 +57,7 @@ def travel(body: Body, trip: Trip) -> Steps:
     """Follow a route to a place, finding another when it is cut, until the trip is over."""
     wish, world = Wish(errands=[Errand(trip.place)]) if trip.route else Wish(trip.place), body.map
     follower, shifts, place = trip.route and Follower(world, trip.route), len(world.shifts), trip.place[:2]
-    waited, nearest, bumps, bumped_at = 0.0, math.inf, 0, 0.0
+    waited, nearest, bumps, bumped_at, allowed = 0.0, math.inf, 0, 0.0, math.inf
     while not (result := trip.over()):
         if len(world.shifts) > shifts:
             return False, "no route"
@@ -67,10 +67,11 @@ def travel(body: Body, trip: Trip) -> Steps:
                 route = yield from find_route(body, wish)
             if not route:
                 return False, "no route"
-            follower = Follower(world, route)
+            follower, allowed = Follower(world, route), allowed if trip.route else math.inf
         aim, left, stuck = follower.aim(body.spot), follower.left, body.knowledge.world.now.stuck
         nearest, waited = (left, 0.0) if left < nearest or left > nearest + 12 else (nearest, waited + body.elapsed)
-        if waited > PATIENCE or bumps > MOST_BUMPS:
+        allowed = min(allowed, _allowance(body, follower.route)) - body.elapsed
+        if waited > PATIENCE or allowed < 0 or bumps > MOST_BUMPS:
             return False, "blocked"
         body.notes.route, bumped_at = follower.route.points[follower.done :, :2], min(bumped_at, stuck)
         if aim.link:
@@ -86,6 +87,11 @@ def travel(body: Body, trip: Trip) -> Steps:
                 yield run_at(body, place if aim.last else aim.point, trip.shoot, trip.avoid, aim.onward, face)
             follower = None if aim.broken else follower
     return result
+
+
+def _allowance(body: Body, route: Route) -> float:
+    """Seconds of running after which a route is taken to lead round in circles."""
+    return 5 + 4 * len(route.points) * CELL / body.profile.motion.speed
 
 
 def _feel_ahead(body: Body, heading: float) -> bool:

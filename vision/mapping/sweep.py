@@ -19,7 +19,7 @@ from .columns import END, GAIN, HURTS, LEVEL, RANGE, START, Findings, read_colum
 
 MAX_SAMPLES, MAX_SKEW = 1500, 0.04
 """A wall whose direction is less sure than the second blocks the way, but is no landmark."""
-WEAR, HARM_RATE = 1.5, 0.3
+WEAR, HARM_RATE = 2.0, 0.4
 
 
 class Surveyor:
@@ -76,7 +76,7 @@ def _pave(scenery: Scenery, columns: Columns, eye: Viewpoint, stretch: np.ndarra
         slot = f.lay_floor(columns, cell, z, gain, frame)
         if slot >= 0 and stretch[HURTS] and columns.floors[cell, slot, f.HARM] < f.PAD:
             columns.floors[cell, slot, f.HARM] += (
-                HARM_RATE * gain * (stretch[HURTS] - columns.floors[cell, slot, f.HARM])
+                HARM_RATE * max(gain, 0.5) * (stretch[HURTS] - columns.floors[cell, slot, f.HARM])
             )
         for n in range(f.BLOCKS):
             if (

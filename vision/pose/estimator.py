@@ -14,7 +14,7 @@ from .compass import DIRECTIONS, consult
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
 from .movers import Movers
-from .picture import Before, Overlap, Shot, likeness, overlap
+from .picture import Before, Overlap, Shot, likeness, misfit, overlap
 from .scan import take_scan
 from .tilt import find_tilt
 
@@ -32,9 +32,9 @@ UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 
 
 def _too_near(scenery: Scenery) -> bool:
-    """Whether most of the view lies within a few steps of coarse depth."""
+    """Whether much of the view lies within a few steps of coarse depth."""
     row = scenery.depth[len(scenery.depth) // 2]
-    return bool(scenery.grain and np.count_nonzero(row < 8 * scenery.grain) > 0.6 * len(row))
+    return bool(scenery.grain and np.count_nonzero(row < 11 * scenery.grain) > 0.25 * len(row))
 
 
 class PoseEstimator:
@@ -128,7 +128,9 @@ class PoseEstimator:
         turning = abs(guess.pose[2] - eye.yaw) > TURN_STEP  # which coarse depth does not show before a wall
         if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown and not (turning and shot.scenery.grain):
             yaw = eye.yaw if turning else guess.pose[2]  # at rest, whatever a texture does
-            guess = guess._replace(pose=(eye.x, eye.y, yaw, guess.pose[3]), place=1e-5)
+            poses = [(eye.x, eye.y, yaw, z) for z in (eye.z, guess.pose[3])]
+            pose = min(poses, key=lambda pose: misfit(shot.points[-1], last.pictures[-1], before, pose))
+            guess = guess._replace(pose=pose if guess.height else poses[1], place=1e-5)
         else:
             most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8) + math.radians(
                 abs(self.owed)
@@ -174,6 +176,7 @@ class PoseEstimator:
         variance = self._yaw_variance + OVERCONFIDENCE * fit.yaw_variance + LEAST_WANDER**2
         self._spin, offset = (yaw - last.yaw) / elapsed, self._offset
         if math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
+            z = max(z, self.movers.lowest(last)) if math.hypot(*velocity) < 1.5 else z
             gap = floor_near(self._world.floors.columns, x, y, z, SINKING)[0] - z
             offset = max(min(gap / 4, RETURN * elapsed), -RETURN * elapsed)
         if motion.input_lag:  # what has not shown of the turns sent is still owed

@@ -45,9 +45,15 @@ Pictures = tuple[np.ndarray, ...]
 
 
 @helper
-def _begin(system: np.ndarray, guess: Guess, pose: Step) -> None:
+def _begin(system: np.ndarray, guess: Guess, pose: Step, settling: bool) -> None:
+    """The controls foretell a move either closely or, after a bump, not at all.
+
+    So at first they hardly count; and then the more, the nearer sight has come out to them.
+    """
     system[:] = 0
-    for axis, doubt in enumerate((guess.place, guess.place, guess.yaw, guess.height + 1e-5)):
+    off = math.hypot(pose[0] - guess.pose[0], pose[1] - guess.pose[1])
+    place = math.hypot(0.3 * guess.place, min(off, 9 * guess.place)) if settling else 2 * guess.place
+    for axis, doubt in enumerate((place, place, guess.yaw, guess.height + 1e-5)):
         system[axis, axis], system[axis, 4] = doubt**-2, (guess.pose[axis] - pose[axis]) * doubt**-2
 
 
@@ -105,7 +111,7 @@ def fit_walls(scan: np.ndarray, columns: Columns, guess: Guess) -> Fit:
     """The fast case, which is enough where known walls hold the pose every way."""
     matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
     for turn in range(6):
-        _begin(system, guess, fit.pose)
+        _begin(system, guess, fit.pose, turn > 2)
         fit = _settle(system, fit.pose, _add_walls(system, scan, columns, fit.pose, matched, turn))
     return fit
 
@@ -117,7 +123,7 @@ def fit_all(
     """`points` are this frame's, and `pictures` the last one's."""
     matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
     for turn, level in enumerate(LEVELS):
-        _begin(system, guess, fit.pose)
+        _begin(system, guess, fit.pose, turn > 4)
         add_picture(system, points[level], pictures[level], before, fit.pose)
         fit = _settle(system, fit.pose, _add_walls(system, scan, columns, fit.pose, matched, turn))
     return fit
@@ -171,7 +177,8 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
     """How much higher the map has the floor in view; NaN if it cannot tell.
 
     A floor that is far from where the map has it has moved, unless it is broad; or unless depth is coarse enough for
-    the height to have slipped, and the floor underfoot is as far off.
+    the height to have slipped, and the floor underfoot is as far off. A camera that never tilts is taken to see no
+    floor above another, so there the map's counts however far off it is.
     """
     depth, camera, cos, sin = scenery.depth, scenery.camera, math.cos(eye.yaw), math.sin(eye.yaw)
     apart, rows, count = max(len(depth) // 30, 1), np.empty((400, 3)), 0
@@ -182,7 +189,7 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
             level = abs(higher - up) < 0.02 + 0.4 * scenery.grain and farther > ahead + 0.04 and up < -0.3
             if level and 0 < ahead < 9 and count < len(rows) and not scenery.is_thing[scenery.owner[v, u]]:
                 cell = f.cell_at(columns, eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos)
-                slot = f.nearest_floor(columns, cell, eye.z + camera.eye + up, 2.5)
+                slot = f.nearest_floor(columns, cell, eye.z + camera.eye + up if eye.tilt[1] else np.nan, 2.5)
                 if slot >= 0 and columns.floors[cell, slot, f.WEIGHT] > f.GUESS and columns.floors[cell, slot, f.SEEN]:
                     rows[count, 0] = columns.floors[cell, slot, f.HEIGHT] - eye.z - camera.eye - up
                     rows[count, 1], rows[count, 2], count = ahead, left, count + 1

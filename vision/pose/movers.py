@@ -40,6 +40,12 @@ class Movers:
         here = floor_near(columns, eye.x, eye.y, eye.z, 0.4)[0]
         return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
 
+    def lowest(self, eye: Viewpoint) -> float:
+        """The height below which a body that stands cannot sink, whatever a wall before it does."""
+        columns, depths = self._world.floors.columns, (eye.z, eye.z - 100)
+        here, deepest = (floor_near(columns, eye.x, eye.y, z, eye.z - z + 0.5)[0] for z in depths)
+        return min(deepest, eye.z) if here != eye.z else -math.inf
+
     def pad_near(self, spot: Spot) -> Spot | None:
         world = self._world
         pads = (pad.spot for pad in world.things.present(TELEPORT) if not pad.tries.failures)

@@ -129,7 +129,7 @@ def _shade(picture: np.ndarray, scenery: Scenery, u: float, v: float) -> tuple[f
     return upper + (lower - upper) * (y - row), (b - a + (d - c - b + a) * (y - row)) * across, (lower - upper) * down
 
 
-@routine
+@kernel
 def misfit(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) -> float:
     """From 0 to about 1, by depth and shade. A point that the last frame did not show counts as middling."""
     move, cost, compared = relative(before.eye, pose), 1.5, 3

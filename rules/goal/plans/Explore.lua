@@ -11,7 +11,7 @@ end
 
 function Rule()
   local reason
-  revealed, reason = Await("advance", { shoot = true, timeout = 25 })
+  revealed, reason = Await("advance", { shoot = (Query("Ammo") or 100) >= 25, timeout = 25 })
   if reason == "nothing left" then
     Await("wander", { timeout = 1 })
     state.retry_at = Query("Time") + 1

@@ -7,9 +7,10 @@ goals = "won=false"
 function When()
   local distance = Query("EnemyDistance")
   if not distance or Query("Ammo") == 0 then return false end
-  if Query("Time") < (state.again_at or 0) then return distance < 4 end
+  local rise = 0.6 + distance * math.tan(math.rad(Seen("enemy")[1].elevation))
+  if Query("Time") < (state.again_at or 0) or math.abs(rise) > 1 then return distance < 4 end
   if Query("GoalDistance") then return distance < 8 and (Query("Health") or 100) < 50 end
-  return distance < 16
+  return distance < ((Query("Ammo") or 100) < 25 and 8 or 16)
 end
 
 function Rule()

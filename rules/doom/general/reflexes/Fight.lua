@@ -5,7 +5,7 @@ ruletype = 1
 goals = "won=false"
 
 local function reach()
-  if Query("Time") < (state.again_at or 0) then return 2 end
+  if Query("Time") < (state.again_at or 0) or Query("OnHarm") then return 2 end
   if (Query("Ammo") or 0) == 0 then return 2.5 end
   return (Query("SinceHurt") < 2 or (Query("Health") or 100) < 50) and 18 or 9
 end
