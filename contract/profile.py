@@ -47,6 +47,8 @@ class View(_Data):
     """Whether things are flat pictures that face the eye, or are made of polygons."""
     outlined: bool = False
     """Whether the sight model outlines the things for the detector, where depth alone cannot part them from walls."""
+    fog: bool = False
+    """Whether a teleport lands the body in a fog, which the detector names an `effect`."""
     hazards: tuple[tuple[tuple[int, int, int], tuple[int, int, int]], ...] = ()
     """The least and most red, green and blue of each kind of floor that hurts, in a game with no `sight` model."""
     stepped: bool = False
@@ -88,6 +90,8 @@ class Motion(_Data):
     """Metres that it can fall unhurt."""
     harm_rate: PositiveFloat = 10.0
     """Health that harmful floor takes in a second."""
+    harm_period: PositiveFloat | None = None
+    """Seconds from one of its burns to the next, if they keep a beat."""
     swims: bool = False
     """Whether there is water, which depth does not show."""
     mouse: bool = False

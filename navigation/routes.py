@@ -165,12 +165,28 @@ def _railed(columns: Columns, link: np.ndarray) -> bool:
     return False
 
 
+@routine
+def _landing(columns: Columns, link: np.ndarray) -> Spot:
+    """The highest floor just beyond a lift's face. The lift itself is mapped at whatever height it was last seen."""
+    dx, dy, length = link[3] - link[0], link[4] - link[1], math.hypot(link[3] - link[0], link[4] - link[1])
+    best, top = (link[3], link[4], np.nan), link[2] + columns.build.step
+    for on in range(14):
+        x, y = link[3] + dx * on * CELL / length, link[4] + dy * on * CELL / length
+        cell = f.cell_at(columns, x, y)
+        slot = f.nearest_floor(columns, cell, np.nan, 0.0)
+        if slot >= 0 and columns.floors[cell, slot, f.HEIGHT] > top:
+            z = float(columns.floors[cell, slot, f.HEIGHT])
+            best, top = (x + 0.5 * dx / length, y + 0.5 * dy / length, z), z + columns.build.step
+    return best
+
+
 @kernel
 def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ways, wanted = np.full((len(links), 3), -1.0), np.full((len(errands), 2), -1.0)
     for k in range(len(links)):
         start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75)
-        end = node_near(columns, links[k, 3], links[k, 4], links[k, 5], 1.0)
+        x, y, z = (links[k, 3], links[k, 4], links[k, 5]) if links[k, 5] == links[k, 5] else _landing(columns, links[k])
+        end = node_near(columns, x, y, z, 1.0) if z == z else -1
         if start >= 0 and end >= 0 and not (links[k, 7] and _railed(columns, links[k])):
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED

@@ -40,3 +40,5 @@ class Observation(NamedTuple):
     hud: Readout
     frames: int
     """How many a close look stands for; 0 for a glance, which is not mapped."""
+    fogged: bool
+    """Whether the fog of a teleport is right before the eye."""

@@ -15,6 +15,7 @@ from ..world.levels import KnownLevel
 from ..world.recognition import Recogniser
 from .camera import Camera
 from .detect.tracking import Tracker
+from .mapping.burns import Burns
 from .mapping.fixtures import FixtureNotes
 from .mapping.journeys import Journeys
 from .mapping.sweep import Surveyor
@@ -34,11 +35,11 @@ class Perception:
 
     def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = (), parts: Sequence[KnownLevel] = ()) -> None:
         self.profile, self._sensor, self._custom = profile, Sensor(profile), dict(CUSTOM)
-        self.world = world = World(Build.of(profile.motion))
+        self.world = world = World(Build.of(profile))
         self.estimator, self._tracker = PoseEstimator(profile, world), Tracker(self._sensor.detector.classes)
         self.journeys, self._surveyor = Journeys(world, self.estimator), Surveyor(profile, world)
         self.things, self._fixtures = ThingNotes(profile, world), FixtureNotes(world)
-        self.recogniser = Recogniser(levels, parts, world)
+        self.recogniser, self._burns = Recogniser(levels, parts, world), Burns(profile, world)
         self.tile = world.tiles.visit(0, 0, 0.0)
         self._scenery: Scenery | None = None
         self._harm_seen_at, self.since_harm_seen = -math.inf, math.inf
@@ -86,6 +87,8 @@ class Perception:
         self.journeys.follow(seen)
         watch.lap("pose")
         tracked = self._tracker.update(seen, estimator.eye)
+        if self._burns.felt(seen, estimator.eye):
+            self._sensor.surfaces.grow_wary()
         watch.lap("tracking")
         if not estimator.unsure:
             if seen.frames:

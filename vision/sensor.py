@@ -8,7 +8,7 @@ import numpy as np
 from ..contract import Frame, Profile
 from .detect.candidates import AREA
 from .detect.cascade import Cascade
-from .detect.detector import Detector
+from .detect.detector import Detections, Detector
 from .detect.fixtures import SurfaceReader, Surfaces, harm_by_colour
 from .detect.network import Network
 from .eye import Eye
@@ -18,6 +18,7 @@ from .stopwatch import Stopwatch
 
 LOOK_SECONDS, LOOKS_FOR_SURFACES = 0.08, 2
 """Between two close looks. Doors stay where they are, so a network that only seeks the like runs on one in so many."""
+FOG_METRES = 1.3
 CHANGED, CROWDED = 0.4, 0.04
 """Shares of the view, from which a close look is due at once: at a new depth; and filled by things."""
 
@@ -26,7 +27,7 @@ class Sensor:
     def __init__(self, profile: Profile) -> None:
         self._profile, self.eye, self._digits = profile, Eye(profile), digit_model(profile).load(profile.digits)
         self._network = Network.load(profile.sight) if profile.sight else None
-        self._surfaces = SurfaceReader(self._network.classes if self._network else ())
+        self.surfaces = SurfaceReader(self._network.classes if self._network else ())
         self.detector: Detector = Cascade.load(profile.detector, profile.view)
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
@@ -50,7 +51,7 @@ class Sensor:
         if frames and self._network and (self._looks % LOOKS_FOR_SURFACES == 0 or view.outlined):
             reading = self._network.read(sight.color, sight.range.depth, sight.camera)
             sight = sight._replace(reading=reading)
-            surfaces = self._surfaces.read(reading, sight.range.depth, sight.camera)
+            surfaces = self.surfaces.read(reading, sight.range.depth, sight.camera)
         elif frames and view.hazards and not self._network:
             surfaces = harm_by_colour(sight.color, view.hazards)
         self._looks += frames > 0
@@ -63,7 +64,14 @@ class Sensor:
         else:
             owner, is_thing = np.zeros(sight.range.depth.shape, np.uint16), np.zeros(1, np.bool_)
         scenery = Scenery(sight.color, *sight.range, owner, is_thing, sight.camera)
-        return Observation(float(frame.time), scenery, things, surfaces, readout, frames)
+        return Observation(float(frame.time), scenery, things, surfaces, readout, frames, self._fogged(things))
+
+    def _fogged(self, things: Detections | None) -> bool:
+        if not (things and self._crowded and self._profile.view.fog):
+            return False
+        found, names = things.found, (self.detector.classes[best] for best in things.logits.argmax(axis=1))
+        fogs = [k for k, name in zip(things.survivors, names, strict=True) if name == "effect"]
+        return any(found.depths[k] < FOG_METRES and found.boxes[k, AREA] > CROWDED * found.owner.size for k in fogs)
 
     def _look_due(self, time: float, depth: np.ndarray) -> int:
         """How many frames a close look would stand for, or 0 if a glance will do."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..contract.kernels import helper, kernel, routine
-from ..contract.profile import Motion
+from ..contract.profile import Profile
 
 CELL = 0.25
 SIDE, AREA = 16, 256
@@ -39,10 +39,15 @@ class Build(NamedTuple):
     radius: float = 0.35
     step: float = 0.45
     height: float = 1.75
+    storey: float = 1.75
+    """Floors nearer than this cannot lie one above the other."""
 
     @classmethod
-    def of(cls, motion: Motion) -> "Build":
-        return cls(float(motion.radius), float(motion.step_height), float(motion.height))
+    def of(cls, profile: Profile) -> "Build":
+        """A camera that never tilts is taken to meet no floor above another."""
+        motion = profile.motion
+        sizes = (motion.radius, motion.step_height, motion.height, motion.height if profile.view.tilts else math.inf)
+        return cls(*map(float, sizes))
 
 
 class Columns(NamedTuple):
@@ -172,7 +177,7 @@ def nearest_floor(columns: Columns, cell: int, z: float, within: float) -> int:
 @helper
 def probe(columns: Columns, cell: int, z: float) -> int:
     """What a body with its feet at this height meets in a cell: the slot of a floor that it can step to, or why not."""
-    floors, blocks, (_, step, height) = columns.floors, columns.blocks, columns.build
+    floors, blocks, (_, step, height, storey) = columns.floors, columns.blocks, columns.build
     slot, answer = nearest_floor(columns, cell, z, step), UNKNOWN
     for k in range(BLOCKS):
         if blocks[cell, k, WEIGHT] >= STANDING and blocks[cell, k, LOW] < z + height:
@@ -183,7 +188,7 @@ def probe(columns: Columns, cell: int, z: float) -> int:
                 slot, answer = UNKNOWN, EDGE
     if slot >= 0:
         return slot
-    other = nearest_floor(columns, cell, z, height)
+    other = nearest_floor(columns, cell, z, storey)
     if other >= 0 and floors[cell, other, WEIGHT] > GUESS:
         return BLOCKED if floors[cell, other, HEIGHT] > z else EDGE
     return answer
@@ -229,19 +234,19 @@ def lay_floor(columns: Columns, cell: int, z: float, gain: float, frame: int) ->
 
     With a `gain` of `GUESS` it is only presumed, and gives way to all that is known.
     """
-    floors, (_, step, height) = columns.floors, columns.build
+    floors, (_, step, _, storey) = columns.floors, columns.build
     slot = nearest_floor(columns, cell, z, 0.6 * step)
     if cell < AREA or (slot >= 0 and frame and floors[cell, slot, SEEN] == frame):
         return UNKNOWN
     if gain <= GUESS:
-        slot = nearest_floor(columns, cell, z, height)
+        slot = nearest_floor(columns, cell, z, storey)
         if slot >= 0:
             floors[cell, slot, SEEN] = max(frame, floors[cell, slot, SEEN])
             return UNKNOWN
     changed, weakest = False, 0
     for other in range(FLOORS):
         weight = floors[cell, other, WEIGHT]
-        if other != slot and weight > 0 and abs(floors[cell, other, HEIGHT] - z) < height:
+        if other != slot and weight > 0 and abs(floors[cell, other, HEIGHT] - z) < storey:
             floors[cell, other, WEIGHT] = max(weight * (1 - 0.35 * min(gain, 1.0)) - GUESS, 0.0)
             changed |= floors[cell, other, WEIGHT] == 0
         weakest = other if floors[cell, other, WEIGHT] < floors[cell, weakest, WEIGHT] else weakest

@@ -17,6 +17,8 @@ VOTERS = 48
 PAIRS_A_FRAME = 150_000
 BIN, MARGIN = 0.5, 4.0
 ANGLES, PEAKS = 4, 3
+DARK = 60.0
+"""The sum of red, green and blue under which a wall's colour depends on where it is seen from."""
 
 
 class Fit(NamedTuple):
@@ -40,6 +42,7 @@ def propose(query: np.ndarray, sheet: KnownLevel, live: Columns) -> Generator[No
     """Walls' directions suggest the turns, and pairs of like patches vote for the shift. Yields between frames."""
     known, voters = sheet.patches, query[:: math.ceil(len(query) / VOTERS)]
     known_tints, voter_tints, fits = tints(known), tints(voters), []
+    fits.append(fit(query, sheet.columns, live, (0.0, 0.0, 0.0)))  # a level is often begun at the same place
     pairs, strongest, chunk = 0, 0, PAIRS_A_FRAME // len(voters)
     corner = known[:, :2].min(axis=0) - MARGIN
     shape = ((known[:, :2].max(axis=0) + MARGIN - corner) / BIN).astype(int)[::-1]
@@ -164,11 +167,12 @@ def fit(query: np.ndarray, known: Columns, live: Columns, start: Placement) -> F
         here = query[n, RED] + query[n, GREEN] + query[n, BLUE] + 1
         there = patches[k, RED] + patches[k, GREEN] + patches[k, BLUE] + 1
         red, blue = query[n, RED] / here - patches[k, RED] / there, query[n, BLUE] / here - patches[k, BLUE] / there
-        if _alike(red / 1.5, blue / 1.5, math.log(here / there)):
+        light = math.log(here / there)
+        if _alike(red / 1.5, blue / 1.5, light) or max(here, there) < DARK:
             normal_x, normal_y = patches[k, NORMAL_X], patches[k, NORMAL_Y]
             agree, xx, xy, yy = agree + 1, xx + normal_x**2, xy + normal_x * normal_y, yy + normal_y**2
-        elif patches[k, COLOUR_WEIGHT] > 0:
-            disagree += 1
+        elif patches[k, COLOUR_WEIGHT] > 0 and min(here, there) >= DARK:
+            disagree += not _alike(red / 2, blue / 2, light / 1.7)
     across, up = index_of(x + centre[0] * cos - centre[1] * sin), index_of(y + centre[0] * sin + centre[1] * cos)
     for row in range(up - 40, up + 40):
         for column in range(across - 40, across + 40):

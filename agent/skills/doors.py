@@ -17,7 +17,7 @@ from ...world.things import Thing
 from . import leads
 from .body import Body
 from .crossing import SWITCH, cross, push
-from .exploring import find_frontier, inspect, look_in, see_past
+from .exploring import find_frontier, inspect, look_in, look_round, see_past
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
@@ -105,7 +105,7 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         if thing.refuted or thing.gone or (leads.is_locked(world, thing) and not locked):
             return False, "gone"
         gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
-        return (True, "arrived") if gap < NEAR + 0.4 * (thing.kind == TELEPORT) else None
+        return (True, "arrived") if gap < NEAR + {TELEPORT: 0.4, "exit": 2.0}.get(thing.kind, 0.0) else None
 
     body.notes.pursuing = thing.kind if thing.id or thing.kind != DOOR else "plain wall"
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
@@ -131,6 +131,12 @@ def _work(body: Body, thing: Thing) -> Any:
                 yield body.approach((thing.x, thing.y), body.pose.yaw)
         thing.tries.note(thing.gone, world.era)
         return thing.gone
+    if thing.kind == "exit":  # a sign, by which the way on will show
+        yield from look_round(body)
+        for sign in world.things.present("exit"):
+            if math.dist(sign.spot, thing.spot) < 2 * leads.BY_THE_SIGN:
+                sign.tries.note(True, world.era)
+        return True
     if thing.kind == TELEPORT:
         if (worked := (yield from cross(body, Link(TELEPORT, thing.spot, thing.spot, thing.tries)))) is False:
             mark_floor(world.floors.columns, *thing.spot, thing.width / 2 + 0.5, 0.0)
@@ -145,8 +151,8 @@ def _work(body: Body, thing: Thing) -> Any:
             other.tries.note(False, world.era)
     else:
         worked = yield from push(body, replace(link_through(thing), kind=SWITCH))
-    for switch in (other for other in twins if other.kind in (SWITCH, "exit") and worked is not None):
-        if switch.kind == SWITCH and not (way and worked):
+    for switch in (other for other in twins if other.kind == SWITCH and worked is not None):
+        if not (way and worked):
             world.era, body.notes.sweep_from = world.era + (not switch.tries.count), world.frame
         switch.tries.note(True, world.era)
     return worked if thing in ways or worked is None else True

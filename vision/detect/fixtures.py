@@ -15,6 +15,8 @@ from .network import Reading
 RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
 EAGERNESS = {"door": 0.7, "switch": 0.9, "exit": 1.8, LOCK: 1.3}
 """Log-odds by which the network overrates each, since in training its few cells count for more."""
+HARM_ODDS = -1.5
+"""Log-odds from which floor is shunned: a detour costs less than a burn."""
 _SOUGHT = (*FIXTURES, LOCK)
 
 
@@ -43,7 +45,12 @@ class SurfaceReader:
     def __init__(self, classes: Sequence[str]) -> None:
         self._names = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
         self._kinds = np.array([_SOUGHT.index(kind) + 1 if kind in _SOUGHT else 0 for kind, _ in self._names], np.uint8)
-        self._harm = np.array([kind == HARM for kind, _ in self._names])
+        self._harm = classes.index(HARM) if HARM in classes else None
+        self._harm_odds = HARM_ODDS
+
+    def grow_wary(self) -> None:
+        """Floor has hurt that was not taken for harmful."""
+        self._harm_odds = max(self._harm_odds - 0.7, 2.5 * HARM_ODDS)
 
     def read(self, reading: Reading, depth: np.ndarray, camera: Camera) -> Surfaces:
         (names, leads), sampling, sightings = _best(reading.logits), reading.sampling, []
@@ -62,7 +69,9 @@ class SurfaceReader:
                         sure = math.tanh(lead)
                         sightings.append(Sighting(kind, species, box, ahead, left, foot, facing, width, sure))
         shown = [math.ceil(side / sampling.step / 2 - 0.01) for side in depth.shape]
-        harm = self._harm[names[: shown[0], : shown[1]]].view(np.uint8)
+        logits = reading.logits[:, : shown[0], : shown[1]]
+        odds = logits[self._harm] - logits[0] if self._harm else np.full(shown, -np.inf)
+        harm = (odds > self._harm_odds).view(np.uint8)
         return Surfaces(sightings, cv2.dilate(harm, np.ones((3, 3), np.uint8)).view(np.bool_))  # its rim hurts too
 
 

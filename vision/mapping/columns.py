@@ -140,7 +140,7 @@ def read_columns(
     scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, feet: float, frame: int
 ) -> Findings:
     """Lays the blocks, and returns the rest, which they outrank."""
-    (height, width), camera, (_, step, tall) = scenery.depth.shape, scenery.camera, columns.build
+    (height, width), camera, (_, step, tall, _) = scenery.depth.shape, scenery.camera, columns.build
     found = Findings(np.empty((COLUMNS * 80, 7)), np.empty((2 * COLUMNS, 6)), np.zeros(2, np.int64))
     runs, chains, cos, sin = (
         np.empty((height + 1, 6)),

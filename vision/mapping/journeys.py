@@ -12,6 +12,7 @@ from ..observation import Observation
 from ..pose.estimator import PoseEstimator
 from ..pose.movers import ON_PAD
 
+FOG_SECONDS = 2.0
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
 """Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
 
@@ -26,6 +27,7 @@ class Journeys:
         self._health: int | None = None
         self._thrown: Spot | None = None
         self._moving_at = self._peak = 0.0
+        self._arrived_at = -math.inf
 
     @property
     def flying(self) -> bool:
@@ -34,7 +36,8 @@ class Journeys:
     def follow(self, seen: Observation) -> None:
         estimator, health = self._estimator, seen.hud.numbers.get("health")
         self.reborn = estimator.unsure and health is not None and health >= 100 > (self._health or 100)
-        if not estimator.unsure:
+        landed = seen.fogged and seen.time > self._arrived_at + FOG_SECONDS
+        if not (estimator.unsure or landed):
             self._health = self._health if health is None else health
             self._watch_for_pads(seen.time)
             for pad in self._world.things.present(TELEPORT):
@@ -42,7 +45,8 @@ class Journeys:
                     f.mark_floor(self._world.floors.columns, *pad.spot, pad.width / 2, f.PAD)
         elif not self.reborn:
             start, world = estimator.last_sure[:3], self._world
-            if (place := estimator.movers.pad_near(start)) or estimator.lost:
+            if (place := estimator.movers.pad_near(start)) or estimator.lost or landed:
+                self._arrived_at = seen.time
                 known = [link for link in world.teleports if math.dist(link.start, start) < ON_PAD]
                 self._arrive(min(known, key=lambda link: math.dist(link.start, start), default=None), place or start)
                 for thing in world.things.present(TELEPORT):

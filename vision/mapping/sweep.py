@@ -65,7 +65,7 @@ def _pave(scenery: Scenery, columns: Columns, eye: Viewpoint, stretch: np.ndarra
         stretch[LEVEL],
         stretch[GAIN],
     )
-    count, blocks, (_, step, height) = (
+    count, blocks, (_, step, height, _) = (
         int(math.sqrt(dx * dx + dy * dy) / (0.8 * CELL)) + 1,
         columns.blocks,
         columns.build,

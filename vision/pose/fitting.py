@@ -177,10 +177,11 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
     """How much higher the map has the floor in view; NaN if it cannot tell.
 
     A floor that is far from where the map has it has moved, unless it is broad; or unless depth is coarse enough for
-    the height to have slipped, and the floor underfoot is as far off. A camera that never tilts is taken to see no
-    floor above another, so there the map's counts however far off it is.
+    the height to have slipped, and the floor underfoot is as far off. Where no floor lies above another, the map's
+    counts however far off it is.
     """
     depth, camera, cos, sin = scenery.depth, scenery.camera, math.cos(eye.yaw), math.sin(eye.yaw)
+    storeyed = columns.build.storey < np.inf
     apart, rows, count = max(len(depth) // 30, 1), np.empty((400, 3)), 0
     for v in range(len(depth) - 1, apart, -apart * 3 // 2):
         for u in range(depth.shape[1] // 32, depth.shape[1], max(depth.shape[1] // 16, 1)):
@@ -189,7 +190,7 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
             level = abs(higher - up) < 0.02 + 0.4 * scenery.grain and farther > ahead + 0.04 and up < -0.3
             if level and 0 < ahead < 9 and count < len(rows) and not scenery.is_thing[scenery.owner[v, u]]:
                 cell = f.cell_at(columns, eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos)
-                slot = f.nearest_floor(columns, cell, eye.z + camera.eye + up if eye.tilt[1] else np.nan, 2.5)
+                slot = f.nearest_floor(columns, cell, eye.z + camera.eye + up if storeyed else np.nan, 2.5)
                 if slot >= 0 and columns.floors[cell, slot, f.WEIGHT] > f.GUESS and columns.floors[cell, slot, f.SEEN]:
                     rows[count, 0] = columns.floors[cell, slot, f.HEIGHT] - eye.z - camera.eye - up
                     rows[count, 1], rows[count, 2], count = ahead, left, count + 1

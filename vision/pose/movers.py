@@ -42,9 +42,8 @@ class Movers:
 
     def lowest(self, eye: Viewpoint) -> float:
         """The height below which a body that stands cannot sink, whatever a wall before it does."""
-        columns, depths = self._world.floors.columns, (eye.z, eye.z - 100)
-        here, deepest = (floor_near(columns, eye.x, eye.y, z, eye.z - z + 0.5)[0] for z in depths)
-        return min(deepest, eye.z) if here != eye.z else -math.inf
+        floor = floor_near(self._world.floors.columns, eye.x, eye.y, eye.z, 0.5)[0]
+        return min(floor, eye.z) if floor != eye.z else -math.inf
 
     def pad_near(self, spot: Spot) -> Spot | None:
         world = self._world

@@ -1,0 +1,34 @@
+"""Harmful floor that sight has missed, known by how it hurts: on the beat, and each time by the same amount."""
+
+import math
+
+from ...contract import Profile
+from ...world.atlas import World
+from ...world.floors import floor_near, mark_floor
+from ..camera import Viewpoint
+from ..observation import Observation
+
+AROUND = 2.0
+"""Metres round the body that are marked."""
+
+
+class Burns:
+    def __init__(self, profile: Profile, world: World) -> None:
+        self._period = profile.motion.harm_period or math.inf
+        self._world, self._health, self._last = world, 0, (-math.inf, 0)
+
+    def felt(self, seen: Observation, eye: Viewpoint) -> bool:
+        """Returns whether the floor has just hurt where the map said that it would not."""
+        if (health := seen.hud.numbers.get("health")) is None:
+            return False
+        lost, self._health = self._health - health, health
+        if lost <= 0:
+            return False
+        (then, before), self._last = self._last, (seen.time, lost)
+        columns = self._world.floors.columns
+        z, harm = floor_near(columns, eye.x, eye.y, eye.z, 0.5)
+        beats = (seen.time - then) / self._period
+        if lost != before or not 0.9 < beats < 4.1 or abs(beats - round(beats)) > 0.02 or harm > 0:
+            return False
+        mark_floor(columns, eye.x, eye.y, z, AROUND, 1.0)
+        return True
