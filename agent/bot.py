@@ -92,7 +92,7 @@ class Bot:
             self._layers[0].suspend("a person")
         self._context.actions_left, self.body.notes.route = ACTIONS_A_TICK, None
         tap: dict[str, Any] = {self.profile.respawn: not getattr(self.body.sent, self.profile.respawn)}
-        own = Controls(**tap) if self._dead else None
+        own = Controls(**tap) if self._dead else Controls() if self.perception.estimator.stunned else None
         self.body.sent = override or own or self._layers[0].activate() or Controls()
         self.decisions = self.journal.drain()
         return self.body.sent

@@ -65,7 +65,7 @@ def sight(
     out: Model = None,
     lessons: Lessons = None,
     steps: Annotated[int, Option(min=1, help="How many batches to learn from.")] = 8000,
-    batch: Annotated[int, Option(min=2, max=4096, help="Views in each. A GPU wants 128 or more.")] = 16,
+    batch: Annotated[int, Option(min=2, max=4096, help="Parts of views in each.")] = 24,
     workers: o.Workers = o.WORKERS,
     as_json: o.Json = False,
 ) -> None:

@@ -92,6 +92,8 @@ class Motion(_Data):
     """Health that harmful floor takes in a second."""
     harm_period: PositiveFloat | None = None
     """Seconds from one of its burns to the next, if they keep a beat."""
+    stun: NonNegativeFloat = 0.0
+    """Seconds after a teleport for which the body neither moves nor turns."""
     swims: bool = False
     """Whether there is water, which depth does not show."""
     mouse: bool = False

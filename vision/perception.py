@@ -53,14 +53,15 @@ class Perception:
         depth = self._scenery.depth if self._scenery else np.zeros((1, 1))
         return metres if (metres := float(depth[len(depth) // 2, depth.shape[1] // 2])) > 0 else math.inf
 
-    def wall_ahead(self) -> float:
-        """The same, to what is part of the level. It is 0 while things hide that."""
+    def wall_ahead(self, slope: float = 0.0) -> float:
+        """The same, to what is part of the level, along a ray that rises by `slope`. It is 0 while things hide that."""
         if not (scenery := self._scenery):
             return 0.0
-        rows, columns = scenery.depth.shape
-        strip = np.s_[rows // 2, columns * 7 // 16 : columns * 9 // 16 : 2]
+        (rows, columns), half = scenery.depth.shape, 3 if slope < 0 else 1  # a gun may be in the way
+        row = min(max(round(rows // 2 - slope * scenery.camera.focal_down), 0), rows - 1)
+        strip = np.s_[row, columns * (8 - half) // 16 : columns * (8 + half) // 16 : 2]
         depths = np.sort(np.nan_to_num(scenery.depth[strip][~scenery.is_thing[scenery.owner[strip]]], nan=math.inf))
-        return float(depths[len(depths) // 2]) if len(depths) else 0.0
+        return float(depths[len(depths) // (2 * half)]) if len(depths) else 0.0
 
     def read(self, frame: Frame) -> dict[str, Any]:
         """The HUD's part of the percepts alone, which leaves the map as it is."""
@@ -91,7 +92,7 @@ class Perception:
             self._sensor.surfaces.grow_wary()
         watch.lap("tracking")
         if not estimator.unsure:
-            if seen.frames:
+            if seen.frames and not seen.fogged:
                 world.trail.append(estimator.eye[:3])
                 self._surveyor.map(seen, estimator.eye, estimator.scan)
             watch.lap("map")

@@ -18,7 +18,8 @@ from .stopwatch import Stopwatch
 
 LOOK_SECONDS, LOOKS_FOR_SURFACES = 0.08, 2
 """Between two close looks. Doors stay where they are, so a network that only seeks the like runs on one in so many."""
-FOG_METRES = 1.3
+FOG_METRES, FOG_SHARE = 1.3, 0.17
+"""A splash of blood may be as near, but fills less of the view."""
 CHANGED, CROWDED = 0.4, 0.04
 """Shares of the view, from which a close look is due at once: at a new depth; and filled by things."""
 
@@ -71,7 +72,7 @@ class Sensor:
             return False
         found, names = things.found, (self.detector.classes[best] for best in things.logits.argmax(axis=1))
         fogs = [k for k, name in zip(things.survivors, names, strict=True) if name == "effect"]
-        return any(found.depths[k] < FOG_METRES and found.boxes[k, AREA] > CROWDED * found.owner.size for k in fogs)
+        return any(found.depths[k] < FOG_METRES and found.boxes[k, AREA] > FOG_SHARE * found.owner.size for k in fogs)
 
     def _look_due(self, time: float, depth: np.ndarray) -> int:
         """How many frames a close look would stand for, or 0 if a glance will do."""

@@ -47,7 +47,7 @@ def push(body: Body, link: Link) -> Attempt:
         off, time = abs(wrap(heading - body.pose.yaw)), body.percepts.time
         square, wall = off < 12 and abs(aside) < 0.25 + waited / 4, on + body.perception.wall_ahead()
         clear = link.kind == DOOR and wall > length + 0.2 if face is None else link.kind != SWITCH and wall > face + 0.4
-        if square and clear:
+        if square and clear and (face is None or _has_room(body, link.kind, face - on) or waited > GIVES_WAY[link.kind] - 0.2):
             return True
         settled = time > body.notes.pushed_at + 1.0  # a second push would stop what the last set moving
         if press := square and face is None and on > stand - 0.3 and settled:
@@ -57,6 +57,13 @@ def push(body: Body, link: Link) -> Attempt:
             return None
         waited += body.elapsed
     return None if face is None else link.kind == SWITCH
+
+
+def _has_room(body: Body, kind: str, metres: float) -> bool:
+    """Whether a door so far ahead has risen above the head, or a lift has sunk to a step."""
+    motion = body.profile.motion
+    rise = (motion.height if kind == DOOR else motion.step_height) - body.profile.view.eye_height
+    return body.perception.wall_ahead(rise / max(metres, 0.5)) > metres + 0.4
 
 
 def _pass(body: Body, link: Link, short: float, seconds: float) -> Generator[Controls, None, bool]:

@@ -10,15 +10,17 @@ from ...navigation.doubts import clear_trail
 from ...navigation.following import Follower
 from ...navigation.routes import Errand, Route, Search, Wish
 from ...world.floors import CELL, feel, forget_felt
-from ...world.geometry import Spot
+from ...world.geometry import Point, Spot, placed
 from .body import Body
 from .crossing import cross
 from .gaze import look_aside
 from .registry import Result, Steps
 from .running import Shoot, run_at
 
-PATIENCE, BUMP_SECONDS, MOST_BUMPS = 2.5, 0.55, 3
-"""Seconds without getting further along a route; and without moving, after which something unseen is in the way."""
+PATIENCE, MOST_BUMPS = 2.5, 4
+"""Seconds without getting further along a route."""
+BUMP_SECONDS, SLIDING = 0.55, 1.2
+"""Seconds without moving, and without getting further, after which something unseen is in the way."""
 DOUBT_SECONDS = 6.0
 HARM_METRES = 1.5
 """Of detour, for each metre of floor that takes one point of health a second."""
@@ -77,8 +79,8 @@ def travel(body: Body, trip: Trip) -> Steps:
         if aim.link:
             bumps, follower, nearest = bumps + (not (yield from cross(body, aim.link))), None, math.inf
             yield replace(body.sent, turn=0.0, use=False)
-        elif stuck > bumped_at + BUMP_SECONDS and _feel_ahead(body, body.heading_to(aim.point)):
-            bumps, bumped_at, follower = bumps + 1, stuck, None
+        elif (stuck > bumped_at + BUMP_SECONDS or (waited > SLIDING and not aim.last)) and _feel_ahead(body, aim.point, bumps):
+            bumps, bumped_at, follower, nearest = bumps + 1, stuck, None, math.inf
         else:
             if aim.last and math.dist(body.here, place) < 0.7:
                 yield body.approach(place)
@@ -94,10 +96,13 @@ def _allowance(body: Body, route: Route) -> float:
     return 5 + 4 * len(route.points) * CELL / body.profile.motion.speed
 
 
-def _feel_ahead(body: Body, heading: float) -> bool:
-    """Map what stops the body, unless that is someone who will move on."""
+def _feel_ahead(body: Body, towards: Point, bumps: int) -> bool:
+    """Map what stops the body, the wider the oftener it has; unless that is someone who will move on."""
     if any(seen.kind in ("enemy", "mate") and seen.distance < 2 for seen in body.percepts.objects):
         return False
-    x, y = body.along(heading, body.profile.motion.radius + 0.15)
-    feel(body.map.floors.columns, x, y, body.spot[2], math.radians(heading), body.map.frame)
+    heading = body.heading_to(towards)
+    place = (*body.along(heading, body.profile.motion.radius + 0.15), math.radians(heading))
+    for aside in range(-min(bumps, 2), min(bumps, 2) + 1, 2):
+        x, y = placed(place, 0.0, 0.5 * aside)
+        feel(body.map.floors.columns, x, y, body.spot[2], place[2], body.map.frame)
     return True

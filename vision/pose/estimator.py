@@ -39,7 +39,7 @@ def _too_near(scenery: Scenery) -> bool:
 
 class PoseEstimator:
     def __init__(self, profile: Profile, world: World) -> None:
-        self._motion, self._tilts, self._world = profile.motion, profile.view.tilts, world
+        self._motion, self._tilts, self._fog, self._world = profile.motion, profile.view.tilts, profile.view.fog, world
         self.eye = Viewpoint(0.0, 0.0, 0.0, 0.0)
         self.velocity = self.surprise = (0.0, 0.0)
         """The second is how far the last frame's place lay from where the controls should have led."""
@@ -54,8 +54,13 @@ class PoseEstimator:
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
-        self._arrived_at = 0.0
+        self._arrived_at = self._stunned_until = -math.inf
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
+
+    @property
+    def stunned(self) -> bool:
+        """Whether the body has just been carried off, and would not obey."""
+        return self._time < self._stunned_until
 
     @property
     def last_sure(self) -> Viewpoint:
@@ -66,7 +71,8 @@ class PoseEstimator:
         self.velocity = (0.0, 0.0) if carried else placed((0.0, 0.0, eye.yaw - self.eye.yaw), *self.velocity)
         self.eye, self.unsure, self._unsure_for, self._last = eye, False, 0.0, (self._shot, eye)
         self._directions[:], self._yaw_variance = 0.0, 0.0
-        self._arrived_at = self._time if carried else self._arrived_at
+        if carried:
+            self._arrived_at, self._stunned_until, self.climb = self._time, self._time + self._motion.stun, 0.0
 
     def update(self, seen: Observation, controls: Controls | None) -> None:
         elapsed, self._time = min(seen.time - self._time, LONGEST_STEP), seen.time
@@ -75,6 +81,9 @@ class PoseEstimator:
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
             self.eye, self._arrived_at = self.eye._replace(tilt=tilt), self._arrived_at if self._last else seen.time
             self._last = (self._shot, self.eye)
+            return
+        if self.stunned and seen.fogged:
+            self._last, self.turn_held = (self._shot, self.eye), 0
             return
         guess, velocity = self._expect(seen, controls, elapsed)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
@@ -136,7 +145,8 @@ class PoseEstimator:
                 abs(self.owed)
             )
             late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
-            prices = (self._turn_price(controls), SHOVE_PRICE) if controls else (0.01, 0.05)
+            shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
+            prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
         fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
@@ -156,10 +166,11 @@ class PoseEstimator:
         self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
         agreement = shared.agreeing / shared.compared if shared.compared >= 20 else float(not self.unsure)
         self.unsure = (fit.on_walls < 0.7 and agreement < 0.4) if self.unsure else (strange and agreement < 0.2)
-        if self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
+        if not self._fog and self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
+        self.unsure &= self._time > self._stunned_until + self._motion.stun  # while the fog clears
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
         self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
         if strange and blind_for > BLIND_SECONDS and not self._blind_for:

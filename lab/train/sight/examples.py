@@ -15,7 +15,7 @@ from ....vision.eye import Eye
 from ..samples import spoilt, tour
 
 FORMAT, KIND = 2, "lesson for sight"
-KEPT, KEPT_IF_BARE = 0.5, 0.2
+KEPT, KEPT_IF_BARE = 0.7, 0.35
 """The share of frames that is kept, and of those that show only plain surfaces."""
 STEPS = 40.0
 """Inputs are kept as whole numbers, so many to 1."""
