@@ -77,7 +77,10 @@ def floor_along(columns: Columns, start: tuple[float, float, float], to_x: float
 
 @routine
 def node_near(columns: Columns, x: float, y: float, z: float, within: float) -> int:
-    """The floor nearest to a place that a body can stand on, or -1. At a height of NaN any will do."""
+    """The floor nearest to a place that a body can stand on, or -1. At a height of NaN any will do.
+
+    If it need not be very near, it is beside a pad and not on it.
+    """
     best, least, reach = -1, np.inf, int(within / CELL + 0.5)
     for dy in range(-reach, reach + 1):
         for dx in range(-reach, reach + 1):
@@ -88,6 +91,7 @@ def node_near(columns: Columns, x: float, y: float, z: float, within: float) -> 
                 if slot >= 0 and f.probe(columns, cell, columns.floors[cell, slot, f.HEIGHT]) == slot:
                     room = f.room_at(columns, cell, slot)
                     gap += 1.0 if room < 0 else 0.4 * is_cramped(columns, room)
+                    gap += within * (within > 1.2 and columns.floors[cell, slot, f.HARM] >= f.PAD)
                     if gap < least:
                         best, least = cell * NODES + slot, gap
     return best

@@ -68,7 +68,7 @@ class Thing:
             return math.hypot(self.x - other.x, self.y - other.y) < within + max(self.width, other.width) / 2
         off, along = placed((0.0, 0.0, -self.facing), other.x - self.x, other.y - self.y)
         beside = abs(along) < max(self.width, other.width) / 2 + 0.5
-        return beside and abs(off) < within and math.cos(self.facing - other.facing) > 0.3
+        return beside and abs(off) < within and math.cos(self.facing - other.facing) > 0.75
 
     def move(self, shift: Shift) -> "Thing":
         self.facing += shift.turn(self.spot)

@@ -25,7 +25,7 @@ from .trips import Trip, find_route, travel
 
 NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
-DOUBTED = 3.0
+DOUBTED, MISSED = 3.0, 0.5
 
 
 @skill()
@@ -105,11 +105,13 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         if thing.refuted or thing.gone or (leads.is_locked(world, thing) and not locked):
             return False, "gone"
         gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
-        return (True, "arrived") if gap < NEAR + {TELEPORT: 0.4, "exit": 2.0}.get(thing.kind, 0.0) else None
+        return (True, "arrived") if gap < NEAR + {TELEPORT: 0.3, "exit": 2.0}.get(thing.kind, 0.0) else None
 
     body.notes.pursuing = thing.kind if thing.id or thing.kind != DOOR else "plain wall"
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
-    worked = (yield from _work(body, thing)) if ok else None
+    aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
+    if worked is not None and (not worked or thing.kind == SWITCH) and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
+        worked = yield from _work(body, thing)  # from in front, it has turned out to be elsewhere
     if worked is None:
         thing.missed += reason != "gone"
         if thing.missed % 2 == 0 and reason != "gone":  # twice it could not even be tried
@@ -147,6 +149,9 @@ def _work(body: Body, thing: Thing) -> Any:
     ways = [other for other in twins if other.kind in (DOOR, LIFT) and (other is thing or not other.tries.count)]
     if way := max(ways, key=lambda other: (other.kind == LIFT, other is thing), default=None):
         worked = yield from cross(body, link_through(way))
+        if worked and way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
+            world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
+            way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
         for other in (other for other in ways if other is not way and worked is not None):
             other.tries.note(False, world.era)
     else:

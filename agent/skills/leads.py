@@ -16,7 +16,7 @@ from ...world.things import Thing
 from .notes import Notes
 
 FRONTIER, STALE, LEDGE = 30.0, 25.0, 30.0
-PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 35.0, TELEPORT: 55.0, "exit": 0.0, "key": 0.0}
+PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 40.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
 DOUBT, LOCKED, LOOKALIKE = 50.0, 25.0, 8.0
@@ -25,6 +25,7 @@ DOUBTFUL, AFRESH = 70.0, 85.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
+_WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 
 
 class Lead(NamedTuple):
@@ -33,11 +34,7 @@ class Lead(NamedTuple):
 
     @property
     def errand(self) -> Errand:
-        return Errand(
-            stand_for(self.thing),
-            self.price,
-            1.5 if self.thing.kind == "exit" else 1.0 if self.thing.kind == "key" else 0.75,
-        )
+        return Errand(stand_for(self.thing), self.price, _WITHIN.get(self.thing.kind, 0.75))
 
 
 def look_at(wall: Stretch) -> Errand:

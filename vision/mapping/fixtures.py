@@ -24,7 +24,7 @@ LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit":
 LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
 INSPECTED, SQUARELY = 10.0, 0.45
-"""Metres, and the cosine of the slant, within which a wall counts as looked at."""
+"""Metres, and the cosine of the slant, within which a wall counts as fully looked at."""
 
 
 class FixtureNotes:
@@ -34,6 +34,8 @@ class FixtureNotes:
         """The last frame that was looked at for them, and how many each look stands for."""
         self._pending: list[Thing] = []
         self._colours: dict[Thing, Counter[str | None]] = defaultdict(Counter)
+        self._framed: dict[Thing, float] = defaultdict(float)
+        """The weight of the sightings that place each along its wall."""
         self._shown: list[tuple[Thing, Sighting]] = []
 
     def update(self, seen: Observation, eye: Viewpoint, scan: np.ndarray) -> None:
@@ -50,7 +52,7 @@ class FixtureNotes:
             if sighting.kind == LOCK:
                 self._note_lock(new, known)
             elif new.width >= LEAST_WIDTH[new.kind]:
-                self._note(new, sighting, known)
+                self._note(new, sighting, _framing(sighting, seen.scenery), known)
         for thing in known:
             if thing.seen_at != seen.time and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
                 thing.misses += thing.kind != "teleport"
@@ -77,20 +79,20 @@ class FixtureNotes:
             new.facing, new.z = _footing(self._world.floors.columns, *new.spot, new.facing, eye.z)
         return new
 
-    def _note(self, new: Thing, sighting: Sighting, known: list[Thing]) -> None:
+    def _note(self, new: Thing, sighting: Sighting, framing: float, known: list[Thing]) -> None:
         thing = next((thing for thing in (*known, *self._pending) if thing.is_at(new)), None)
         if thing is None:
             self._pending.append(thing := Thing(0, new.kind, new.x, new.y, None, z=new.z, facing=new.facing))
-        # A view of only a part of it says little of its middle.
         share = new.weight / (min(thing.weight, 20.0) + new.weight + 1e-9)
-        centring = share * min(new.width / max(thing.width, 1e-9), 1.5) ** 3
+        self._framed[thing] = min(self._framed[thing], 10.0) + (framed := new.weight * framing + 1e-9)
+        centring = framed / self._framed[thing]
         off, along = placed((0.0, 0.0, -thing.facing), new.x - thing.x, new.y - thing.y)
-        off *= min(centring, 1.0) if new.kind == "teleport" else share
-        thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, min(centring, 1.0) * along)
+        off *= centring if new.kind == "teleport" else share
+        thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, centring * along)
         thing.facing += share * math.remainder(new.facing - thing.facing, math.tau)
         thing.sureness += share * (sighting.sureness - thing.sureness)
         thing.z += share * (new.z - thing.z)
-        thing.width += (share if new.width > thing.width else centring / 4) * (new.width - thing.width)
+        thing.width += centring * (new.width - thing.width)
         thing.weight, thing.sightings, thing.seen_at = thing.weight + new.weight, thing.sightings + 1, new.seen_at
         if thing.kind == "door":
             self._vote(thing, new.species, new.weight if new.species else new.weight / 6)
@@ -114,17 +116,27 @@ class FixtureNotes:
             door.species = self._colours[door].most_common(1)[0][0]
 
 
+def _framing(sighting: Sighting, scenery: Scenery) -> float:
+    """How much a view tells of a fixture's ends: little at a slant, or if the frame cuts it."""
+    box, (height, width) = sighting.box, scenery.depth.shape
+    cut = box.x <= 0 or box.x + box.width >= width - 1
+    if sighting.kind == "teleport":
+        return 0.03 if cut or box.y + box.height >= height - 1 else 1.0
+    return (0.02 if cut else 1.0) * (math.cos(sighting.facing - math.atan2(sighting.left, sighting.ahead)) ** 4 + 0.01)
+
+
 @kernel
 def _inspect(inspected: np.ndarray, columns: Columns, scan: np.ndarray, eye: Viewpoint) -> None:
     cos, sin = math.cos(eye.yaw), math.sin(eye.yaw)
     for k in range(0, len(scan), 2):
         ahead, left, out, aside = scan[k, s.AHEAD], scan[k, s.LEFT], scan[k, s.NORMAL_X], scan[k, s.NORMAL_Y]
         distance = math.sqrt(ahead * ahead + left * left)
-        if scan[k, s.SEGMENT] and distance < INSPECTED and -ahead * out - left * aside > SQUARELY * distance:
+        squareness = (-ahead * out - left * aside) / distance
+        if scan[k, s.SEGMENT] and distance < INSPECTED and squareness > SQUARELY / 2:
             x, y = eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos
             patch = nearest_patch(columns, x, y, eye.z, out * cos - aside * sin, out * sin + aside * cos)
             if patch >= 0:
-                inspected[patch] = max(inspected[patch], 1 / distance)
+                inspected[patch] = max(inspected[patch], min(squareness / SQUARELY, 1.0) / distance)
 
 
 @kernel
