@@ -106,7 +106,12 @@ class Perception:
         objects = sorted([*(thing for thing, _ in tracked), *self._fixtures.in_view(eye)], key=lambda o: o.distance)
         watch.lap("recognition")
 
-        readings |= {"timings": watch.seconds, "cascade": seen.things.counts if seen.things else (0, 0, 0), "height": z, "pitch": estimator.pitch}
+        readings |= {
+            "timings": watch.seconds,
+            "cascade": seen.things.counts if seen.things else (0, 0, 0),
+            "height": z,
+            "pitch": estimator.pitch,
+        }
         pose, recognised = Pose(x, y, wrap(math.degrees(yaw))), self.recogniser.recognised
         percepts = Percepts(seen.time, pose, estimator.velocity, objects=objects, recognised=recognised, **readings)
         for name, perceive in self._custom.items():

@@ -47,7 +47,11 @@ def push(body: Body, link: Link) -> Attempt:
         off, time = abs(wrap(heading - body.pose.yaw)), body.percepts.time
         square, wall = off < 12 and abs(aside) < 0.25 + waited / 4, on + body.perception.wall_ahead()
         clear = link.kind == DOOR and wall > length + 0.2 if face is None else link.kind != SWITCH and wall > face + 0.4
-        if square and clear and (face is None or _has_room(body, link.kind, face - on) or waited > GIVES_WAY[link.kind] - 0.2):
+        if (
+            square
+            and clear
+            and (face is None or _has_room(body, link.kind, face - on) or waited > GIVES_WAY[link.kind] - 0.2)
+        ):
             return True
         settled = time > body.notes.pushed_at + 1.0  # a second push would stop what the last set moving
         if press := square and face is None and on > stand - 0.3 and settled:

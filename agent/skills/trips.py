@@ -79,7 +79,9 @@ def travel(body: Body, trip: Trip) -> Steps:
         if aim.link:
             bumps, follower, nearest = bumps + (not (yield from cross(body, aim.link))), None, math.inf
             yield replace(body.sent, turn=0.0, use=False)
-        elif (stuck > bumped_at + BUMP_SECONDS or (waited > SLIDING and not aim.last)) and _feel_ahead(body, aim.point, bumps):
+        elif (stuck > bumped_at + BUMP_SECONDS or (waited > SLIDING and not aim.last)) and _feel_ahead(
+            body, aim.point, bumps
+        ):
             bumps, bumped_at, follower, nearest = bumps + 1, stuck, None, math.inf
         else:
             if aim.last and math.dist(body.here, place) < 0.7:

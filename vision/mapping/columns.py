@@ -206,7 +206,9 @@ def read_columns(
                 presumed = BLIND if blind else 2 * STRIDE if unbroken or level < feet else 1.0
                 if share > 0 and (sure or gap < presumed):
                     paved = own if flat and (sure or own < level) else level
-                    _note_stretch(found, last, end, paved, gain if sure else f.GUESS, runs[k, HARM] * (flat and (sure or blind)))
+                    _note_stretch(
+                        found, last, end, paved, gain if sure else f.GUESS, runs[k, HARM] * (flat and (sure or blind))
+                    )
             elif flat and abs(own - leap[2]) <= step and math.hypot(here[0] - leap[0], here[1] - leap[1]) < STRIDE:
                 _note_edge(found, columns, leap, (here[0], here[1], own), 0)
                 leap = (0.0, 0.0, np.nan)

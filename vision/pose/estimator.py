@@ -26,7 +26,7 @@ HELD = 0.006
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
 SINKING, RETURN = 0.6, 0.7
-"""Metres from the mapped floor within which the height is drawn back to it; and metres a second, which a lift outruns."""
+"""Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
 UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
 

@@ -1,11 +1,13 @@
 """A course's views, and batches of parts of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import DataLoader
 
 from ....contract.things import PLAIN
 from ....vision.detect.network import STEP_RIGHT
@@ -32,18 +34,32 @@ class Batches:
                     showing[name].append(len(self._views))
                 self._views.append((inputs, table[classes], *rest))
         self._showing = sorted(showing.items())
-        shares = np.array([_INTEREST.get(self.classes[k].partition(":")[0], 1) * len(at) ** 0.5 for k, at in self._showing])
+        shares = np.array(
+            [_INTEREST.get(self.classes[k].partition(":")[0], 1) * len(at) ** 0.5 for k, at in self._showing]
+        )
         self._shares = shares / shares.sum()
         self._shape = np.min([CROP, *{classes.shape for _, classes, *_ in self._views}], axis=0)
 
     def __len__(self) -> int:
         return len(self._views)
 
-    def batch(self, number: int, size: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Inputs, then what `model.loss` takes. They are relit, and in every other batch mirrored."""
+    def __getitem__(self, order: tuple[int, int]) -> list[np.ndarray]:
+        number, size = order
         rng = np.random.default_rng(number)
-        cuts = zip(*(self._cut(rng) for _ in range(size)), strict=True)
-        inputs, classes, weights, things = (torch.from_numpy(np.stack(part)).to(self._device) for part in cuts)
+        return [np.stack(part) for part in zip(*(self._cut(rng) for _ in range(size)), strict=True)]
+
+    def stream(self, numbers: range, size: int, cutters: int) -> Iterator[tuple[int, list[Tensor]]]:
+        """For each number: inputs, then what `model.loss` takes. So many processes cut them; with none, this one."""
+        dataset: Any = self
+        orders, start = [(number, size) for number in numbers], "fork" if cutters else None
+        loader = DataLoader(dataset, None, sampler=orders, num_workers=cutters, multiprocessing_context=start)
+        for number, parts in zip(numbers, loader, strict=True):
+            yield number, self._varied(number, parts)
+
+    def _varied(self, number: int, parts: list[Tensor]) -> list[Tensor]:
+        """Relit, and in every other batch mirrored."""
+        inputs, classes, weights, things = (part.to(self._device) for part in parts)
+        rng, size = np.random.default_rng([number, 1]), len(inputs)
         if number % 2:
             inputs, classes, weights = (part.flip(-1) for part in (inputs, classes, weights))
             things = things.unflatten(-1, (2, 2)).flip(2, -1).flatten(-2)
@@ -51,7 +67,7 @@ class Batches:
         inputs = inputs.contiguous(memory_format=torch.channels_last) / STEPS
         gain = rng.lognormal(0, LIGHT, (size, 1, 1, 1)) * rng.lognormal(0, TINT, (size, 3, 1, 1))
         inputs[:, :3] = (inputs[:, :3] + 1) * torch.from_numpy(gain).to(inputs) - 1
-        return inputs, classes.long(), weights.float(), things.float()
+        return [inputs, classes.long(), weights.float(), things.float()]
 
     def _cut(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         aimed = self._showing and rng.random() < AIMED
@@ -61,4 +77,6 @@ class Batches:
         corner = np.unravel_index(cell, classes.shape) - self._shape * rng.uniform(0.2, 0.8, 2)
         (top, left), (down, across) = np.clip(corner, 0, classes.shape - self._shape).astype(int), self._shape
         cells = np.s_[top : top + down, left : left + across]
-        return inputs[:, 2 * top : 2 * (top + down), 2 * left : 2 * (left + across)], *(a[cells] for a in (classes, *rest))
+        return inputs[:, 2 * top : 2 * (top + down), 2 * left : 2 * (left + across)], *(
+            a[cells] for a in (classes, *rest)
+        )

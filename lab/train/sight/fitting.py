@@ -18,8 +18,10 @@ from ...parallel import Pool
 from .examples import Course, load, prepare
 
 RATE, WARM_UP, CHECKPOINT_STEPS = 4e-3, 0.03, 500
-FOCAL, FOCAL_FOR_THINGS = 40.0, 80.0
-"""Pixels. Doors and switches need less than monsters do."""
+CUTTERS = 6
+"""Processes that keep a GPU fed."""
+SMALL, LARGE = (40.0, 8), (80.0, 16)
+"""Focal length in pixels, and the network's width. Doors and switches need less of each than monsters do."""
 
 
 class Effort(NamedTuple):
@@ -36,7 +38,7 @@ def train_sight(game: str, profile: Profile, out: Path, levels: Sequence[str], e
 
     lessons, steps, batch = effort
     lessons = lessons or adapter(game).lesson_counts.get("sight", 400)
-    focal = FOCAL_FOR_THINGS if profile.view.outlined else FOCAL
+    focal, width = LARGE if profile.view.outlined else SMALL
     terms = repr((game, profile.name, levels, focal)).encode()
     folder = out.with_name(f"{out.name}.{hashlib.sha256(terms).hexdigest()[:8]}.training")
     folder.mkdir(exist_ok=True)
@@ -49,17 +51,17 @@ def train_sight(game: str, profile: Profile, out: Path, levels: Sequence[str], e
     torch.manual_seed(0)
     torch.backends.cudnn.benchmark = True
     halved = device == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    net: Any = model.Net(len(examples.classes))
+    net: Any = model.Net(len(examples.classes), width)
     net.to(device, memory_format=torch.channels_last)
     optimiser, done = torch.optim.AdamW(net.parameters(), RATE, weight_decay=0.05, fused=True), 0
     if (checkpoint := folder / f"checkpoint-{lessons}-{steps}-{batch}.pt").exists():
         done, *states = torch.load(checkpoint, device, weights_only=True)
         for part, state in zip((net, optimiser), states, strict=True):
             part.load_state_dict(state)
-    for step in pool.progress(range(done, steps), steps - done):
+    batches = examples.stream(range(done, steps), batch, CUTTERS if device == "cuda" else 0)
+    for step, (inputs, *targets) in pool.progress(batches, steps - done):
         share = (step + 1) / steps
         optimiser.param_groups[0]["lr"] = RATE * min(share / WARM_UP, 1.0) * (1 + math.cos(math.pi * share)) / 2
-        inputs, *targets = examples.batch(step, batch)
         optimiser.zero_grad()
         with torch.autocast(device, torch.bfloat16, enabled=halved):
             answer = net(inputs)

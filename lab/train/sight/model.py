@@ -26,16 +26,18 @@ class Net(nn.Module):
     Most of its weights are at the smallest size, where they cost least to run.
     """
 
-    def __init__(self, classes: int) -> None:
+    def __init__(self, classes: int, width: int) -> None:
+        """`width` counts the planes at the largest size."""
         super().__init__()
-        self.fine = _layer(CHANNELS, 16, 4, 2)
-        self.middle = nn.Sequential(_layer(16, 32, 3, 2), _layer(32, 32))
-        self.coarse = nn.Sequential(_layer(32, 64, 3, 2), _layer(64, 64))
-        self.broad, self.broader = _layer(64, 96, 3, 2), nn.Sequential(_layer(96, 96), _layer(96, 96))
-        self.to_coarse, self.to_middle = _layer(96, 64, 1), nn.Sequential(_layer(64, 96, 1), _layer(96, 32, 1))
-        self.middle_again, self.to_fine = _layer(32, 32), _layer(32, 32, 1)
-        self.fine_again = nn.Sequential(_layer(16, 16), _layer(16, 32, 1)[:2])
-        self.head = nn.Conv2d(32, classes + 4, 1)
+        a, b, c, d = width, 2 * width, 4 * width, 6 * width
+        self.fine = _layer(CHANNELS, a, 4, 2)
+        self.middle = nn.Sequential(_layer(a, b, 3, 2), _layer(b, b))
+        self.coarse = nn.Sequential(_layer(b, c, 3, 2), _layer(c, c))
+        self.broad, self.broader = _layer(c, d, 3, 2), nn.Sequential(_layer(d, d), _layer(d, d))
+        self.to_coarse, self.to_middle = _layer(d, c, 1), nn.Sequential(_layer(c, d, 1), _layer(d, b, 1))
+        self.middle_again, self.to_fine = _layer(b, b), _layer(b, b, 1)
+        self.fine_again = nn.Sequential(_layer(a, a), _layer(a, b, 1)[:2])
+        self.head = nn.Conv2d(b, classes + 4, 1)
 
     def forward(self, view: Tensor) -> Tensor:
         fine = self.fine(view)
