@@ -6,6 +6,7 @@ from collections import deque
 import numpy as np
 
 from ..contract import Frame, Profile
+from ..contract.kernels import kernel
 from .detect.candidates import AREA
 from .detect.cascade import Cascade
 from .detect.detector import Detections, Detector
@@ -16,8 +17,10 @@ from .hud.layout import digit_model
 from .observation import Observation, Readout, Scenery
 from .stopwatch import Stopwatch
 
-LOOK_SECONDS, LOOKS_FOR_SURFACES = 0.08, 2
-"""Between two close looks. Doors stay where they are, so a network that only seeks the like runs on one in so many."""
+LOOK_SECONDS, LOOK_METRES = 0.08, 0.6
+"""Between two close looks pass at least so many seconds, and the time that so many metres take at top speed."""
+LOOKS_FOR_SURFACES = 2
+"""Doors stay where they are, so a network that only seeks the like runs on one close look in so many."""
 FOG_METRES, FOG_SHARE = 1.3, 0.17
 """A splash of blood may be as near, but fills less of the view."""
 CHANGED, CROWDED = 0.4, 0.04
@@ -32,6 +35,7 @@ class Sensor:
         self.detector: Detector = Cascade.load(profile.detector, profile.view)
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
+        self._period = max(LOOK_SECONDS, LOOK_METRES / profile.motion.top_speed)
         self._looked = (-math.inf, np.zeros(0, np.float32))
         """The time and a sample of the depths."""
 
@@ -76,10 +80,15 @@ class Sensor:
 
     def _look_due(self, time: float, depth: np.ndarray) -> int:
         """How many frames a close look would stand for, or 0 if a glance will do."""
-        (then, before), sample = self._looked, depth[::16, ::16]
+        (then, before), sample = self._looked, depth[::16, ::16].copy()
         self._glances += 1
-        soon = 0 < time - then < LOOK_SECONDS and not self._crowded and sample.shape == before.shape
-        if soon and np.count_nonzero(np.abs(sample - before) > 0.3 * before + 0.3) < CHANGED * sample.size:
+        soon = 0 < time - then < self._period and not self._crowded and sample.shape == before.shape
+        if soon and _changed(sample, before) < CHANGED:
             return 0
-        frames, self._glances, self._looked = self._glances, 0, (time, sample.copy())
+        frames, self._glances, self._looked = self._glances, 0, (time, sample)
         return frames
+
+
+@kernel
+def _changed(depths: np.ndarray, before: np.ndarray) -> float:
+    return (np.abs(depths - before) > 0.3 * before + 0.3).mean()

@@ -19,6 +19,8 @@ from .surfaces import find_loose, find_loose_in_steps
 
 FORMAT = 2
 STAGES = ("outline", "appearance", "identity")
+DECISIVE = 7.0
+"""Log-odds by which one class must lead for the last stage to stop early."""
 KEEP = 0.999
 """The share of real objects in training that each rejecting stage lets through."""
 
@@ -75,7 +77,7 @@ class Cascade:
         table = np.hstack([table, clues[chosen]]) if self.clues else table
         passed = score(self.forests[1], table)[:, 0] >= self.thresholds[1]
         watch.lap("appearance")
-        logits = score(self.forests[2], table[passed])
+        logits = score(self.forests[2], table[passed], DECISIVE)
         watch.lap("identity")
         return Detections(found, chosen[passed], logits, (len(outline), len(chosen), len(logits)))
 
