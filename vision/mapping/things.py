@@ -6,7 +6,7 @@ from ...contract import Profile
 from ...contract.kernels import kernel
 from ...contract.things import FIXTURES, PICKUPS, Object
 from ...world.atlas import World
-from ...world.things import DROPPED, LASTING, SAME_HEIGHT, SAME_PLACE, SURE, Thing
+from ...world.things import DROPPED, LASTING, SAME_PLACE, SURE, Thing
 from ..camera import Viewpoint, project
 from ..detect.tracking import Track
 from ..observation import Observation, Scenery
@@ -16,6 +16,8 @@ CONFIRMATIONS, CONFIRMING = 2, 0.08
 MISSES = 12
 """Frames in which a place is plainly empty before its thing counts as gone."""
 ENEMY_MEMORY = 10.0
+WHOLE_IN_VIEW = 4.0
+"""Metres from which a thing's foot is in the frame."""
 
 
 class ThingNotes:
@@ -63,7 +65,7 @@ class ThingNotes:
         thing.gone = thing.misses > MISSES or (touched and thing.kind in (*PICKUPS, "key"))
 
     def _note(self, seen: Object, track: Track, time: float) -> None:
-        match = None
+        match, headroom = None, self._profile.view.headroom  # any part of a thing may be the lowest in view
         for thing in self._things.all:
             if thing.kind == "enemy":
                 if thing.id == track.id:
@@ -71,7 +73,7 @@ class ThingNotes:
             elif (
                 abs(thing.x - track.x) < SAME_PLACE
                 and abs(thing.y - track.y) < SAME_PLACE
-                and not abs(thing.z - track.z) > SAME_HEIGHT
+                and not abs(thing.z - track.z) > headroom
             ):
                 if thing.kind == seen.kind and (thing.species == DROPPED) == (seen.species == DROPPED):
                     match = thing
@@ -84,9 +86,8 @@ class ThingNotes:
             self._things.all.append(match)
         share = 1.0 if seen.kind == "enemy" else 0.2
         match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
-        match.z = (
-            track.z if not track.z >= match.z else match.z + share**2 * (track.z - match.z)
-        )  # its foot may be hidden
+        rise = share**2 * (track.z - match.z) * (seen.kind == "enemy" or seen.distance > WHOLE_IN_VIEW)
+        match.z = match.z + rise if track.z >= match.z else track.z
         match.id, match.species, match.seen_at, match.misses, match.gone = track.id, seen.species, time, 0, False
         match.gone_at, match.told, match.sightings = None, False, match.sightings + 1
 
