@@ -132,3 +132,10 @@ def test_a_campaign_keeps_weapons_and_health(tmp_path):
         game.reset(1)
         percepts = framebot.Perception(game.profile).see(game.hold(Controls(), 3))
         assert (game.place.endswith("map02"), percepts.health, percepts.weapons) == (True, 77, {3})
+
+
+def test_the_sight_experiment_scores_things_and_fixtures(cli):
+    cli("experiment", "sight", "--map", "freedoom2:map01", "--episodes", 1, "--workers", 1)
+    scores = json.loads(Path("results/sight.json").read_text())["scores"]
+    assert min(scores["monsters"]["precision"], scores["monsters"]["recall"]) > 75
+    assert scores["door"]["count"] > 0

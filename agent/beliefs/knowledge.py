@@ -14,7 +14,7 @@ from ...contract.things import FIXTURES, Object, place_of, wrap
 from ...navigation.distances import measure_routes
 from ...vision.perception import Perception
 from ...vision.percepts import Percepts
-from ...world.floors import CELL, floor_near
+from ...world.floors import CELL, PAD, floor_near
 from ...world.geometry import Spot
 from ...world.things import Thing
 from ...world.tiles import NEIGHBOURS
@@ -116,7 +116,7 @@ class WorldModel:
             enemy_strategy=self.watch.revise(percepts, hurt),
             swimming=self.profile.motion.swims and self._swims(percepts, sent, elapsed),
             weapon=self.arms.in_hand,
-            on_harm=0 < harm <= 1,
+            on_harm=0 < harm < PAD,
         )
 
     def _without_statues(self, percepts: Percepts, fired: float) -> Percepts:

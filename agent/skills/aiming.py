@@ -13,7 +13,7 @@ from .steering import glide
 
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
-WORTH_A_CHANGE, BARREL_BLAST, BARREL_BERTH = 1.4, 4.0, 0.6
+WORTH_A_CHANGE, BARREL_BLAST, BARREL_BERTH = 1.4, 4.0, 0.9
 SWERVE = 1.2
 """Metres a second by which the end of a course may differ from the whole."""
 WAVER, WAVER_SECONDS = (0.5, 0.08, 0.3, 0.2), 0.3

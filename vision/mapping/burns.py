@@ -8,8 +8,8 @@ from ...world.floors import floor_near, mark_floor
 from ..camera import Viewpoint
 from ..observation import Observation
 
-AROUND = 2.0
-"""Metres round the body that are marked."""
+AROUND, FELT = 1.5, 1.5
+"""Metres round the body that are marked; and with what harm, which is above all that sight revises."""
 
 
 class Burns:
@@ -30,5 +30,5 @@ class Burns:
         beats = (seen.time - then) / self._period
         if lost != before or not 0.9 < beats < 4.1 or abs(beats - round(beats)) > 0.02 or harm > 0:
             return False
-        mark_floor(columns, eye.x, eye.y, z, AROUND, 1.0)
+        mark_floor(columns, eye.x, eye.y, z, AROUND, FELT)
         return True

@@ -74,7 +74,7 @@ def _pave(scenery: Scenery, columns: Columns, eye: Viewpoint, stretch: np.ndarra
         across, up = f.index_of(stretch[START] + dx * k / count), f.index_of(stretch[START + 1] + dy * k / count)
         cell = f.make(columns, across, up)
         slot = f.lay_floor(columns, cell, z, gain, frame)
-        if slot >= 0 and stretch[HURTS] and columns.floors[cell, slot, f.HARM] < f.PAD:
+        if slot >= 0 and stretch[HURTS] and columns.floors[cell, slot, f.HARM] <= 1:
             columns.floors[cell, slot, f.HARM] += (
                 HARM_RATE * max(gain, 0.5) * (stretch[HURTS] - columns.floors[cell, slot, f.HARM])
             )

@@ -1,0 +1,69 @@
+"""How the map is kept true: what is looked at, what is believed, and what is doubted."""
+
+import itertools
+import math
+
+import numpy as np
+from helpers import Match, arena, rule
+
+import framebot
+from framebot import Controls
+from framebot.navigation.doubts import clear_trail
+from framebot.world import floors
+from framebot.world.atlas import World
+
+
+def test_a_thing_that_is_walked_through_stays_one_thing():
+    with arena("S...D.....\n#########.\n#D.....D.S", mode="domination", opponents=0) as game:
+        bot, frame, twins = framebot.Bot(game.profile, "domination"), game.reset(0), 0
+        for _ in range(450):
+            frame = game.step(bot.act(frame))
+            points = [thing for thing in bot.perception.world.things.all if thing.kind == "point"]
+            twins += sum(math.dist(a.spot[:2], b.spot[:2]) < 2 for a, b in itertools.combinations(points, 2))
+    assert (len(points), twins) == (3, 0)
+
+
+def test_what_blocks_the_way_that_the_body_came_is_taken_away():
+    world = World(floors.Build())
+    world.floors.reserve()
+    for x in (2.0, 9.0):
+        floors.feel(world.floors.columns, x, 0.0, 0.0, 0.0, 1)
+    world.trail = [(0.5 * k, 0.0, 0.0) for k in range(9)]
+    assert clear_trail(world)
+    assert floors.ground_at(world.floors.columns, 2.0, 0.0, 0.0) >= 0
+    assert floors.ground_at(world.floors.columns, 9.0, 0.0, 0.0) == floors.BLOCKED
+
+
+def test_exploring_looks_into_a_bay_rather_than_walk_there(tmp_path):
+    text = "#####...#####\n#####...#####\nS............"
+    match, farthest = Match(tmp_path, {"plans/Plan.lua": rule(body='Await("explore")')}, text), 0.0
+    start = match.game.truth().pose
+    while "nothing left" not in match.reasons("action") and match.frame.time < 5:
+        farthest = max(farthest, match.run(1).game.truth().pose.y - start.y)
+    x, y = np.array([12.0, 3.0]) @ [[math.cos(a := math.radians(start.yaw)), -math.sin(a)], [math.sin(a), math.cos(a)]]
+    assert floors.ground_at(match.bot.perception.world.floors.columns, x, y, 0.0) >= 0
+    assert farthest < 2
+
+
+def test_floor_that_hurts_on_the_beat_is_marked_though_it_looks_harmless():
+    with framebot.make_game("doom", map="freedoom2:map01", labels=False) as game:
+        bot, frame, felt = framebot.Bot(game.profile, "doom/general"), game.reset(0), []
+        for tic in range(110):
+            if tic in (60, 92):
+                game.engine.call("command", "take health 5")
+            frame = game.step(bot.act(frame, Controls(forward=tic < 12)))
+            felt.append(bot.body.knowledge.world.now.on_harm)
+    assert not any(felt[:92])
+    assert felt[-1]
+
+
+def test_things_are_carried_through_the_frames_that_get_only_a_glance():
+    with framebot.make_game("doom", map="basic") as game:
+        perception, frame, looks, found = framebot.Perception(framebot.Profile.load("doom")), game.reset(0), 0, 0
+        for _ in range(30):
+            percepts, [monster] = perception.see(frame, Controls(strafe=1)), game.truth().objects
+            looks += percepts.cascade[0] > 0
+            found += any(seen.kind == "enemy" and seen.box.overlap(monster.box) > 0.5 for seen in percepts.objects)
+            frame = game.step(Controls(strafe=1))
+    assert looks <= 12
+    assert found >= 27
