@@ -21,6 +21,10 @@ class Scenery(NamedTuple):
     is_thing: np.ndarray
     camera: Camera
 
+    @property
+    def mean_error(self) -> float:
+        return float(self.error.sum()) / len(self.error)
+
 
 class Readout(NamedTuple):
     numbers: dict[str, int | None]

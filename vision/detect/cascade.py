@@ -58,7 +58,7 @@ class Cascade:
         forests, thresholds = [], []
         for columns, trees in ((OUTLINE_FEATURES, 12), (table.shape[1], 24)):
             forest = fit_forest(table[:, :columns], labels > 0, outputs=1, rounds=trees, leaves=24)
-            scores = score(forest, table)[:, 0]
+            scores = score(forest, table, np.inf)[:, 0]
             forests.append(forest)
             thresholds.append(float(np.quantile(scores[labels > 0], 1 - KEEP)))
             table, labels = table[scores >= thresholds[-1]], labels[scores >= thresholds[-1]]
@@ -71,11 +71,11 @@ class Cascade:
             raise InputError("the detector was trained with another sight model, or none; run `train detector`")
         watch.lap("candidates")
         outline = outline_features(sight.range.depth, found, camera)
-        chosen = np.flatnonzero(score(self.forests[0], outline) >= self.thresholds[0])
+        chosen = np.flatnonzero(score(self.forests[0], outline, np.inf) >= self.thresholds[0])
         watch.lap("outline")
         table = all_features(sight.color, found, camera, outline, chosen, self.from_foot)
         table = np.hstack([table, clues[chosen]]) if self.clues else table
-        passed = score(self.forests[1], table)[:, 0] >= self.thresholds[1]
+        passed = score(self.forests[1], table, np.inf)[:, 0] >= self.thresholds[1]
         watch.lap("appearance")
         logits = score(self.forests[2], table[passed], DECISIVE)
         watch.lap("identity")

@@ -75,17 +75,17 @@ def checked(forest: Forest, features: int) -> Forest:
 
 
 @kernel
-def score(forest: Forest, table: np.ndarray, enough: float = np.inf) -> np.ndarray:
+def score(forest: Forest, table: np.ndarray, enough: float) -> np.ndarray:
     """A row of outputs for each row of features. A row is done once one output leads all others by `enough`."""
     feature, value, right, roots = forest
-    scores, undecided = np.zeros((len(table), roots.shape[1])), np.arange(len(table))
-    for turn in range(roots.shape[0]):
-        for output in range(roots.shape[1]):
-            for k in undecided:
+    scores = np.zeros((len(table), roots.shape[1]))
+    for k in range(len(table)):
+        for turn in range(roots.shape[0]):
+            for output in range(roots.shape[1]):
                 node = np.uint32(roots[turn, output])
                 while feature[node] >= 0:
                     node = np.uint32(node + (1 if table[k, np.uint16(feature[node])] <= value[node] else right[node]))
                 scores[k, output] += value[node]
-        if turn % 8 == 7 and enough < np.inf:
-            undecided = undecided[np.array([(scores[k] > scores[k].max() - enough).sum() > 1 for k in undecided])]
+            if turn % 4 == 3 and enough < np.inf and (scores[k] > scores[k].max() - enough).sum() == 1:
+                break
     return scores

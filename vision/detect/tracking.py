@@ -46,9 +46,9 @@ class Track:
 class Tracker:
     def __init__(self, classes: tuple[str, ...]) -> None:
         self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
-        self._same_kind = np.array([[a == b for a, _ in self._classes] for b, _ in self._classes], float)
         self._floor = np.array([-MORTALITY if kind == "corpse" else -np.inf for kind, _ in self._classes])
         self._codes = {kind: code for code, (kind, _) in enumerate(self._classes)}
+        self._kinds = np.array([self._codes[kind] for kind, _ in self._classes])
         self._ids = itertools.count(1)
         self._tracks: list[Track] = []
         self._seen: list[tuple[Object, Track]] = []
@@ -81,36 +81,22 @@ class Tracker:
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
         if not len(survivors):
             return []
-        evidence = np.maximum(logits - logits.max(axis=1, keepdims=True), -MAX_EVIDENCE)
-        boxes, (depths, lefts, ups, feet) = (
-            found.boxes[survivors].tolist(),
-            _places(found, survivors, camera, eye).tolist(),
-        )
+        boxes, (depths, lefts, ups, feet) = found.boxes.tolist(), _places(found, survivors, camera, eye).tolist()
         places = [placed(eye.placement, z, left) for z, left in zip(depths, lefts, strict=True)]
-        kinds, slack = [self._classes[best][0] for best in evidence.argmax(axis=1)], 3 * observation.scenery.grain
-        matches = self._associate(places, kinds, time, GATE + slack + 30 * float(observation.scenery.error.mean()))
-
-        tracks = []
-        for k, (x, y) in enumerate(places):
-            if track := matches.get(k):
-                _advance(track, x, y, time)
-                track.evidence = np.maximum(CARRY * (track.evidence - track.evidence.max()), self._floor) + evidence[k]
-            else:
-                track = Track(next(self._ids), x, y, time, evidence[k], time)
-                self._tracks.append(track)
-            track.z = feet[k]
-            tracks.append(track)
-        # Species pool their chances to decide the kind; the likeliest of that kind names the species.
-        chances = np.exp(np.array([track.evidence for track in tracks]))
-        winners = (chances @ self._same_kind + 1e-3 * chances).argmax(axis=1)
+        kinds, scenery = [self._classes[best][0] for best in logits.argmax(axis=1).tolist()], observation.scenery
+        matches = self._associate(places, kinds, time, GATE + 3 * scenery.grain + 30 * scenery.mean_error)
 
         objects = []
-        for track, winner, (x0, y0, x1, y1, _), z, left, up in zip(
-            tracks, winners, boxes, depths, lefts, ups, strict=True
-        ):
-            track.kind, species = self._classes[winner]
+        for k, ((x, y), row) in enumerate(zip(places, survivors.tolist(), strict=True)):
+            if track := matches.get(k):
+                _advance(track, x, y, time)
+            else:
+                self._tracks.append(track := Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time))
+            track.kind, species = self._classes[_weigh(track.evidence, logits[k], self._floor, self._kinds)]
+            track.z, (x0, y0, x1, y1, _) = feet[k], boxes[row]
             if track.kind != NOTHING:
-                objects.append((_object(track, species, Box(x0, y0, x1 - x0, y1 - y0), (z, left, up)), track))
+                box = Box(x0, y0, x1 - x0, y1 - y0)
+                objects.append((_object(track, species, box, (depths[k], lefts[k], ups[k])), track))
         return sorted(objects, key=lambda pair: pair[0].distance)
 
     def _associate(
@@ -126,6 +112,16 @@ class Tracker:
             rows.append((track.x + track.vx * elapsed, track.y + track.vy * elapsed, self._codes[track.kind], gate))
         seen = np.array([(x, y, self._codes[kind]) for (x, y), kind in zip(places, kinds, strict=True)])
         return {k: self._tracks[row] for k, row in enumerate(pair_tracks(np.array(rows), seen).tolist()) if row >= 0}
+
+
+@kernel
+def _weigh(evidence: np.ndarray, logits: np.ndarray, floor: np.ndarray, kinds: np.ndarray) -> int:
+    """Add a frame's word to a track's. Species pool their chances to decide the kind; its likeliest is returned."""
+    lead, best, pooled = evidence.max(), logits.max(), np.zeros(len(kinds))
+    for k in range(len(kinds)):
+        evidence[k] = max(CARRY * (evidence[k] - lead), floor[k]) + max(logits[k] - best, -MAX_EVIDENCE)
+        pooled[kinds[k]] += math.exp(evidence[k])
+    return (pooled[kinds] + 1e-3 * np.exp(evidence)).argmax()
 
 
 @kernel

@@ -35,6 +35,7 @@ class HudLayout:
         areas = [self._area(n, (n.digits * hud.digit[0], hud.digit[1])) for n in hud.numbers.values() if not n.small]
         self.areas = np.array([area for area in areas if area[1] < view_rows], int).reshape(-1, 4)
         """Left, top, right and bottom of each number that is drawn over the view."""
+        self._read: tuple[object, dict[str, int | None]] = (None, {})
 
     def _corner(self, mark: Number | Lamp, along: int = 0) -> tuple[float, float]:
         (width, height), (across, down) = self._size, self._scale
@@ -69,10 +70,14 @@ class HudLayout:
     def read(self, color: np.ndarray, model: DigitModel | OverlayModel) -> dict[str, int | None]:
         """Each number, or None unless every one of its digits is beyond doubt."""
         small = model.small if isinstance(model, DigitModel) and len(self._corners[True]) else None
-        digits = {
-            False: iter(model.classify(self.measure(color)).tolist()),
-            True: iter(small.classify(self.measure(color, True), True).tolist()) if small else itertools.repeat(-1),
-        }
+        large = model.classify(self.measure(color)).tolist()
+        shown = (large, small.classify(self.measure(color, True), True).tolist() if small else [])
+        if shown != self._read[0]:
+            self._read = (shown, self._numbers(*shown))
+        return self._read[1]
+
+    def _numbers(self, large: list[int], small: list[int]) -> dict[str, int | None]:
+        digits = {False: iter(large), True: itertools.chain(small, itertools.repeat(-1))}
         numbers: dict[str, int | None] = {}
         for name, number in self.hud.numbers.items():
             value = None

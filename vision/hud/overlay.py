@@ -31,7 +31,7 @@ class OverlayModel:
 
     def classify(self, pixels: np.ndarray) -> np.ndarray:
         """-1 for a cell in doubt."""
-        logits = score(self.forest, pixels)
+        logits = score(self.forest, pixels, np.inf)
         second, best = np.sort(logits)[:, -2:].T
         return np.where(best - second < MIN_LEAD, -1, self.labels[logits.argmax(axis=1)] % ICON)
 

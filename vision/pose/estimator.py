@@ -21,7 +21,7 @@ from .tilt import find_tilt
 LONGEST_STEP, SHOVE_PRICE, ARRIVING = 0.25, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
-HELD = 0.006
+HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
@@ -203,9 +203,7 @@ class PoseEstimator:
             (x - guess.pose[0], y - guess.pose[1]),
         )
         self._last, scenery = (self._shot, self.eye), self._shot.scenery
-        trust = (
-            1.0 / (1 + 2 * scenery.grain + 100 * float(scenery.error.mean())) / elapsed
-        )  # poor range makes it jitter
+        trust = 1.0 / (1 + 2 * scenery.grain + 100 * scenery.mean_error) / elapsed  # poor range makes it jitter
         vx, vy = velocity[0] + trust * self.surprise[0], velocity[1] + trust * self.surprise[1]
         excess = max(math.hypot(vx, vy) / (1.5 * motion.top_speed), 1.0)
         self.velocity = (vx / excess, vy / excess)

@@ -110,7 +110,7 @@ def _settle(system: np.ndarray, pose: Step, on_walls: float) -> Fit:
 def fit_walls(scan: np.ndarray, columns: Columns, guess: Guess) -> Fit:
     """The fast case, which is enough where known walls hold the pose every way."""
     matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
-    for turn in range(6):
+    for turn in (0, 2, 3, 5):
         _begin(system, guess, fit.pose, turn > 2)
         fit = _settle(system, fit.pose, _add_walls(system, scan, columns, fit.pose, matched, turn))
     return fit
