@@ -53,6 +53,8 @@ class Wish(NamedTuple):
     """The cost of each metre of floor that hurts."""
     drops: float = 1.0
     """The share of their cost that drops have."""
+    most: float = math.inf
+    """Nothing dearer is sought."""
 
 
 class Route(NamedTuple):
@@ -101,7 +103,7 @@ class Search:
         self._columns, self._links = world.floors.columns, list(world.links())
         nodes = min(len(self._columns.corners), self._columns.counts[0] + f.SPARE_CHUNKS) * f.AREA * NODES
         tables = (np.zeros(nodes, kind) for kind in (np.float32, np.float32, np.float32, np.int32, np.uint8))
-        self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, np.inf])))
+        self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, wish.most])))
         links = [(*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1), _doubted(k)) for k in self._links]
         errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)

@@ -89,6 +89,7 @@ class World:
         self.things.all = [thing for thing in self.things.all if thing not in moved]
         for thing in moved:
             self.things.adopt(thing.move(shift))
+        self.things.glimpsed = [thing.move(shift) for thing in self.things.glimpsed]
         for link in (links := self.stored_links):
             link.arrival, link.start, link.end = (
                 link.arrival + shift.turn(link.end),

@@ -83,6 +83,8 @@ class Things:
     def __init__(self) -> None:
         self._ids = itertools.count(-1, -1)
         self.all: list[Thing] = []
+        self.glimpsed: list[Thing] = []
+        """Fixtures that have not been seen well enough to be believed."""
 
     def present(self, kind: str | None = None) -> list[Thing]:
         return [thing for thing in self.all if not thing.gone and kind in (None, thing.kind)]

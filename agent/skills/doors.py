@@ -1,6 +1,7 @@
 """Getting on through a level: by its doors, switches, lifts and teleports."""
 
 import math
+from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from ...navigation.distances import stand_for
 from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.atlas import link_through
-from ...world.floors import forget_felt, mark_floor
+from ...world.floors import CELL, forget_felt, mark_floor
 from ...world.levels import erase
 from ...world.links import DOOR, DROP, LIFT, TELEPORT, Link
 from ...world.things import Thing
@@ -26,6 +27,8 @@ from .trips import Trip, find_route, travel
 NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
 DOUBTED, MISSED = 3.0, 0.5
+FAR, NEARBY = 30.0, 12.0
+"""Metres of route that lead away from a place; and of the place itself."""
 
 
 @skill()
@@ -65,6 +68,9 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
     route = yield from find_frontier(body, wish)
+    leaving = route and (_leads_away(route) or (route.goal >= 0 and found[route.goal].thing.kind == TELEPORT))
+    if leaving and (looked := (yield from _look_before_leaving(body, shoot))):
+        return looked
     if not route or (route.goal >= 0 and found[route.goal].price > leads.DOUBTFUL):
         found, walls = found + leads.unlikely(world, notes), uninspected(world, notes.scrutiny)
         notes.sweep_from = notes.sweep_from or world.frame
@@ -87,6 +93,21 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     ok, reason = yield from look_in(body, route, shoot)
     world.dead_ends.append(tuple(route.points[-1].tolist()))
     return ok, reason
+
+
+def _leads_away(route: Route) -> bool:
+    return len(route.points) * CELL > FAR or any(link.kind in (TELEPORT, DROP) for link in route.links.values())
+
+
+def _look_before_leaving(body: Body, shoot: Shoot) -> Generator[Controls, None, Result | None]:
+    """A wall that was never seen well is soon looked at now, and a long way back later."""
+    walls = [wall for wall in uninspected(body.map, body.notes.scrutiny) if math.dist(wall[:2], body.here) < NEARBY]
+    errands = [leads.look_at(wall) for wall in walls]
+    route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if walls else None
+    if not route:
+        return None
+    body.notes.pursuing = "last look"
+    return (yield from inspect(body, walls[route.goal], route, shoot))
 
 
 def _begin_afresh(body: Body) -> None:

@@ -15,9 +15,9 @@ from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
 
-FRONTIER, STALE, LEDGE = 30.0, 25.0, 30.0
+FRONTIER, STALE, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 50.0, 25.0, 45.0, 30.0
 PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 40.0, "exit": 0.0, "key": 0.0}
-AGAIN, PLAIN_WALL, JAMB = 30.0, 90.0, 30.0
+AGAIN, PLAIN_WALL, JAMB = 30.0, 170.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
 DOUBT, LOCKED, LOOKALIKE = 50.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before."""
@@ -25,6 +25,7 @@ DOUBTFUL, AFRESH = 70.0, 85.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
+LEAST_GLIMPSE = 0.7
 _WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 
 
@@ -39,7 +40,7 @@ class Lead(NamedTuple):
 
 def look_at(wall: Stretch) -> Errand:
     """The more of it there is, the likelier."""
-    return Errand((*placed(wall[:3], 1.2, 0.0), math.nan), STALE * max(1.6 - len(wall.patches) / 6, 0.0))
+    return Errand((*placed(wall[:3], 1.2, 0.0), math.nan), UNINSPECTED * max(1.6 - len(wall.patches) / 6, 0.0))
 
 
 def is_locked(world: World, thing: Thing) -> bool:
@@ -83,8 +84,12 @@ def _behind(thing: Thing) -> tuple[float, float, float]:
     return thing.before(-2.6) if thing.kind == DOOR else (*thing.spot[:2], math.inf)
 
 
+def _glimpsed(world: World) -> list[Thing]:
+    return [t for t in world.things.glimpsed if not (t.tries.count or t.misses) and t.weight > LEAST_GLIMPSE]
+
+
 def unlikely(world: World, notes: Notes) -> list[Lead]:
-    """What has failed or is locked, a leap in the dark, and any stretch of wall of a door's width."""
+    """What was only glimpsed, has failed or is locked; a leap in the dark; and any wall of a door's width."""
     if (patches := len(world.floors.patches)) > notes.panels_from + 20:
         tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
         known = tried + world.things.present(DOOR)
@@ -96,6 +101,7 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         if t.kind in ("switch", "key") or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
     ]
     leads = [Lead(t, PRICES[t.kind] + AGAIN * (2 + t.tries.count**2 + is_locked(world, t))) for t in fixtures]
+    leads += [Lead(thing, GLIMPSE + _doubt(thing) / 2) for thing in _glimpsed(world)]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
     ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
     leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]

@@ -51,7 +51,7 @@ class Cascade:
     from_foot: bool = True
 
     @classmethod
-    def fit(cls, table: np.ndarray, names: list[str], view: View, rounds: int = 140) -> "Cascade":
+    def fit(cls, table: np.ndarray, names: list[str], view: View) -> "Cascade":
         """`table` holds `all_features` and clues of candidates, and `names` their true classes."""
         classes = (NOTHING, *sorted(set(names) - {NOTHING}))
         labels = np.array([classes.index(name) for name in names])
@@ -62,6 +62,7 @@ class Cascade:
             forests.append(forest)
             thresholds.append(float(np.quantile(scores[labels > 0], 1 - KEEP)))
             table, labels = table[scores >= thresholds[-1]], labels[scores >= thresholds[-1]]
+        rounds = 56 if view.outlined else 140  # the sight model's clues leave less to learn
         forests.append(fit_forest(table, labels, outputs=len(classes), rounds=rounds, leaves=40))
         return cls(classes, tuple(forests), tuple(thresholds), view, table.shape[1] - ALL_FEATURES)
 

@@ -15,7 +15,7 @@ from .network import Reading
 RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
 EAGERNESS = {"door": 0.7, "switch": 0.9, "exit": 1.8, LOCK: 1.3}
 """Log-odds by which the network overrates each, since in training its few cells count for more."""
-HARM_ODDS = -1.5
+HARM_ODDS = -0.5
 """Log-odds from which floor is shunned: a detour costs less than a burn."""
 _SOUGHT = (*FIXTURES, LOCK)
 
@@ -50,7 +50,7 @@ class SurfaceReader:
 
     def grow_wary(self) -> None:
         """Floor has hurt that was not taken for harmful."""
-        self._harm_odds = max(self._harm_odds - 0.7, 2.5 * HARM_ODDS)
+        self._harm_odds = max(self._harm_odds - 0.7, HARM_ODDS - 3)
 
     def read(self, reading: Reading, depth: np.ndarray, camera: Camera) -> Surfaces:
         (names, leads), sampling, sightings = _best(reading.logits), reading.sampling, []

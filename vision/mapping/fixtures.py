@@ -18,8 +18,8 @@ from ..detect.fixtures import Sighting
 from ..observation import Observation, Scenery
 from ..pose import scan as s
 
-CONFIRMED, FORGOTTEN = 2.5, 5.0
-"""The weight of sightings from which a fixture is believed; and the seconds after which one with less is dropped."""
+CONFIRMED, MOST_GLIMPSED = 2.5, 60
+"""The weight of sightings from which a fixture is believed; and how many with less are kept in mind."""
 LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit": 0.3}
 LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
@@ -33,6 +33,7 @@ class FixtureNotes:
         self._looked_at = self._frames = 0
         """The last frame that was looked at for them, and how many each look stands for."""
         self._pending: list[Thing] = []
+        """The glimpsed ones that are near."""
         self._colours: dict[Thing, Counter[str | None]] = defaultdict(Counter)
         self._framed: dict[Thing, float] = defaultdict(float)
         """The weight of the sightings that place each along its wall."""
@@ -43,9 +44,12 @@ class FixtureNotes:
             return
         _inspect(self._world.inspected, self._world.floors.columns, scan, eye)
         self._frames, self._looked_at = min(self._world.frame - self._looked_at, 3), self._world.frame
-        known = [thing for thing in self._world.things.all if thing.kind in FIXTURES]
-        known = [thing for thing in known if abs(thing.x - eye.x) + abs(thing.y - eye.y) < 40]
-        self._pending = [thing for thing in self._pending if seen.time - (thing.seen_at or 0) < FORGOTTEN]
+        things = self._world.things
+        things.glimpsed = [thing for thing in things.glimpsed[-MOST_GLIMPSED:] if not thing.id and thing.misses < 3]
+        known, self._pending = (
+            [thing for thing in some if thing.kind in FIXTURES and abs(thing.x - eye.x) + abs(thing.y - eye.y) < 40]
+            for some in (things.all, things.glimpsed)
+        )
         self._shown = []
         for sighting in seen.surfaces.sightings:
             new = self._placed(sighting, seen, eye)
@@ -53,8 +57,9 @@ class FixtureNotes:
                 self._note_lock(new, known)
             elif new.width >= LEAST_WIDTH[new.kind]:
                 self._note(new, sighting, _framing(sighting, seen.scenery), known)
-        for thing in known:
-            if thing.seen_at != seen.time and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
+        for thing in (*known, *self._pending):
+            near = abs(thing.x - eye.x) + abs(thing.y - eye.y) < 17 and thing.seen_at != seen.time
+            if near and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
                 thing.misses += thing.kind != "teleport"
                 thing.refuted = thing.misses > 8 + 2 * thing.sightings and not thing.tries.successes
 
@@ -83,6 +88,7 @@ class FixtureNotes:
         thing = next((thing for thing in (*known, *self._pending) if thing.is_at(new)), None)
         if thing is None:
             self._pending.append(thing := Thing(0, new.kind, new.x, new.y, None, z=new.z, facing=new.facing))
+            self._world.things.glimpsed.append(thing)
         share = new.weight / (min(thing.weight, 20.0) + new.weight + 1e-9)
         self._framed[thing] = min(self._framed[thing], 10.0) + (framed := new.weight * framing + 1e-9)
         centring = framed / self._framed[thing]
