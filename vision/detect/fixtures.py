@@ -13,9 +13,9 @@ from ..camera import Camera
 from .network import Reading
 
 RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
-EAGERNESS = {"door": 0.7, "switch": 0.9, "exit": 1.8, LOCK: 1.3}
+EAGERNESS = {"door": 0.9, "switch": 1.3, "lift": 0.9, "teleport": 0.9, "exit": 1.0, LOCK: 0.9}
 """Log-odds by which the network overrates each, since in training its few cells count for more."""
-HARM_ODDS = -0.5
+HARM_ODDS = -1.0
 """Log-odds from which floor is shunned: a detour costs less than a burn."""
 _SOUGHT = (*FIXTURES, LOCK)
 

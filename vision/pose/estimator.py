@@ -134,8 +134,9 @@ class PoseEstimator:
         if held and not math.isnan(offset := floor_offset(shot.scenery, columns, self._viewpoint(fit))):
             self._offset = offset
             return fit, shared
-        turning = abs(guess.pose[2] - eye.yaw) > TURN_STEP  # which coarse depth does not show before a wall
-        if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown and not (turning and shot.scenery.grain):
+        turning = abs(guess.pose[2] - eye.yaw) > TURN_STEP
+        unclear = turning and (shot.scenery.grain or shot.scenery.mean_error)  # poor range hides a turn before a wall
+        if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown and not unclear:
             yaw = eye.yaw if turning else guess.pose[2]  # at rest, whatever a texture does
             poses = [(eye.x, eye.y, yaw, z) for z in (eye.z, guess.pose[3])]
             pose = min(poses, key=lambda pose: misfit(shot.points[-1], last.pictures[-1], before, pose))
@@ -146,7 +147,8 @@ class PoseEstimator:
             )
             late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
-            prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
+            turn_price = controls and self._turn_price(controls) + 5 * shot.scenery.mean_error
+            prices = (turn_price, shove) if turn_price else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
         fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
