@@ -26,7 +26,7 @@ def _clear(columns: Columns, trail: np.ndarray, frame: int) -> int:
         x, y, z = trail[k, 0], trail[k, 1], trail[k, 2]
         dx, dy = trail[k - 1, 0] - x, trail[k - 1, 1] - y
         length = math.hypot(dx, dy)
-        for step in range(int(length / 0.15) + 1 if 0 < length < STRIDE and abs(trail[k - 1, 2] - z) < 0.5 else 0):
+        for step in range(int(length / 0.15) + 1 if 0 < length < STRIDE and abs(trail[k - 1, 2] - z) < 1.0 else 0):
             for aside in (-WIDTH, 0.0, WIDTH):
                 on = 0.15 * step
                 cell = f.cell_at(columns, x + (dx * on - dy * aside) / length, y + (dy * on + dx * aside) / length)

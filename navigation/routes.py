@@ -142,6 +142,11 @@ class Search:
         links = {int(row) - 1: self._links[int(rows[row, 3])] for row in np.flatnonzero(rows[:, 3] >= 0)}
         return Route(np.ascontiguousarray(rows[:, :3]), links, int(progress[_WHICH]), float(progress[_PRICE]))
 
+    @property
+    def reached(self) -> np.ndarray:
+        """For each node."""
+        return self._state.flags & _SETTLED > 0
+
     def lengths_to(self, spots: np.ndarray, within: float) -> np.ndarray:
         """Metres of route to each row of x, y and height; NaN for one that the search has not reached."""
         return _lengths(self._columns, self._state, spots, within)

@@ -213,6 +213,7 @@ class MentalModel:
             "bearing": wrap(math.degrees(math.atan2(dy, dx)) - percepts.pose.yaw),
             "age": math.inf if thing.seen_at is None else percepts.time - thing.seen_at,
             "route": math.inf if thing.route is None else thing.route,
+            "on_harm": 0 < floor_near(self.map.floors.columns, float(thing.x), float(thing.y), thing.z, 0.5)[1] < PAD,
         }
         if thing.kind in FIXTURES:
             told |= {"tries": thing.tries.count, "worked": thing.tries.successes}

@@ -134,6 +134,7 @@ OBJECT_FIELDS = {
     "age": ("number?", "From `Recall`: seconds since it was seen; math.huge if only on an earlier visit."),
     "route": ("number?", "From `Recall`: metres over known floor, a moment ago; math.huge if no way is known."),
     "z": ("number?", "From `Recall`: metres from the start's floor up to its foot."),
+    "on_harm": ("boolean?", "From `Recall`: whether it lies on floor that hurts."),
     "tries": ("integer?", "From `Recall`, for a door, switch, lift or teleport: how often it was tried."),
     "worked": ("integer?", "And how often it worked."),
     "ours": ("number?", "From `Recall`, for a point: the chance that it is ours."),

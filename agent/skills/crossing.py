@@ -8,7 +8,7 @@ from ...contract import Controls
 from ...contract.things import wrap
 from ...world.atlas import STAND_OFF
 from ...world.geometry import Placement, inverse, placed
-from ...world.links import DOOR, JUMP, LIFT, PAD, TELEPORT, Link
+from ...world.links import DOOR, JUMP, LIFT, PAD, TELEPORT, WALK, Link
 from .body import Body
 
 SWITCH = "switch"
@@ -16,6 +16,8 @@ GIVES_WAY = {DOOR: 1.3, LIFT: 3.0, SWITCH: 0.15}
 """Seconds after a push within which each has moved, if it is going to."""
 LINING_UP, PASSING, RIDING, FLYING = 2.5, 1.2, 7.0, 5.0
 """Seconds."""
+ASIDE = 38.0
+"""Degrees."""
 RAIL, SHAFT, CLOSET = 4.0, 1.4, 5.0
 """Metres: along which one leap stands for others; and past a door, within which a wall is a lift's, or may well hold a
 switch."""
@@ -61,6 +63,18 @@ def push(body: Body, link: Link) -> Attempt:
             return None
         waited += body.elapsed
     return None if face is None else link.kind == SWITCH
+
+
+def press_around(body: Body, link: Link) -> Generator[Controls, None, None]:
+    """A switch gives no sign that it was missed, so step up and press to either side of it too."""
+    line, _ = _line(link)
+    for aside in (ASIDE, 0.0, -ASIDE):
+        heading = math.degrees(line[2]) + aside
+        for tick in range(round(0.6 / body.elapsed)):
+            press = tick > 0 and abs(wrap(heading - body.pose.yaw)) < 8
+            yield replace(body.approach(placed(line, 0.0, 0.0), heading), use=press, jump=False)
+            if press:
+                break
 
 
 def _has_room(body: Body, kind: str, metres: float) -> bool:
@@ -121,7 +135,7 @@ def _carry(body: Body, link: Link) -> Attempt:
     """Step on a teleport or a pad. One that is stood on already must be left first."""
     journeys, place = body.perception.journeys, link.start[:2]
     count, heading = journeys.count, body.heading_to(place)
-    for turn in (0, 180, 90):
+    for turn in (0, 180, 90) if math.dist(body.here, place) < 1 or link.tries.count else (0, 90):
         aim = placed((*place, math.radians(heading + turn)), 0.5 if turn == 0 else 1.7, 0.0)
         for target in (aim, place)[: 1 + bool(turn)]:
             for _ in range(round(0.8 / body.elapsed)):
@@ -164,4 +178,9 @@ def _leap(body: Body, link: Link) -> Attempt:
     return False
 
 
-_WAYS = {DOOR: _door, LIFT: _lift, TELEPORT: _carry, PAD: _carry}
+def _squeeze(body: Body, link: Link) -> Attempt:
+    """Through what the map takes for closed."""
+    return (yield from _pass(body, link, 0.3, PASSING))
+
+
+_WAYS = {WALK: _squeeze, DOOR: _door, LIFT: _lift, TELEPORT: _carry, PAD: _carry}

@@ -8,25 +8,28 @@ from typing import Any
 from ...contract import Controls
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
+from ...navigation.doubts import clear_trail
+from ...navigation.gaps import find_gaps
 from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.atlas import link_through
 from ...world.floors import CELL, forget_felt, mark_floor
 from ...world.levels import erase
-from ...world.links import DOOR, DROP, LIFT, TELEPORT, Link
+from ...world.links import DOOR, DROP, LIFT, TELEPORT, WALK, Link
 from ...world.things import Thing
 from . import leads
 from .body import Body
-from .crossing import SWITCH, cross, push
+from .crossing import SWITCH, cross, press_around, push
 from .exploring import find_frontier, inspect, look_in, look_round, see_past
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
-from .trips import Trip, find_route, travel
+from .trips import Trip, find_route, search_for, travel
 
 NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
 DOUBTED, MISSED = 3.0, 0.5
+GAP_SECONDS, LAST_LOOKS = 15.0, 2
 FAR, NEARBY = 30.0, 12.0
 """Metres of route that lead away from a place; and of the place itself."""
 
@@ -66,13 +69,18 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
+    found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
     route = yield from find_frontier(body, wish)
     leaving = route and (_leads_away(route) or (route.goal >= 0 and found[route.goal].thing.kind == TELEPORT))
-    if leaving and (looked := (yield from _look_before_leaving(body, shoot))):
+    if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _look_before_leaving(body, shoot))):
         return looked
+    notes.last_looks *= bool(leaving)
     if not route or (route.goal >= 0 and found[route.goal].price > leads.DOUBTFUL):
-        found, walls = found + leads.unlikely(world, notes), uninspected(world, notes.scrutiny)
+        if body.percepts.time > notes.gaps_at + GAP_SECONDS:
+            yield from _seek_gaps(body)
+        found += leads.unlikely(world, notes) + leads.through_gaps(world, notes)
+        walls = uninspected(world, notes.scrutiny)
         notes.sweep_from = notes.sweep_from or world.frame
         errands = [*(lead.errand for lead in found), *map(leads.look_at, walls)]
         wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0)
@@ -106,8 +114,15 @@ def _look_before_leaving(body: Body, shoot: Shoot) -> Generator[Controls, None, 
     route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if walls else None
     if not route:
         return None
-    body.notes.pursuing = "last look"
+    body.notes.pursuing, body.notes.last_looks = "last look", body.notes.last_looks + 1
     return (yield from inspect(body, walls[route.goal], route, shoot))
+
+
+def _seek_gaps(body: Body) -> Generator[Controls, None, None]:
+    notes, flood = body.notes, (yield from search_for(body, Wish()))
+    tried, found = [gap for gap in notes.gaps if gap.tries.count], find_gaps(body.map.floors.columns, flood.reached)
+    notes.gaps = tried + [gap for gap in found if not any(gap.is_at(other, 0.6) for other in tried)]
+    notes.gaps_at = body.percepts.time
 
 
 def _begin_afresh(body: Body) -> None:
@@ -128,7 +143,7 @@ def _try(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
         return (True, "arrived") if gap < NEAR + {TELEPORT: 0.3, "exit": 2.0}.get(thing.kind, 0.0) else None
 
-    body.notes.pursuing = thing.kind if thing.id or thing.kind != DOOR else "plain wall"
+    body.notes.pursuing = "plain wall" if thing in body.notes.panels else "gap" if thing.kind == WALK else thing.kind
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
     aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
     if worked is not None and (not worked or thing.kind == SWITCH) and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
@@ -156,13 +171,19 @@ def _work(body: Body, thing: Thing) -> Any:
         return thing.gone
     if thing.kind == "exit":  # a sign, by which the way on will show
         yield from look_round(body)
-        for sign in world.things.present("exit"):
+        yield from _seek_gaps(body)
+        for sign in {thing, *world.things.present("exit")}:
             if math.dist(sign.spot, thing.spot) < 2 * leads.BY_THE_SIGN:
                 sign.tries.note(True, world.era)
         return True
     if thing.kind == TELEPORT:
         if (worked := (yield from cross(body, Link(TELEPORT, thing.spot, thing.spot, thing.tries)))) is False:
             mark_floor(world.floors.columns, *thing.spot, thing.width / 2 + 0.5, 0.0)
+        return worked
+    if thing.kind == WALK:
+        way = Link(WALK, thing.before(0.5), thing.before(-thing.weight - 0.5), thing.tries)
+        if worked := (yield from cross(body, way)):
+            clear_trail(world)
         return worked
     if thing.kind == DROP:
         return (yield from cross(body, Link(DROP, thing.spot, (*thing.before(2.0)[:2], math.nan), thing.tries)))
@@ -173,10 +194,14 @@ def _work(body: Body, thing: Thing) -> Any:
         if worked and way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
             world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
             way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
+        if worked is False and way.tries.count == 1:  # it may be a switch, or lie a little to one side
+            yield from press_around(body, link_through(way))
         for other in (other for other in ways if other is not way and worked is not None):
             other.tries.note(False, world.era)
     else:
         worked = yield from push(body, replace(link_through(thing), kind=SWITCH))
+        if worked:
+            yield from press_around(body, link_through(thing))
     for switch in (other for other in twins if other.kind == SWITCH and worked is not None):
         if not (way and worked):
             world.era, body.notes.sweep_from = world.era + (not switch.tries.count), world.frame

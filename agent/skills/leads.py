@@ -10,7 +10,7 @@ from ...navigation.panels import Stretch, find_panels
 from ...navigation.routes import Errand
 from ...world.atlas import World, link_through
 from ...world.floors import ground_at
-from ...world.geometry import placed
+from ...world.geometry import placed, submap_of
 from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
@@ -25,7 +25,7 @@ DOUBTFUL, AFRESH = 70.0, 85.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
-LEAST_GLIMPSE = 0.7
+LEAST_GLIMPSE, GAP = 0.7, 40.0
 _WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 
 
@@ -59,8 +59,12 @@ def likely(world: World) -> list[Lead]:
     """What has not been tried; and what a key or a switch may have changed since it was."""
     leads, signs = [], world.things.present("exit")
     pressed = sum(switch.tries.count > 0 for switch in world.things.present("switch"))
+    opens = (door for door in world.things.present(DOOR) if door.species in world.keys and not door.tries.successes)
+    elsewhere = any(submap_of(door.x, door.y) != world.submap and door.tries.hopeful(world.era) for door in opens)
     for thing in world.things.present():
         tries = thing.tries
+        if elsewhere and thing.kind == TELEPORT and thing.id and tries.count < 3 and _is_arrival(world, thing):
+            leads.append(Lead(thing, AGAIN * tries.count))  # it may lead back to the door that a key now opens
         if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
             leads.append(Lead(thing, AGAIN * tries.count))
         if thing.kind in FIXTURES and leads_on(world, thing) and not (is_locked(world, thing) and tries.count):
@@ -75,8 +79,17 @@ def likely(world: World) -> list[Lead]:
     return leads
 
 
+def _is_arrival(world: World, pad: Thing) -> bool:
+    return submap_of(pad.x, pad.y) == world.submap and any(math.dist(k.end, pad.spot) < 2.5 for k in world.teleports)
+
+
 def _doubt(thing: Thing) -> float:
-    return DOUBT * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
+    """Trying a lift takes longest, and the eye is oftenest wrong about them."""
+    return (
+        DOUBT
+        * (3 if thing.kind == LIFT else 1)
+        * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
+    )
 
 
 def _behind(thing: Thing) -> tuple[float, float, float]:
@@ -86,6 +99,16 @@ def _behind(thing: Thing) -> tuple[float, float, float]:
 
 def _glimpsed(world: World) -> list[Thing]:
     return [t for t in world.things.glimpsed if not (t.tries.count or t.misses) and t.weight > LEAST_GLIMPSE]
+
+
+def through_gaps(world: World, notes: Notes) -> list[Lead]:
+    """A rail is long, so each failure makes those near it dearer."""
+    leads, failed = [], [gap for gap in notes.gaps if gap.tries.failures]
+    for gap in (gap for gap in notes.gaps if not gap.tries.count):
+        signed = any(math.dist(sign.spot, gap.spot) < 1.5 * BY_THE_SIGN for sign in world.things.present("exit"))
+        beside = sum(math.dist(other.spot, gap.spot) < 12 for other in failed)
+        leads.append(Lead(gap, (0.0 if signed else GAP) + AGAIN * beside + 3 * len(failed)))
+    return leads
 
 
 def unlikely(world: World, notes: Notes) -> list[Lead]:

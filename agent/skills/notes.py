@@ -40,6 +40,12 @@ class Notes:
     """Stretches of wall that may be doors or switches, though they do not look it."""
     panels_from: int = 0
     """How many patches of wall the map had when those were sought."""
+    last_looks: int = 0
+    """Walls looked at since it meant to leave a place."""
+    gaps: list[Thing] = field(default_factory=list)
+    """Places where floor lies just out of reach."""
+    gaps_at: float = -math.inf
+    """When those were last sought."""
     sweep_from: int = 0
     """Floor last seen before this frame is to be looked at again, once there is nothing better to do."""
     rounds: int = 0

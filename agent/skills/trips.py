@@ -45,14 +45,18 @@ def doubt_map(body: Body) -> bool:
     return clear_trail(body.map)
 
 
-def find_route(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Route | None]:
+def search_for(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Search]:
     """Spread a search over as many ticks as it needs, keeping up speed for the first few."""
     search = Search(body.map, start or body.spot, wish._replace(harm=HARM_METRES * body.profile.motion.harm_rate))
     for tick in range(1 << 30):
         if search.advance():
             break
         yield replace(body.sent, turn=0.0, look=0.0, fire=False, use=False) if tick < 3 else body.steer()
-    return search.route()
+    return search
+
+
+def find_route(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Route | None]:
+    return (yield from search_for(body, wish, start)).route()
 
 
 def travel(body: Body, trip: Trip) -> Steps:

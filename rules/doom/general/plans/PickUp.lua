@@ -26,7 +26,7 @@ local function wanted()
   for _, kind in ipairs({ "weapon", "health", "armor", "ammo", "powerup" }) do
     for _, thing in ipairs(Recall(kind)) do
       if thing.route > (best and best.route or 60) then break end
-      local due = Query("Time") >= (state[spot(thing)] or 0)
+      local due = Query("Time") >= (state[spot(thing)] or 0) and not thing.on_harm
       if due and thing.route < worth(thing, Query("Health") or 100, shots) then best = thing end
     end
   end

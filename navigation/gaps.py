@@ -1,0 +1,57 @@
+"""Where floor that was seen lies just out of reach, behind something that the eye passes. It may be a way after all."""
+
+import math
+
+import numpy as np
+
+from ..contract.kernels import kernel
+from ..world import floors as f
+from ..world.floors import AREA, CELL, Columns
+from ..world.links import WALK
+from ..world.things import Thing
+from ..world.walls import nearest_patch
+from .ground import NODES, SIDES
+
+THICKEST, LEAST_WEIGHT, LEAST_CELLS, LONGEST = 9, 1.0, 4, 5.0
+"""Cells from floor to floor; the weight of the floor beyond; cells across; and metres that one try stands for."""
+
+
+def find_gaps(columns: Columns, reached: np.ndarray) -> list[Thing]:
+    """`reached` marks the nodes of a flood. Each gap stands on the near floor, and faces away from the far one."""
+    rows, gaps = _crossings(columns, reached), []
+    for side, (dx, dy) in enumerate(SIDES):
+        own = rows[rows[:, 3] == side]
+        while len(own):
+            near = np.abs(own[:, :2] - own[own[:, abs(dx)].argmin(), :2]) @ np.abs([[dx, dy], [dy, dx]])
+            together = (near[:, 0] < 1.5) & (near[:, 1] < LONGEST)
+            if together.sum() >= LEAST_CELLS:
+                x, y, z, _, width = np.median(own[together], axis=0).tolist()
+                gaps.append(Thing(0, WALK, x, y, 0.0, z=z, facing=math.atan2(-dy, -dx), width=1.0, weight=width))
+            own = own[~together]
+    return gaps
+
+
+@kernel
+def _crossings(columns: Columns, reached: np.ndarray) -> np.ndarray:
+    """Rows of x, y, height, the side that the far floor is on, and the metres to it."""
+    rows, count = np.empty((4000, 5)), 0
+    for node in np.flatnonzero(reached):
+        cell, slot = node // NODES, node % NODES
+        if cell < AREA or slot == NODES - 1 or f.room_at(columns, cell, slot) > CELL:
+            continue
+        (x, y), z = f.indices(columns, cell), float(columns.floors[cell, slot, f.HEIGHT])
+        for side, (dx, dy) in enumerate(SIDES):
+            barred = f.probe(columns, f.beside(columns, cell, dx, dy), z) < f.UNKNOWN
+            for on in range(1, THICKEST if barred and count < len(rows) else 0):
+                far = f.find(columns, x + on * dx, y + on * dy)
+                other = f.nearest_floor(columns, far, z, 1.4 * columns.build.step)
+                if other >= 0 and far * NODES + other < len(reached) and reached[far * NODES + other]:
+                    break
+                if nearest_patch(columns, (x + on * dx) * CELL, (y + on * dy) * CELL, z, -0.7 * dx, -0.7 * dy) >= 0:
+                    break
+                if on > 2 and other >= 0 and columns.floors[far, other, f.WEIGHT] > LEAST_WEIGHT:
+                    height = float(columns.floors[far, other, f.HEIGHT])
+                    if f.probe(columns, far, height) >= 0 and f.room_at(columns, far, other) >= 2 * CELL:
+                        rows[count], count = (x * CELL, y * CELL, np.float64(z), float(side), on * CELL), count + 1
+                        break
+    return rows[:count]
