@@ -122,6 +122,7 @@ def _as_found(thing: Thing) -> Thing:
     """As the next visit will find it: there, and with only its successes remembered. A switch is to be pressed anew."""
     found = Thing(0, thing.kind, thing.x, thing.y, None, thing.species, sightings=SURE, z=thing.z)
     found.facing, found.width, found.weight = thing.facing, thing.width, thing.weight
+    found.sureness = thing.sureness / (1 + thing.tries.failures * (thing.species is None or thing.kind == "key"))
     found.species = None if thing.kind == "point" else thing.species
     found.tries.count = found.tries.successes = thing.tries.successes * (thing.kind != "switch")
     return found

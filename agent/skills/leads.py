@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
@@ -15,17 +17,19 @@ from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
 
-FRONTIER, STALE, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 50.0, 25.0, 45.0, 30.0
+FRONTIER, STALE, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 50.0, 25.0, 55.0, 40.0
 PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 40.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, JAMB = 30.0, 170.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
-DOUBT, LOCKED, LOOKALIKE = 50.0, 25.0, 8.0
+DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before."""
 DOUBTFUL, AFRESH = 70.0, 85.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
-LEAST_GLIMPSE, GAP = 0.7, 40.0
+GAP, NOOK = 40.0, 25.0
+"""For floor just out of reach; and for the back of a recess never stood in, where a teleport or a switch may hide."""
+LEAST_GLIMPSE = 0.7
 _WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 
 
@@ -59,20 +63,23 @@ def likely(world: World) -> list[Lead]:
     """What has not been tried; and what a key or a switch may have changed since it was."""
     leads, signs = [], world.things.present("exit")
     pressed = sum(switch.tries.count > 0 for switch in world.things.present("switch"))
-    opens = (door for door in world.things.present(DOOR) if door.species in world.keys and not door.tries.successes)
+    keys = (key for key in world.things.all if key.kind == "key" and submap_of(key.x, key.y) == world.submap)
+    found_here = world.keys & {key.species for key in keys}
+    opens = (door for door in world.things.present(DOOR) if door.species in found_here and not door.tries.successes)
     elsewhere = any(submap_of(door.x, door.y) != world.submap and door.tries.hopeful(world.era) for door in opens)
     for thing in world.things.present():
         tries = thing.tries
         if elsewhere and thing.kind == TELEPORT and thing.id and tries.count < 3 and _is_arrival(world, thing):
             leads.append(Lead(thing, AGAIN * tries.count))  # it may lead back to the door that a key now opens
         if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
-            leads.append(Lead(thing, AGAIN * tries.count))
+            leads.append(Lead(thing, AGAIN * tries.count + 2 * DOUBT * (1 - thing.sureness)))
         if thing.kind in FIXTURES and leads_on(world, thing) and not (is_locked(world, thing) and tries.count):
             if thing.kind in (DOOR, LIFT) and not tries.count and is_standable(world.floors.columns, *_behind(thing)):
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
-                price = PRICES[thing.kind] + _doubt(thing) + LOOKALIKE * min(pressed, 3) * (thing.kind == "switch")
+                doubt = _doubt(thing) * (1 + 3 * tries.failures)
+                price = PRICES[thing.kind] + doubt + LOOKALIKE * min(pressed, 3) * (thing.kind == "switch")
                 price += LOCKED * is_locked(world, thing)
                 unlocked = thing.kind == DOOR and thing.species in world.keys and tries.count < 2
                 leads.append(Lead(thing, 0.0 if unlocked else price * (0.3 if signed else 1) + AGAIN * tries.count))
@@ -87,7 +94,7 @@ def _doubt(thing: Thing) -> float:
     """Trying a lift takes longest, and the eye is oftenest wrong about them."""
     return (
         DOUBT
-        * (3 if thing.kind == LIFT else 1)
+        * (2 if thing.kind == LIFT else 1)
         * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
     )
 
@@ -123,9 +130,15 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         for t in fixtures
         if t.kind in ("switch", "key") or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
     ]
-    leads = [Lead(t, PRICES[t.kind] + AGAIN * (2 + t.tries.count**2 + is_locked(world, t))) for t in fixtures]
-    leads += [Lead(thing, GLIMPSE + _doubt(thing) / 2) for thing in _glimpsed(world)]
+    leads = [
+        Lead(t, PRICES[t.kind] + _doubt(t) + AGAIN * (2 + t.tries.count**2 + is_locked(world, t))) for t in fixtures
+    ]
+    leads += [Lead(thing, GLIMPSE + _doubt(thing)) for thing in _glimpsed(world)]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
     ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
     leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]
-    return leads + [Lead(p, PLAIN_WALL * (1 + 3 * p.tries.count) - JAMB * p.weight) for p in notes.panels]
+    trodden = np.array(world.trail[::3] or [(math.inf,) * 3])[:, :2]
+    for panel in notes.panels:
+        nook = panel.weight == 2 and not panel.tries.count and np.hypot(*(trodden - panel.spot[:2]).T).min() > 2.5
+        leads.append(Lead(panel, NOOK if nook else PLAIN_WALL * (1 + 3 * panel.tries.count) - JAMB * panel.weight))
+    return leads
