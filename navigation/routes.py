@@ -104,10 +104,13 @@ class Search:
         nodes = min(len(self._columns.corners), self._columns.counts[0] + f.SPARE_CHUNKS) * f.AREA * NODES
         tables = (np.zeros(nodes, kind) for kind in (np.float32, np.float32, np.float32, np.int32, np.uint8))
         self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, wish.most])))
-        links = [(*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1), _doubted(k)) for k in self._links]
+        links = [
+            (*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1), _doubted(k), k.kind == TELEPORT)
+            for k in self._links
+        ]
         errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
-        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 8)), np.reshape(errands, (-1, 5)))
+        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 9)), np.reshape(errands, (-1, 5)))
         self._task = _Task(
             _floats(start),
             _floats(wish.place or (math.nan,) * 3),
@@ -191,9 +194,10 @@ def _landing(columns: Columns, link: np.ndarray) -> Spot:
 def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ways, wanted = np.full((len(links), 3), -1.0), np.full((len(errands), 2), -1.0)
     for k in range(len(links)):
-        start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75)
+        beside = links[k, 8]  # a teleport's way runs from beside one pad to beside the other, since pads are shunned
+        start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75 + beside)
         x, y, z = (links[k, 3], links[k, 4], links[k, 5]) if links[k, 5] == links[k, 5] else _landing(columns, links[k])
-        end = node_near(columns, x, y, z, 1.0) if z == z else -1
+        end = node_near(columns, x, y, z, 1.0 + 0.75 * beside) if z == z else -1
         if start >= 0 and end >= 0 and not (links[k, 7] and _railed(columns, links[k])):
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED

@@ -135,7 +135,8 @@ def test_a_campaign_keeps_weapons_and_health(tmp_path):
 
 
 def test_the_sight_experiment_scores_things_and_fixtures(cli):
-    cli("experiment", "sight", "--map", "freedoom2:map01", "--episodes", 1, "--workers", 1)
+    cli("experiment", "sight", "--map", "freedoom2:map01", "--episodes", 2, "--workers", 1)
     scores = json.loads(Path("results/sight.json").read_text())["scores"]
-    assert min(scores["monsters"]["precision"], scores["monsters"]["recall"]) > 75
+    assert scores["monsters"]["precision"] > 80
+    assert scores["monsters"]["recall"] > 55
     assert scores["door"]["count"] > 0

@@ -9,8 +9,11 @@ from helpers import Match, arena, rule
 import framebot
 from framebot import Controls
 from framebot.navigation.doubts import clear_trail
+from framebot.navigation.gaps import find_gaps
+from framebot.navigation.routes import Search, Wish
 from framebot.world import floors
 from framebot.world.atlas import World
+from framebot.world.levels import KnownLevel
 
 
 def test_a_thing_that_is_walked_through_stays_one_thing():
@@ -38,7 +41,7 @@ def test_exploring_looks_into_a_bay_rather_than_walk_there(tmp_path):
     text = "#####...#####\n#####...#####\nS............"
     match, farthest = Match(tmp_path, {"plans/Plan.lua": rule(body='Await("explore")')}, text), 0.0
     start = match.game.truth().pose
-    while "nothing left" not in match.reasons("action") and match.frame.time < 5:
+    while match.frame.time < 5:
         farthest = max(farthest, match.run(1).game.truth().pose.y - start.y)
     x, y = np.array([12.0, 3.0]) @ [[math.cos(a := math.radians(start.yaw)), -math.sin(a)], [math.sin(a), math.cos(a)]]
     assert floors.ground_at(match.bot.perception.world.floors.columns, x, y, 0.0) >= 0
@@ -67,3 +70,17 @@ def test_things_are_carried_through_the_frames_that_get_only_a_glance():
             frame = game.step(Controls(strafe=1))
     assert looks <= 12
     assert found >= 27
+
+
+def test_floor_behind_a_thin_barrier_is_a_gap_to_try():
+    world = World(floors.Build())
+    world.floors.reserve()
+    ground = np.array([(x / 4, y / 4, 0.0, 0.0) for x in range(32) for y in range(12)])
+    barrier = np.array([(4.0, y / 4, 0.0, 1.0, floors.WALL) for y in range(-4, 16)])
+    KnownLevel(ground, barrier, np.zeros((0, floors.PATCH_COLUMNS)), np.zeros((0, 2))).lay_under(world.floors, 1)
+    world.floors.columns.floors[..., floors.WEIGHT] *= 5
+    flood = Search(world, (1.0, 1.5, 0.0), Wish())
+    while not flood.advance():
+        pass
+    [gap] = find_gaps(world.floors.columns, flood.reached)
+    assert gap.before(-gap.weight)[0] > 4 > gap.x

@@ -31,6 +31,8 @@ class Notes:
     """The close look that those headings are of."""
     doubted_at: float = -math.inf
     """When the trail was last cleared."""
+    erased_at: float = -math.inf
+    """When the map round the body was."""
     cleared: set[tuple[int, ...]] = field(default_factory=set)
     """Frontiers that it has gone far to see past, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)

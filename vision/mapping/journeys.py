@@ -60,7 +60,7 @@ class Journeys:
             link = Link(TELEPORT, start, (*world.begin_submap(), 0.0))
             if not estimator.blinded:
                 link, (x, y, z) = world.add_link(link), link.end
-                world.things.adopt(Thing(0, TELEPORT, x, y, 0.0, z=z, width=ON_PAD, sureness=0.0))
+                world.things.adopt(Thing(0, TELEPORT, x, y, 0.0, z=z, width=ON_PAD, sureness=0.7))
         link.tries.note(True, world.era)
         world.enter(link.end)
         estimator.put(Viewpoint(*link.end, link.arrival, estimator.eye.tilt), carried=True)

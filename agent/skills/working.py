@@ -1,0 +1,117 @@
+"""Going to one lead and trying it: a key, a sign, a door, a switch, a lift, a teleport, a ledge or a gap."""
+
+import math
+from collections.abc import Generator
+from dataclasses import replace
+from typing import Any
+
+from ...contract import Controls
+from ...contract.things import FIXTURES
+from ...navigation.distances import stand_for
+from ...navigation.doubts import clear_trail
+from ...navigation.gaps import find_gaps
+from ...navigation.routes import Route, Wish
+from ...world.atlas import link_through
+from ...world.floors import mark_floor
+from ...world.links import DOOR, DROP, LIFT, TELEPORT, WALK, Link
+from ...world.things import Thing
+from . import leads
+from .body import Body
+from .crossing import SWITCH, cross, press_around, push
+from .exploring import look_round
+from .registry import Result, Steps
+from .running import Shoot
+from .trips import Trip, search_for, travel
+
+NEAR = 1.3
+"""Metres from its standing place at which a fixture's own manoeuvre takes over."""
+MISSED = 0.5
+"""Metres by which a fixture may turn out to lie elsewhere, and still have been pushed."""
+
+
+def seek_gaps(body: Body) -> Generator[Controls, None, None]:
+    notes, flood = body.notes, (yield from search_for(body, Wish()))
+    tried, found = [gap for gap in notes.gaps if gap.tries.count], find_gaps(body.map.floors.columns, flood.reached)
+    notes.gaps = tried + [gap for gap in found if not any(gap.is_at(other, 0.6) for other in tried)]
+    notes.gaps_at = body.percepts.time
+
+
+def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
+    world, goal, locked = body.map, tuple(route.points[-1].tolist()), leads.is_locked(body.map, thing)
+
+    def over() -> Result | None:
+        if thing.refuted or thing.gone or (leads.is_locked(world, thing) and not locked):
+            return False, "gone"
+        gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
+        return (True, "arrived") if gap < NEAR + {TELEPORT: 0.3, "exit": 2.0}.get(thing.kind, 0.0) else None
+
+    body.notes.pursuing = "plain wall" if thing in body.notes.panels else "gap" if thing.kind == WALK else thing.kind
+    ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
+    aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
+    if worked is not None and (not worked or thing.kind == SWITCH) and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
+        worked = yield from _work(body, thing)  # from in front, it has turned out to be elsewhere
+    if worked is None:
+        thing.missed += reason != "gone"
+        if thing.missed % 2 == 0 and reason != "gone":  # twice it could not even be tried
+            thing.tries.note(False, world.era)
+        return False, "blocked" if ok else reason
+    if worked and thing.kind == DOOR and thing in body.notes.panels:
+        body.notes.panels.remove(thing)
+        world.things.adopt(thing)
+    if worked:
+        world.dead_ends[:] = [spot for spot in world.dead_ends if math.dist(spot, thing.spot) > 4]
+    return (True, "opened") if worked else (False, "solid")
+
+
+def _work(body: Body, thing: Thing) -> Any:
+    world = body.map
+    if thing.kind == "key":
+        for _ in range(round(1.5 / body.elapsed)):
+            if not thing.gone:
+                yield body.approach((thing.x, thing.y), body.pose.yaw)
+        thing.tries.note(thing.gone, world.era)
+        return thing.gone
+    if thing.kind == "exit":  # a sign, by which the way on will show
+        yield from look_round(body)
+        yield from seek_gaps(body)
+        for sign in {thing, *world.things.present("exit")}:
+            if math.dist(sign.spot, thing.spot) < 2 * leads.BY_THE_SIGN:
+                sign.tries.note(True, world.era)
+        return True
+    if thing.kind == TELEPORT:
+        if (worked := (yield from cross(body, Link(TELEPORT, thing.spot, thing.spot, thing.tries)))) is False:
+            mark_floor(world.floors.columns, *thing.spot, thing.width / 2 + 0.5, 0.0)
+        return worked
+    if thing.kind == WALK:
+        squeeze = Link(WALK, thing.before(0.5), thing.before(-thing.weight - 0.5), thing.tries)
+        if worked := (yield from cross(body, squeeze)):
+            clear_trail(world)
+        return worked
+    if thing.kind == DROP:
+        return (yield from cross(body, Link(DROP, thing.spot, (*thing.before(2.0)[:2], math.nan), thing.tries)))
+    twins = [thing, *(other for other in world.things.present() if other is not thing and _one_face(thing, other))]
+    ways = [other for other in twins if other.kind in (DOOR, LIFT) and (other is thing or not other.tries.count)]
+    if way := max(ways, key=lambda other: (other.kind == LIFT, other is thing), default=None):
+        worked = yield from cross(body, link_through(way))
+        if worked and way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
+            world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
+            way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
+        if worked is False and way.tries.count == 1:  # it may be a switch, or lie a little to one side
+            yield from press_around(body, link_through(way))
+        for other in (other for other in ways if other is not way and worked is not None):
+            other.tries.note(False, world.era)
+    else:
+        worked = yield from push(body, replace(link_through(thing), kind=SWITCH))
+        if worked:
+            yield from press_around(body, link_through(thing))
+    for switch in (other for other in twins if other.kind == SWITCH and worked is not None):
+        if not (way and worked):
+            world.era, body.notes.sweep_from = world.era + (not switch.tries.count), world.frame
+        switch.tries.note(True, world.era)
+    return worked if thing in ways or worked is None else True
+
+
+def _one_face(thing: Thing, other: Thing) -> bool:
+    """One push serves both: the eye cannot always tell a door from a switch."""
+    beside = other.kind in FIXTURES and math.dist(thing.spot, other.spot) < 1.0
+    return beside and math.cos(thing.facing - other.facing) > 0.7
