@@ -9,7 +9,6 @@ from ...contract.things import FIXTURES
 from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.floors import CELL, forget_felt
-from ...world.levels import erase
 from ...world.links import DOOR, DROP, TELEPORT
 from . import leads
 from .body import Body
@@ -18,11 +17,11 @@ from .exploring import find_frontier, inspect, look_in, see_past
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
-from .trips import find_route
+from .trips import find_route, forget_here
 from .working import seek_gaps, try_lead
 
-DOUBTED, HOPELESS = 3.0, 250.0
-"""Metres round the body that are forgotten, when the best lead has so high a price."""
+HOPELESS = 250.0
+"""A price so high that the map is likelier to be wrong than the lead right."""
 GAP_SECONDS, LAST_LOOKS = 15.0, 2
 FAR, NEARBY = 30.0, 12.0
 """Metres of route that lead away from a place; and of the place itself."""
@@ -82,9 +81,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH * (1 + notes.rounds)):
             _begin_afresh(body)
     if not route or (route.cost > HOPELESS + len(route.points) and body.percepts.time > notes.erased_at + GAP_SECONDS):
-        # The map has the body walled in, so what it says of this place is wrong.
-        (x, y), notes.erased_at = body.here, body.percepts.time
-        erase(world.floors.columns, x - DOUBTED, y - DOUBTED, x + DOUBTED, y + DOUBTED, False)
+        forget_here(body)  # the map has the body walled in, so what it says of this place is wrong
         return False, "nothing left"
     notes.pursuing = "frontier" if route.goal == FRONTIER else "second look"
     if route.goal == FRONTIER:

@@ -30,7 +30,7 @@ class Gait:
         self.wary = not self._motion.falls_safely
         self.looks = perception.profile.view.tilts and "look" in self._motion.controls
         """Whether it must aim up and down."""
-        self.sidles = {"strafe", "turn"} <= set(self._motion.controls) and not self.wary
+        self.sidles = {"strafe", "turn"} <= set(self._motion.controls) and self._motion.reverse and not self.wary
         """Whether it may look one way and run another."""
 
     @property

@@ -31,8 +31,9 @@ class Notes:
     """The close look that those headings are of."""
     doubted_at: float = -math.inf
     """When the trail was last cleared."""
+    trail_was_blocked: bool = False
     erased_at: float = -math.inf
-    """When the map round the body was."""
+    """When the map round the body was last forgotten."""
     cleared: set[tuple[int, ...]] = field(default_factory=set)
     """Frontiers that it has gone far to see past, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)

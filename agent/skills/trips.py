@@ -11,6 +11,7 @@ from ...navigation.following import Follower
 from ...navigation.routes import Errand, Route, Search, Wish
 from ...world.floors import CELL, feel, forget_felt
 from ...world.geometry import Point, Spot, placed
+from ...world.levels import erase
 from .body import Body
 from .crossing import cross
 from .gaze import look_aside
@@ -21,7 +22,8 @@ PATIENCE, MOST_BUMPS = 2.5, 4
 """Seconds without getting further along a route."""
 BUMP_SECONDS, SLIDING = 0.55, 1.2
 """Seconds without moving, and without getting further, after which something unseen is in the way."""
-DOUBT_SECONDS = 6.0
+DOUBT_SECONDS, DOUBTED = 6.0, 3.0
+"""Between two doubts of the map; and metres round the body that may be forgotten."""
 HARM_METRES = 1.5
 """Of detour, for each metre of floor that takes one point of health a second."""
 
@@ -41,8 +43,16 @@ def doubt_map(body: Body) -> bool:
     """There is no way, so perhaps the map is wrong. Returns whether it has changed."""
     if body.percepts.time < body.notes.doubted_at + DOUBT_SECONDS:
         return False
-    body.notes.doubted_at = body.percepts.time
-    return clear_trail(body.map)
+    notes, changed = body.notes, clear_trail(body.map)
+    if changed and notes.trail_was_blocked and body.percepts.time < notes.doubted_at + 2 * DOUBT_SECONDS:
+        forget_here(body)  # what blocked it has come back, so the place itself has slipped
+    notes.doubted_at, notes.trail_was_blocked = body.percepts.time, changed
+    return changed
+
+
+def forget_here(body: Body) -> None:
+    (x, y), body.notes.erased_at = body.here, body.percepts.time
+    erase(body.map.floors.columns, x - DOUBTED, y - DOUBTED, x + DOUBTED, y + DOUBTED, False)
 
 
 def search_for(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Search]:
