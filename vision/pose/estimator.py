@@ -147,17 +147,21 @@ class PoseEstimator:
             )
             late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
-            turn_price = controls and self._turn_price(controls) + 5 * shot.scenery.mean_error
-            prices = (turn_price, shove) if turn_price else (0.01, 0.05)
+            prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
         fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
     def _turn_price(self, controls: Controls) -> float:
-        """Even where turns are exact, a game may ignore them just after an arrival, or swing the view with a blow."""
+        """Even where turns are exact, a game may ignore them just after an arrival, or swing the view with a blow.
+
+        And even where they slip, they are truer than poor range, or than coarse depth before a wall.
+        """
+        scenery = self._shot.scenery
         most = 0.1 if self._time < self._arrived_at + ARRIVING else 0.25 if controls.fire else 1.0
-        return min(1e-4 / self._motion.turn_slip**2, most)
+        price = min(1e-4 / self._motion.turn_slip**2, most) + 5 * scenery.mean_error
+        return max(price, 0.1) if _too_near(scenery) else price
 
     def _viewpoint(self, fit: Fit) -> Viewpoint:
         x, y, yaw, z = fit.pose
