@@ -1,4 +1,4 @@
-"""Turns a frame into an observation. It looks closely at about one frame in three, and glances at the rest."""
+"""Turns a frame into an observation. It looks closely at one frame in three or four, and glances at the rest."""
 
 import math
 from collections import deque
