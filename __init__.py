@@ -4,9 +4,10 @@ What this module exports is the public API. Names load on first use, so that a p
 a bot in it never imports a game.
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from .registration import register_with_gymnasium
 
 if TYPE_CHECKING:
     from .agent.beliefs.radio import Radio
@@ -55,6 +56,4 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-# Gymnasium imports this package when asked for "framebot:framebot/Arena-v0".
-if gymnasium := sys.modules.get("gymnasium"):
-    gymnasium.register("framebot/Arena-v0", f"{__name__}.games.arena.environment:ArenaEnv")
+register_with_gymnasium()

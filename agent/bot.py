@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..contract import Controls, Frame, InputError, Profile
+from ..vision.eye import checked_time
 from ..vision.perception import Perception
 from ..vision.percepts import Percepts
 from ..world.levels import KnownLevel
@@ -17,7 +18,7 @@ from .control.cooperation import CooperativeLayer
 from .control.intention import ACTIONS_A_TICK, Context, Intention
 from .control.journal import Decision, Journal
 from .control.layers import BehaviourLayer, Layer, PlanningLayer
-from .learning.brain import Brain
+from .learning.brain import Brain, claim
 from .learning.choosers import Chooser, RandomChooser
 from .learning.traces import load_traces
 from .rulebook.book import Rulebook
@@ -59,6 +60,9 @@ class Bot:
         self._brain_file = Path(brain) if isinstance(brain, str | Path) else None
         if self._brain_file and self._brain_file.exists():
             brain = Brain.load(self._brain_file)
+        if self._brain_file and self._brain_file.parent.is_dir() and not frozen:
+            with claim(self._brain_file):
+                pass
         self.brain = (brain.copy() if frozen else brain) if isinstance(brain, Brain) else Brain()
         self._chooser, self._fading = prepare_chooser(chooser, self.brain, profile), fading
         self.combat = combat if isinstance(combat, Combat) else Combat.load(combat, profile)
@@ -112,7 +116,8 @@ class Bot:
             self.brain.levels = self.perception.recogniser.levels_after_visit()
             self.brain.episodes += 1
             if self._brain_file:
-                self.brain.save(self._brain_file)
+                with claim(self._brain_file):
+                    self.brain.save(self._brain_file)
 
     def forget(self, brain: Brain) -> None:
         """Between episodes: go back to a copy of `brain`, as if no episode had been played since."""
@@ -126,6 +131,7 @@ class Bot:
         return next((layer.intention for layer in self._layers if layer.intention), None)
 
     def _see(self, frame: Frame) -> None:
+        frame = checked_time(frame)
         gap = frame.time - self.percepts.time if self.perception.world.frame else 0.0
         if gap > 0:  # expect the longer of recent gaps: steering too gently is safer than overshooting
             self.body.elapsed = min(max(gap, 0.8 * self.body.elapsed), 0.25)

@@ -21,7 +21,13 @@ def warm_up(profile: Profile) -> None:
     depth = np.tile(np.minimum(floor, 8.0)[:, None], WIDTH).astype(np.float32)
     depth[55:85, 70:78] = 4.0
     for tick in range(4):
-        perception.see(Frame(np.full((HEIGHT, WIDTH, 3), 90, np.uint8), depth, tick / profile.motion.tick_rate))
+        perception.see(
+            Frame(
+                np.full((HEIGHT, WIDTH, 3), 90, np.uint8),
+                depth if profile.depth else None,
+                tick / profile.motion.tick_rate,
+            )
+        )
     world, start = perception.world, (0.0, 0.0, 0.0)
     search, columns = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns
     search.advance()

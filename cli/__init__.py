@@ -2,60 +2,23 @@
 
 import os
 import sys
-from typing import Annotated
 
-import typer
-
-from .. import __version__
+from . import signals
 
 
 def main() -> None:
+    signals.listen()
     for threads in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):  # before NumPy loads: one bot, one core
         os.environ.setdefault(threads, "1")
-    from ..contract.errors import InputError, cause
-    from .output import complain
-
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
     try:
-        _application()(prog_name="framebot")
-    except InputError as error:
-        complain(str(error))
-        sys.exit(2)
-    except OSError as error:
-        complain(f"{error.filename}: {cause(error)}" if error.filename else cause(error))
-        sys.exit(1)
+        from .application import run
 
-
-def _application() -> typer.Typer:
-    from . import authoring, evolving, measuring, playing, serving, training
-
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_root)
-    for command in (
-        playing.run,
-        playing.play,
-        playing.replay,
-        authoring.new,
-        authoring.check,
-        authoring.test,
-        authoring.compare,
-        authoring.brain,
-        authoring.api,
-        measuring.experiment,
-        serving.serve,
-    ):
-        app.command()(command)
-    for trainer in (evolving.combat, evolving.ladder):
-        training.train.command()(trainer)
-    app.add_typer(training.train, name="train")
-    app.add_typer(measuring.bench, name="bench")
-    return app
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(__version__)
-        raise typer.Exit
-
-
-def _root(_: Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True)] = False) -> None:
-    """A first-person-shooter bot that plays from rendered frames alone."""
+        run()
+    except BaseException:  # an import that is interrupted may raise anything
+        if not signals.heard:
+            raise
+    if signals.heard:
+        sys.exit(128 + signals.heard[0])

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from ..contract import InputError
+from ..contract.storage import keep_apart, write_atomically
 from . import options as o
 from .output import Output, progress, say
 
@@ -27,7 +28,7 @@ def new(
 
 
 def check(
-    path: Annotated[str, Argument(help="A rule file, rule set, map, profile, diagram or combat model.")],
+    path: Annotated[str, Argument(help="Any file or folder that framebot reads, or a shipped one's name.")],
     mode: Annotated[str | None, Option(help="Check that a map suits this mode.")] = None,
     plugins: o.Plugins = None,
     as_json: o.Json = False,
@@ -108,6 +109,7 @@ def compare(
     settings = o.settings_from(locals(), episodes=episodes or (None if ".." in (map or "") else 30))
     if csv and not csv.resolve().parent.is_dir():
         raise InputError(f"{csv}: the folder {csv.parent} does not exist")
+    keep_apart({"--csv": csv}, [a, b, brain, map, chooser, combat, *settings.plugins])
     with Pool(workers, scheduler) as pool:
         plays = [lab.prepare(side, settings, pool) for side in (a, b)]
         results = [list(progress(side, len(settings.schedule()))) for side in plays]
@@ -139,8 +141,7 @@ def brain(
     from ..world.floors import CELL
 
     output, learned = Output(as_json), Brain.load(file)
-    if any(export and export.resolve() == file.resolve() for export in (csv, picture, diagram)):
-        raise InputError(f"{file}: an export would overwrite the brain itself")
+    keep_apart({"--csv": csv, "--picture": picture, "--diagram": diagram}, [file])
     if diagram:
         if not learned.diagram:
             raise InputError(f"{file}: this brain has no diagram; it gets one by playing with --chooser diagram")
@@ -169,7 +170,7 @@ def brain(
     if picture:
         from ..lab.report import plots
 
-        picture.write_bytes(plots.png(plots.matrix_picture(learned.matrix)))
+        write_atomically(picture, plots.png(plots.matrix_picture(learned.matrix)))
     output.data(
         {
             "episodes": learned.episodes,

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ..contract import InputError
+from ..contract.storage import write_atomically
 from . import options as o
 from .output import Output, progress, say
 from .training import FIRST_SEED, Generations, Hidden, Model, destination, report
@@ -68,7 +69,7 @@ def combat(
     output.line(
         f"Hypervolume on fresh seeds: {volumes[0]:.3f} at first, {volumes[1]:.3f} at last. Plot: {work / 'front.png'}"
     )
-    (work / "front.png").write_bytes(plots.png(lab.picture(evolution, pick)))
+    write_atomically(work / "front.png", plots.png(lab.picture(evolution, pick)))
     if pick > len(front):
         raise InputError(f"--pick {pick}: the front has {len(front)} networks")
     Combat(True, front[pick - 1].network).save(out)

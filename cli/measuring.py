@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from ..contract import InputError
 from ..contract.errors import unknown
+from ..contract.storage import write_atomically
 from . import options as o
 from .output import Output, progress, say
 
@@ -33,6 +34,7 @@ def experiment(
     skill: Annotated[int | None, Option(min=1, max=5, help="Doom's, for exits.")] = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
+    no_depth: o.NoDepth = False,
     workers: o.Workers = o.WORKERS,
     scheduler: o.Scheduler = None,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
@@ -50,14 +52,14 @@ def experiment(
     (out := out or Path("results")).mkdir(parents=True, exist_ok=True)
     with Pool(workers, scheduler, progress) as pool:
         findings, output = (
-            EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, pool, seconds, skill)),
+            EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, pool, seconds, skill, not no_depth)),
             Output(as_json),
         )
     for table in findings.tables:
         output.table(*table)
     data = {"kind": "experiment", "format": 1, "experiment": name, "plot": str(out / f"{name}.png"), **findings.data}
-    (out / f"{name}.png").write_bytes(plots.png(findings.figure))
-    (out / f"{name}.json").write_text(json.dumps(data, indent=1), encoding="utf-8")
+    write_atomically(out / f"{name}.png", plots.png(findings.figure))
+    write_atomically(out / f"{name}.json", json.dumps(data, indent=1).encode())
     for file, write in findings.files.items():
         write(out / f"{name}-{file}")
     say(f"Plot: {out / name}.png")
@@ -71,6 +73,7 @@ def perception(
     mode: o.Mode = "goal",
     size: Annotated[list[str] | None, Option(help="Repeat for several. Default: 320x240, and up to 1280x720.")] = None,
     renderer: o.Renderer = "raycast",
+    no_depth: o.NoDepth = False,
     episodes: o.Episodes = None,
     seconds: o.Seconds = None,
     seed: o.Seed = 0,
@@ -96,14 +99,14 @@ def perception(
         out.mkdir(parents=True, exist_ok=True)
     held_out = None
     if frames:
-        cards = [lab.on_capture(frames, profile, degrade, progress)]
+        cards = [lab.on_capture(frames, profile, degrade, not no_depth, progress)]
     else:
         sizes = [o.parse_size(one) for text in size for one in text.split(",")] if size else adapter(game).bench_sizes
         cards = [lab.on_game(settings.model_copy(update={"size": one}), degrade, progress) for one in sizes]
         if unseen := not map and adapter(game).held_out_maps:
             held_out = lab.on_game(settings.model_copy(update={"map": unseen, "size": sizes[0]}), degrade, progress)
     played = settings.model_dump(
-        mode="json", include={"game", "map", "mode", "renderer", "seed", "seconds", "episodes"}
+        mode="json", include={"game", "map", "mode", "renderer", "seed", "seconds", "episodes", "depth"}
     )
     result = lab.result(cards, ({"frames": str(frames)} if frames else played) | {"degraded": degrade}, held_out)
     for table in presenting.tables(result, earlier):
@@ -137,5 +140,5 @@ def speed(
     output.line(presenting.machine_line(result["machine"]))
     if out:
         out.mkdir(parents=True, exist_ok=True)
-        (out / "speed.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
+        write_atomically(out / "speed.json", json.dumps(result, indent=1).encode())
     output.data(result)

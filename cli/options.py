@@ -80,5 +80,9 @@ def settings_from(arguments: dict[str, Any], **others: Any) -> "Settings":
 
     given = {name: value for name, value in arguments.items() if name in Settings.model_fields}
     given |= {"size": parse_size(given["size"])} if isinstance(given.get("size"), str) else {}
+    given |= {"depth": False} if arguments.get("no_depth") else {}
     given["plugins"] = load_plugins(given.get("plugins"))
     return Settings(**given | others)
+
+
+NoDepth = Annotated[bool, Option("--no-depth", help="From colour alone.")]

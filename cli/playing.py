@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..contract import InputError
+from ..contract.storage import keep_apart
 from . import options as o
 from .output import Output, progress, say
 
@@ -28,6 +30,7 @@ def run(
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
     size: o.Size = "320x240",
+    no_depth: o.NoDepth = False,
     textures: o.Textures = None,
     profile: o.Profile = None,
     plugins: o.Plugins = None,
@@ -132,10 +135,11 @@ def replay(
     from ..lab.run.episode import summary
     from ..lab.run.recording import Recording
     from ..lab.run.replay import Replay
-    from .session import Interruption, open_window, show_run, watching
+    from .session import interruptible, open_window, show_run, watching
 
     o.load_plugins(plugins)
     output, recording = Output(as_json), Recording(folder)
+    keep_apart({"--video": video}, [path for path in folder.rglob("*") if path.suffix.lower() != ".mp4"])
     again, recorded = Replay(recording), recording.manifest.episodes
     if decisions or (obstacle := again.obstacle()):
         made = [(n + 1, *decision[:5]) for n in range(len(recorded)) for decision in recording.decisions(n)]
@@ -149,20 +153,28 @@ def replay(
 
     if window := open_window(headless, speed=speed):
         window.pilot = again
-    with watching(len(recorded), video, window) as watchers, Interruption(again) as interruption:
+    with watching(len(recorded), video, window) as watchers, interruptible(again):
         results = list(again.results(watchers))
-    report = summary(results, recording.manifest.rules_hash)
+    told = summary(results, recording.manifest.rules_hash)
     cut_short = results[-1].ticks < recorded[len(results) - 1].ticks and results[-1].ending == "stopped"
     same = again.matches(results[:-1] if cut_short else results)
-    show_run(output, results, report)
-    output.data(report | {"simulated": True, "identical": same and not again.departure})
+    show_run(output, results, told)
+    output.data(told | {"simulated": True, "identical": same and not again.departure})
     if again.departure:
         say(
             f"From {again.departure} this bot would have chosen otherwise (another release, or a missing --plugin).",
             "yellow",
         )
     output.line("The game played out as recorded." if same else "The game did NOT play out as recorded.")
-    raise typer.Exit(130 if interruption.happened else int(not same))
+    raise typer.Exit(int(not same))
+
+
+def report(folder: Annotated[Path, typer.Argument(help="What `run --out` wrote.")]) -> None:
+    """Write a recording's HTML report again."""
+    from ..lab.report.page import write_report
+    from ..lab.run.recording import Recording
+
+    say(f"Report: {write_report(Recording(folder))}")
 
 
 def _watch(
@@ -176,20 +188,27 @@ def _watch(
     realtime: bool = False,
     more: Sequence[Any] = (),
 ) -> None:
+    from ..agent.learning.brain import claim
     from ..agent.rulebook.sources import Folder, digest
     from ..lab.bench.captures import FrameSaver
     from ..lab.report.judging import humanness
     from ..lab.run import runner
     from ..lab.run.episode import Hurried, Pilot, summary
     from ..lab.run.inputs import Inputs
-    from ..lab.run.recording import Recorder, Recording
-    from .session import Interruption, open_window, show_run, watching
+    from ..lab.run.recording import Recorder
+    from .session import interruptible, open_window, show_run, watching
 
     with settings.open_game(settings.schedule()[0]) as game:  # refuse a bad game before anything is made
         clocked = game.realtime
     source, inputs = Folder(settings.rule_set), Inputs.gather(settings)
     rules_hash = digest(source.files)
-    with runner.claim(settings.brain if settings.keeps_learning else None):
+    _warn_of_maps(settings)
+    read = [*(value for _, value in settings if isinstance(value, Path)), *settings.plugins]
+    keep_apart({"--video": video}, [*read, settings.map, settings.chooser, settings.combat])
+    keep_apart({"--brain": settings.brain, "--out": out, "--video": video})
+    if out and settings.brain and settings.brain.resolve().parent == out.resolve():
+        out.mkdir(parents=True, exist_ok=True)
+    with claim(settings.brain if settings.keeps_learning else None), ExitStack() as closing:
         brain = settings.starting_brain()
         savers: list[Any] = [
             out and Recorder(out, settings, source, brain, inputs),
@@ -201,22 +220,22 @@ def _watch(
         pilot = Hurried(speed) if realtime and not clocked else window or Pilot()
         if window:
             window.pilot = pilot
-        with (
-            watching(len(settings.schedule()), video, *savers, *more, window) as watchers,
-            Interruption(pilot) as interruption,
-        ):
+        closing.enter_context(interruptible(pilot))
+        closing.callback(lambda: out and (out / "run.json").exists() and report(out))
+        with watching(len(settings.schedule()), video, *savers, *more, window) as watchers:
             results = list(runner.run(settings, source, brain, pilot, watchers, inputs))
-    report = summary(results, rules_hash)
-    show_run(output, results, report)
+    show_run(output, results, told := summary(results, rules_hash))
     if settings.mode == "judge":
         output.table(*humanness(results, settings.team + settings.rivals, [0] * settings.person))
-    if out:
-        from ..lab.report.page import write_report
+    output.data(told)
 
-        say(f"Report: {write_report(Recording(out))}")
-    output.data(report)
-    if interruption.happened:
-        raise typer.Exit(130)
+
+def _warn_of_maps(settings: "Settings") -> None:
+    from ..lab.authoring.checks import map_faults
+
+    if settings.game == "arena" and Path(settings.map_spec).is_file():
+        for fault in map_faults(settings.map_spec, settings.mode):
+            say(f"warning: {fault}", "yellow")
 
 
 def _spread(settings: "Settings", workers: int, scheduler: str | None, output: Output) -> None:
@@ -227,7 +246,8 @@ def _spread(settings: "Settings", workers: int, scheduler: str | None, output: O
     from .session import show_run
 
     files = Folder(settings.rule_set).files
+    _warn_of_maps(settings)
     with Pool(workers, scheduler) as pool:
         results = list(progress(run_apart(settings, files, settings.starting_brain(), pool), len(settings.schedule())))
-    show_run(output, results, report := summary(results, digest(files)))
-    output.data(report)
+    show_run(output, results, told := summary(results, digest(files)))
+    output.data(told)

@@ -1,8 +1,7 @@
 """A run as the terminal sees it: progress, Ctrl-C, and the closing tables."""
 
-import signal
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from ..agent.bot import Bot
 from ..contract import Frame
 from ..contract.game import Game
 from ..lab.run.episode import MISSED, Move, Pilot, Result, Watcher
+from . import signals
 from .output import Output, console, say
 
 PACE = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
@@ -60,22 +60,9 @@ class Commentary(Watcher):
         self._status.console.print(text, style=style, soft_wrap=True)
 
 
-class Interruption:
-    """The first Ctrl-C ends the run in good order; a second ends it at once."""
-
-    def __init__(self, pilot: Pilot) -> None:
-        self._pilot, self.happened = pilot, False
-
-    def __enter__(self) -> "Interruption":
-        self._before = signal.signal(signal.SIGINT, self._stop)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        signal.signal(signal.SIGINT, self._before)
-
-    def _stop(self, *_: object) -> None:
-        self.happened = self._pilot.stopping = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+def interruptible(pilot: Pilot) -> AbstractContextManager[None]:
+    """A signal ends the run after its current tick."""
+    return signals.gently(lambda: setattr(pilot, "stopping", True))
 
 
 def open_window(headless: bool, **options: Any) -> Any:

@@ -1,4 +1,4 @@
-"""`train`: each command rebuilds a shipped model in place, or makes a user's own at `--out`."""
+"""`train`: each command rebuilds a shipped model, or makes a user's own at `--out`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -40,6 +40,7 @@ def eyes(
     profile: o.Profile = None,
     out: Model = None,
     lessons: Lessons = None,
+    no_depth: o.NoDepth = False,
     workers: o.Workers = o.WORKERS,
     scheduler: o.Scheduler = None,
     as_json: o.Json = False,
@@ -49,6 +50,7 @@ def eyes(
     from ..lab.train import eyes as trainers
 
     model, chosen = context.info_name or "", Profile.load(profile) if profile else profile_of(game)
+    chosen = chosen.without_depth() if no_depth else chosen
     trainer, out = (
         trainers.train_digits if model == "digits" else trainers.train_detector,
         destination(out, model, chosen),
@@ -62,22 +64,27 @@ def sight(
     levels: Annotated[list[str] | None, Argument(help="Doom: WAD files to learn from, besides Freedoom's.")] = None,
     game: o.Game = "arena",
     profile: o.Profile = None,
-    out: Model = None,
+    frames: Annotated[Path | None, Option(help="A folder of captured frames with depth, in place of the game.")] = None,
+    out: Annotated[Path | None, Option(help="Where to write. Default: GAME-sight.onnx or GAME-colour.onnx.")] = None,
     lessons: Lessons = None,
     steps: Annotated[int, Option(min=1, help="How many batches to learn from.")] = 8000,
     batch: Annotated[int, Option(min=2, max=4096, help="Parts of views in each.")] = 24,
+    no_depth: o.NoDepth = False,
     workers: o.Workers = o.WORKERS,
     as_json: o.Json = False,
 ) -> None:
-    """The network that tells doors, switches and harmful floor, and in Doom the things too. It resumes if stopped."""
+    """The network that says what each pixel shows, and with --no-depth how far off it is. It resumes if stopped."""
     from ..games import profile_of
     from ..lab.parallel import Pool
     from ..lab.train.sight.fitting import Effort, train_sight
 
     chosen = Profile.load(profile) if profile else profile_of(game)
-    out = destination(out, "sight", chosen)
+    chosen = chosen.without_depth() if no_depth else chosen
+    if frames and (levels or lessons):
+        raise InputError("--frames takes the place of levels and --lessons")
+    out = destination(out or Path(f"{chosen.name}-{'colour' if no_depth else 'sight'}.onnx"), "sight")
     with Pool(workers, progress=progress) as pool:
-        report(as_json, out, train_sight(game, chosen, out, levels or (), Effort(lessons, steps, batch), pool), "views")
+        report(as_json, out, train_sight(game, chosen, out, frames or levels or (), Effort(lessons, steps, batch), pool), "views")
 
 
 @train.command()

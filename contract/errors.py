@@ -37,7 +37,8 @@ def cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"])
-        return f"{place}: {first['msg']}" if place else first["msg"]
+        message = first["msg"].removeprefix("Value error, ")
+        return f"{place}: {message}" if place else message
     if isinstance(error, UnicodeDecodeError):
         return "not UTF-8 text; save it as UTF-8"
     if isinstance(error, OSError) and error.strerror:

@@ -12,8 +12,8 @@ class Frame:
 
     color: np.ndarray
     """uint8, height x width x 3, RGB, top row first."""
-    depth: np.ndarray
-    """float32, height x width: metres along the view axis, NaN where unknown."""
+    depth: np.ndarray | None
+    """float32, height x width: metres along the view axis, NaN where unknown. None if the game gives none."""
     time: float
     """Seconds since the episode began."""
 

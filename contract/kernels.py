@@ -7,11 +7,13 @@ No kernel may let the compiler reorder arithmetic, for the same reason.
 import hashlib
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from numba import njit
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -29,10 +31,30 @@ def kernel(function: Function, **options: Any) -> Function:
 
     Numba alone watches only the kernel's own file, and would keep an old helper or constant from another.
     """
-    compiled: Any = njit(cache=True, **_OPTIONS | options)(function)
-    if hasattr(compiled, "py_func"):  # unless NUMBA_DISABLE_JIT is set
-        compiled._cache._cache_file._source_stamp = _digest(Path(function.__code__.co_filename))
+    compiled: Any = njit(**_OPTIONS | options)(function)
+    with suppress(RuntimeError):  # no folder can be written
+        compiled._cache = _Cache(function)
     return compiled
+
+
+class _Cache(FunctionCache):
+    """A cache that cannot be read or written costs time, and no more."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _digest(Path(function.__code__.co_filename))
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling raises anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
 
 
 @cache

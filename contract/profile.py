@@ -17,7 +17,7 @@ from pydantic import (
 
 from .errors import InputError, cause, unknown
 from .frame import Controls, clamp
-from .things import KEYS
+from .things import KEYS, NUMBERS
 
 FORMAT = 1
 _AXES = ("forward", "strafe", "turn")
@@ -32,11 +32,14 @@ class View(_Data):
     fov: float = Field(gt=10, lt=170)
     """Degrees across the frame's width."""
     fov_shape: PositiveFloat | None = None
-    """If given, `fov` spans this many times the frame's height, and a wider frame shows more."""
+    """If given, `fov` spans this many times the frame's height, and a wider frame shows more. A narrower has it all."""
     stretch: PositiveFloat = 1.0
     """How much taller than wide the picture draws a square."""
     eye_height: PositiveFloat
     """Metres above the floor."""
+    bob: NonNegativeFloat = 0.0
+    stride: PositiveFloat = 1.0
+    """Metres by which the eye rises and sinks at a run; and seconds from one rise to the next."""
     headroom: PositiveFloat
     """No object is taller than this."""
     fade: NonNegativeFloat = 0.0
@@ -115,7 +118,7 @@ class Motion(_Data):
     def obeyed(self, controls: Controls) -> tuple[float, float, float]:
         """What the game makes of forward, strafe and turn."""
         forward, strafe, turn = (
-            0.0 if name not in self.controls else float(round(value)) if name in self.keys else value
+            0.0 if name not in self.controls else float(round(value)) if name in self.keys else float(value)
             for name, value in zip(_AXES, map(clamp, (controls.forward, controls.strafe, controls.turn)), strict=True)
         )
         return forward if self.reverse else max(forward, 0.0), strafe, turn
@@ -173,8 +176,22 @@ class Hud(_Data):
     """Whether short numbers have leading zeros, and not blanks."""
     bar: NonNegativeInt = 0
     """The height of a status bar below the view. Its rows have no depth, and the HUD's height scales with them."""
+    bar_share: float | None = Field(default=None, gt=0, lt=0.5)
+    """The bar's share of the height of a frame wider than the reference, if it differs. It is needed without depth."""
     overlaid: bool = False
     """Whether the scene shows between and behind the digits, so that no threshold finds their ink."""
+
+    @model_validator(mode="after")
+    def _lie_in_the_picture(self) -> Self:
+        width, height = self.reference
+        for name, mark in (*self.numbers.items(), *self.lamps.items()):
+            assert isinstance(mark, Number | Lamp)
+            size = mark.size if isinstance(mark, Lamp) else self.small_digit if mark.small else self.digit
+            left, top = mark.anchor * width + mark.x, height * (mark.y < 0) + mark.y
+            right, slack = left + size[0] * getattr(mark, "digits", 1), min(size) / 4
+            if left < -slack or top < 0 or right > width + slack or top + size[1] > height + slack:
+                raise ValueError(f"{name} lies outside the picture of {width} x {height}, at {left:g}, {top}")
+        return self
 
 
 class Weapon(_Data):
@@ -204,6 +221,13 @@ class Weapon(_Data):
     """The HUD's number that counts its ammunition, in hand or not."""
 
 
+class Colour(_Data):
+    """The models that take the place of the profile's own where frames have no depth."""
+
+    sight: Path
+    detector: Path
+
+
 class Profile(_Data):
     """Plain data, with the paths of the game's trained models."""
 
@@ -218,6 +242,9 @@ class Profile(_Data):
     detector: Path
     sight: Path | None = None
     """A network that tells doors, switches and the like."""
+    colour: Colour | None = None
+    depth: bool = True
+    """False in the result of `without_depth`."""
     diagram: Path | None = None
     opponent: Path | None = None
     combat: Path | None = None
@@ -252,6 +279,11 @@ class Profile(_Data):
             raise ValueError(f"hud.lamps: {unknown('lamp', strange[0], lamps)}")
         if strange := [w.rounds for w in self.weapons if w.rounds and w.rounds not in self.hud.numbers]:
             raise ValueError(f"weapons.rounds: {unknown('number', strange[0], self.hud.numbers)}")
+        numbers = [*NUMBERS, *(weapon.rounds for weapon in self.weapons if weapon.rounds)]
+        if strange := [name for name in self.hud.numbers if name not in numbers]:
+            raise ValueError(f"hud.numbers: {unknown('number', strange[0], numbers)}")
+        if len({weapon.slot for weapon in self.weapons}) < len(self.weapons):
+            raise ValueError("weapons: two have the same slot")
         return self
 
     @staticmethod
@@ -275,13 +307,25 @@ class Profile(_Data):
         except (OSError, ValueError) as error:
             raise InputError(f"{path}: {cause(error)}") from error
         folder = path.resolve().parent
-        return profile.model_copy(update={name: folder / file for name, file in profile if isinstance(file, Path)})
+        return _placed(profile, folder)
+
+    def without_depth(self) -> "Profile":
+        """For frames of colour alone."""
+        if not self.colour:
+            raise InputError(f"{self.name} cannot be played without depth: its profile names no [colour] models")
+        view = self.view.model_copy(update={"outlined": True})
+        return self.model_copy(update={"depth": False, "view": view, **dict(self.colour)})
 
     def model(self, name: str) -> Path:
         """The file of one of the optional models."""
         if not (path := getattr(self, name)):
             raise InputError(f"the profile of {self.name} names no {name} model; give a file of your own")
         return path
+
+
+def _placed(data: Any, folder: Path) -> Any:
+    files = {name: folder / file for name, file in data if isinstance(file, Path)}
+    return data.model_copy(update=files | {name: _placed(own, folder) for name, own in data if isinstance(own, Colour)})
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """How framebot's files are written and read: atomically, with a format version, without pickle."""
 
+import errno
 import io
 import json
 import os
+import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,22 +16,64 @@ import numpy as np
 from .errors import InputError, cause
 
 MAX_BYTES, MAX_JSON_BYTES = 1 << 30, 64 << 20
+_LITTER = re.compile(r"\.DS_Store|\._.*|\.directory|\.gitkeep|Thumbs\.db|desktop\.ini|\..*\.lock", re.IGNORECASE)
+"""What file managers leave in a folder, and our own locks."""
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """An error from a write, unlike one from an opening, names no file."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, cause(error), str(path)) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which then takes the place of `path`. A device or a pipe is written as it is."""
+    with writing(path):
+        if path.exists() and not path.is_file():
+            yield path
+            return
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        partial = (target := path.resolve()).with_name(f".{target.name}.partial")
+        try:
+            partial.touch()
+            yield partial
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` whole or not at all, whenever the process dies or the disk fills."""
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
+    with replacing(path) as partial, partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        if partial != path:
             os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        partial.unlink(missing_ok=True)
+
+
+def fresh_folder(folder: Path, *besides: Path | None) -> None:
+    """Refuse one that holds anything but litter, and the files named."""
+    own = [path.resolve() for path in besides if path]
+    held = folder.iterdir() if folder.is_dir() else [folder] * folder.exists()
+    if any(not _LITTER.fullmatch(path.name) and path.resolve() not in own for path in held):
+        raise InputError(f"{folder}: already exists and is not empty; name a new folder")
+
+
+def keep_apart(written: Mapping[str, Path | None], read: Iterable[object] = ()) -> None:
+    """Refuse to write two things to one file, or any over what is read. `written` is by option."""
+    others = [(Path(name), "a file that is being used") for name in read if name and isinstance(name, str | Path)]
+    for option, path in written.items():
+        for other, use in others:
+            if path and (
+                path.samefile(other) if path.exists() and other.exists() else path.resolve() == other.resolve()
+            ):
+                raise InputError(f"{option} {path}: that would overwrite {use}")
+        others += [(path, f"the file of {option}")] if path else []
 
 
 def check_format(header: Any, kind: str, newest: int) -> None:

@@ -11,6 +11,8 @@ KEYS = ("blue", "yellow", "red")
 """The species of a key, and of a door that needs it."""
 PLAIN, HARM, LOCK = "plain", "harm", "lock"
 """What else a pixel may show: any other surface, floor that hurts, and the mark of a key's colour by a door."""
+NUMBERS = ("health", "armor", "ammo", "weapon", "score", "rival_score", "held", "rival_held", "kills")
+"""What a HUD may show, besides counts of rounds."""
 OWNERS = ("ours", "theirs", "free")
 """The species of a domination point."""
 STRATEGIES = ("Hunt", "Ambush", "Camp", "Roam")

@@ -25,6 +25,10 @@ class Shown(NamedTuple):
     """Each is `kind` or `kind:species`, and the first is plain."""
     pixels: np.ndarray
     """Indices of the names."""
+    level: np.ndarray | None = None
+    """Marks floors and ceilings, where depth is too coarse to tell."""
+    bob: float = 0.0
+    """Metres by which the eye is above its usual height."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class Truth:
     verdicts: Sequence[Verdict] = ()
     find_shown: Callable[[], Shown] | None = field(default=None, repr=False, compare=False)
     """In a lesson that `train sight` can learn from."""
+    depth: np.ndarray | None = field(default=None, repr=False, compare=False)
+    """The frame's, if it was withheld."""
 
     @cached_property
     def objects(self) -> list[Object]:

@@ -1,13 +1,15 @@
 """One adapter a game. An installed package adds its own under the entry point group `framebot.games`."""
 
 import inspect
+from contextlib import ExitStack
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, cast
 
 from ..contract import Profile
 from ..contract.errors import InputError, blame, unknown
 from ..contract.game import Game
+from .colour import ColourAlone
 
 GROUP = "framebot.games"
 _OWN = {
@@ -58,8 +60,16 @@ def takes(name: str, option: str) -> bool:
     return option in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
 
 
-def make_game(name: str = "arena", **options: Any) -> Game:
+def make_game(name: str = "arena", depth: bool = True, **options: Any) -> Game:
     """Open a game. Every game takes `map`, `size` and `seconds`; its adapter may take more."""
     if strange := [option for option in options if not takes(name, option)]:
         raise InputError(f"{name} has no setting '{strange[0]}'")
-    return adapter(name)(**options)
+    return with_depth(adapter(name)(**options), depth)
+
+
+def with_depth(game: Game, depth: bool) -> Game:
+    with ExitStack() as failing:
+        failing.callback(game.close)
+        opened = game if depth else cast(Game, ColourAlone(game))
+        failing.pop_all()
+    return opened

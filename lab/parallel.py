@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self, TypeVar
 
 from ..contract import InputError
@@ -38,7 +38,9 @@ class Pool:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object = None, *_: object) -> None:
+        for worker in (getattr(self._executor, "_processes", None) or {}).values() if error else ():
+            worker.terminate()  # nobody is waiting for its job any more
         self._executor = None
         self._open.close()
 
@@ -63,13 +65,14 @@ class Pool:
                 self.__exit__()
                 pending = deque((job, self._submit(work, job) if _lost(future) else future) for job, future in pending)
         finally:
-            for _, future in pending:
+            for _, future in pending if self._scheduler else ():  # a local pool cancels its own as it closes
                 future.cancel()
 
     def _submit(self, work: Callable[[Job], Answer], job: Job) -> Future[Answer]:
         self._executor = self._executor or (self._connect(self._scheduler) if self._scheduler else self._spawn())
         try:
-            return self._executor.submit(work, job)
+            with _deaf():
+                return self._executor.submit(work, job)
         except BrokenProcessPool as error:
             future: Future[Answer] = Future()
             future.set_exception(error)
@@ -90,6 +93,18 @@ class Pool:
         except (OSError, ValueError) as error:
             raise InputError(f"--scheduler {address}: no Dask scheduler answers there") from error
         return client.get_executor(pure=False)
+
+
+@contextmanager
+def _deaf() -> Iterator[None]:
+    """Holds back Ctrl-C, and so for good from any worker that starts meanwhile."""
+    mask: Any = getattr(signal, "pthread_sigmask", None)
+    before = mask and mask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
 
 
 def _obey_parent() -> None:

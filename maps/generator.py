@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from functools import lru_cache
 
 from .layout import Cell, beside, gaps, join, leaves_way_round, place_rooms, steps_from
 from .level import CELL, MAX_SIDE, Level, MapError
@@ -16,6 +17,7 @@ FURNITURE = {"C": 5, "P": 5, "E": 6, "H": 4, "A": 2, "M": 4, "W": 1}
 """Counts, like `LOOPS`, are for the usual side and grow with the area."""
 
 
+@lru_cache(maxsize=2)
 def generate(seed: int, side: int = USUAL_SIDE) -> Level:
     """A square level with one spawn, one goal and three points. An even side is rounded down."""
     if not USUAL_SIDE <= side <= MAX_SIDE:

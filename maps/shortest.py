@@ -4,8 +4,8 @@ import heapq
 import math
 
 import numpy as np
-from numba import njit
 
+from ..contract.kernels import kernel
 from .level import CELL, COLOURS, KEY, LIFT, RISE, SWITCH, WALLS, Level, centre
 
 # Waypoints stand this far inside each corner of each open cell. A polyline through them is as
@@ -50,7 +50,7 @@ def _ground(level: Level, done: tuple[str, ...]) -> np.ndarray:
     return np.pad(np.stack([entry, level.floors]), ((0, 0), (1, 1), (1, 1)), constant_values=np.inf)
 
 
-@njit(cache=True)
+@kernel
 def _clear(ground: np.ndarray, ax: float, ay: float, bx: float, by: float) -> bool:
     steps = int(math.hypot(bx - ax, by - ay) / 0.1) + 1
     margin, entry, height = _INSET - 0.05, ground[0], ground[1, int(ay / CELL), int(ax / CELL)]
@@ -64,12 +64,12 @@ def _clear(ground: np.ndarray, ax: float, ay: float, bx: float, by: float) -> bo
     return True
 
 
-@njit(cache=True)
+@kernel
 def _metres(index: int) -> float:
     return index // 2 * CELL + (CELL - _INSET if index % 2 else _INSET)
 
 
-@njit(cache=True)
+@kernel
 def _search(ground: np.ndarray, x: float, y: float, goals: np.ndarray) -> float:
     solid = np.isinf(ground[0])
     goal_cells = np.zeros(solid.shape, np.bool_)

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import framebot
 from framebot import Controls
 from framebot.games.doom import engine, scenarios
 from framebot.games.doom.scenarios import OWN_RULES
+from framebot.vision.eye import Eye
 
 
 def family(leader):
@@ -174,3 +176,67 @@ def test_the_experiment_sets_scores_beside_others_and_owns_up_to_depth(cli):
     result = cli("experiment", "doom", "--map", "basic", "--episodes", 3, "--workers", 1)
     assert all(words in result.out for words in ("Sample Factory", "depth", "random"))
     assert json.loads(Path("results/doom.json").read_text())["scores"]["basic"]["low"] > 0
+
+
+def own_config(folder, *lines, buttons="MOVE_FORWARD"):
+    import vizdoom
+
+    shutil.copy(Path(vizdoom.scenarios_path, "defend_the_center.wad"), folder / "x.wad")
+    (folder / "my.cfg").write_text("\n".join([f"available_buttons = {{ {buttons} }}", *lines]))
+    return folder / "my.cfg"
+
+
+def test_the_paths_in_a_config_count_from_its_folder(tmp_path):
+    (folder := tmp_path / "my games").mkdir()
+    (folder / "own.ini").write_text(
+        settings := "[Doom.ConsoleVariables]\nr_drawplayersprites=false\n[GlobalSettings]\nGamma=3\n"
+    )
+    with framebot.make_game("doom", map=own_config(folder, "doom_scenario_path = x.wad")) as game:
+        plain = game.reset(0)
+    with framebot.make_game(
+        "doom", map=own_config(folder, "game_args = -file x.wad", "doom_config_path = own.ini")
+    ) as game:
+        frame = game.reset(0)
+    assert np.array_equal(frame.depth[:100], plain.depth[:100], equal_nan=True)
+    assert frame.color.mean() > plain.color.mean() + 10
+    assert (folder / "own.ini").read_text() == settings
+    with pytest.raises(framebot.InputError, match=r"y\.wad"):
+        framebot.make_game("doom", map=own_config(folder, "game_args = -file y.wad"))
+
+
+@pytest.mark.parametrize("run", [False, True])
+def test_delta_buttons_move_as_keys_do(tmp_path, run):
+    def place(buttons):
+        with framebot.make_game(
+            "doom", map=own_config(tmp_path, "doom_scenario_path = x.wad", buttons=buttons)
+        ) as game:
+            game.reset(0)
+            game.hold(Controls(forward=-1, strafe=1, run=run), 20)
+            return game.truth().pose
+
+    by_keys = place("MOVE_BACKWARD MOVE_LEFT SPEED")
+    assert place("MOVE_FORWARD_BACKWARD_DELTA MOVE_LEFT_RIGHT_DELTA SPEED") == pytest.approx(by_keys, abs=0.01)
+
+
+@pytest.mark.parametrize(("scenario", "controls"), [("basic", Controls()), ("health_gathering", Controls(turn=1))])
+def test_holding_past_the_end_counts_only_the_tics_played(scenario, controls):
+    with framebot.make_game("doom", map=scenario) as game:
+        frame = game.reset(0)
+        while not game.finished:
+            frame = game.step(controls)
+        game.reset(0)
+        assert game.hold(controls, 1000).time == frame.time
+
+
+@pytest.mark.parametrize("size", [(320, 240), (320, 256), (640, 360), (1280, 1024)])
+def test_the_camera_fits_every_shape_of_frame_with_depth_or_without(size):
+    with framebot.make_game("doom", map="defend_the_center", size=size) as game:
+        frame, eye, blind = game.reset(0), Eye(game.profile), Eye(game.profile)
+        depth, camera = eye.look(frame).range.depth, eye.camera
+        enemy = game.hold(Controls(turn=1), 12) and game.truth().objects[0]
+    blind.accept(framebot.Frame(frame.color, None, 0.0))
+    rows = np.arange(int(camera.horizon * 1.3), len(depth))
+    assert blind.camera == camera
+    assert np.mean(depth[rows, 5] * (rows - camera.horizon)) / camera.focal_down == pytest.approx(camera.eye, rel=0.025)
+    bearing = np.degrees(np.arctan((camera.middle + 0.5 - enemy.box.x - enemy.box.width / 2) / camera.focal))
+    assert bearing == pytest.approx(enemy.bearing, abs=0.7)

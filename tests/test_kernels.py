@@ -30,3 +30,10 @@ def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path):
     assert [answer(), answer()] == [["14", "0"], ["14", "1"]]
     write(tmp_path / "own", {"constants.py": "FACTOR = 6"})
     assert answer() == ["42", "0"]
+    for kind in ("nbi", "nbc"):
+        [cached] = tmp_path.glob(f"own/__pycache__/*.{kind}")
+        cached.write_bytes(b"")
+        assert [answer(), answer()] == [["42", "0"], ["42", "1"]]
+    cached.unlink()
+    cached.mkdir()
+    assert answer() == ["42", "0"]

@@ -1,6 +1,11 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from helpers import Match, rule
 from lupa.lua54 import LuaRuntime
+
+from framebot.agent.lua.script import Fault, Script
 
 HANGS = [
     "while true do end",
@@ -94,3 +99,47 @@ def test_pairs_has_a_fixed_order_and_lua_5_1_names_work(tmp_path):
         'local s = "" for k in pairs({ z = 1, b = 1, 7, m = 1 }) do s = s .. k end Log(s, unpack({ math.atan2(0, 1) }))'
     )
     assert Match(tmp_path, {"plans/a.lua": rule(body=body)}).run(1).reasons("log") == ["1bmz 0.0"]
+
+
+AS_IN_THE_MANUAL = [
+    'function string.twice(s) return s .. s end return ("a"):twice()',
+    "local t, n = { a = 1, b = 2, 3, 4 }, 0 for k in next, t do t[k] = nil; next(t); n = n + 1 end return n",
+    "local t, n = { 1, 2, 3 }, 0 for k in next, t do t[k] = nil; n = n + 1; for _=1,200 do next({}) end end return n",
+    "local t = { 1 } next(t) t[2] = 2 return next(t, next(t))",
+    'return ("abc"):find("%a", 4 / 2)',
+    'return ("abc"):match("()%a", "2"), ("abc"):gmatch("()", 4 / 2)(), (pcall(string.find, "a", "%a", 1.5))',
+    'return ("abc"):find("()%1")',
+    'return string.packsize("i4"), string.unpack("<i2z", string.pack("<i2z", -2, "x"))',
+    "local c = coroutine.create(coroutine.yield) coroutine.resume(c) return coroutine.close(c), coroutine.status(c)",
+    "return coroutine.isyieldable(), select(2, coroutine.running()), coroutine.status((coroutine.running()))",
+    "return coroutine.wrap(function() return coroutine.isyieldable(), (select(2, coroutine.running())) end)()",
+]
+
+
+@pytest.mark.parametrize("body", AS_IN_THE_MANUAL)
+def test_the_library_answers_as_lua_s_own_does(tmp_path, body):
+    say = f"local r = table.pack((function() {body} end)()) for i = 1, r.n do r[i] = tostring(r[i]) end"
+    own = LuaRuntime().execute(f"{say} return table.concat(r, ' ')")
+    match = Match(tmp_path, {"plans/a.lua": rule(body=f"{say} Log(table.concat(r, ' '))")}).run(1)
+    assert match.reasons("log") == [own]
+
+
+def test_a_rule_s_own_string_methods_never_run_for_the_host(tmp_path):
+    more = "for name in pairs(string) do string[name] = function() while true do end end end"
+    match = Match(tmp_path, {"plans/a.lua": rule(body='Log("said") error("meant")', more=more)}).run(2)
+    assert match.reasons("log")[0] == "said"
+    assert "meant" in match.reasons("error")[0]
+
+
+def test_the_work_of_other_threads_is_not_charged_to_a_rule():
+    def work():
+        while time.thread_time() < 0.3:
+            pass
+
+    def answer(*_):
+        with ThreadPoolExecutor() as threads:
+            threads.submit(work)
+
+    Script("a.lua", {}, 0, answer).load('for _ = 1, 3 do Query("Time") for _ = 1, 100 do end end')
+    with pytest.raises(Fault, match="too long"):
+        Script("a.lua", {}, 0, lambda *_: sum(range(10**6))).load('while true do Query("Time") end')

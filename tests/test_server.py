@@ -241,3 +241,28 @@ def test_a_client_that_loses_its_server_saves_its_brain(cli, tmp_path):
             SKILLS.pop("pull_the_plug", None)
     assert "was lost; the brain is saved" in said
     assert cli("brain", "b.npz", "--json").json["episodes"] == 1
+
+
+def test_a_client_that_stops_reading_loses_its_seat():
+    with serving(patience=0.5, clients=1) as server, raw(server, max_queue=1, close_timeout=0.1) as deaf:
+        for request in (HELLO, {"type": "open", "options": {"size": [1280, 720]}}, *[{"type": "reset"}] * 40):
+            deaf.send(json.dumps(request))
+        assert "lost" in server.told.get(timeout=60)
+        framebot.make_game(server.address).close()
+
+
+def test_a_client_sends_nothing_while_it_waits_for_a_slow_answer(monkeypatch):
+    from framebot.games.remote.visit import Visit
+
+    answer, heard = Visit.answer, []
+
+    def slowly(visit, request):
+        heard.append(request.type)
+        time.sleep(2 * (request.type == "reset"))
+        return answer(visit, request)
+
+    monkeypatch.setattr(Visit, "answer", slowly)
+    with serving(patience=0.4) as server, framebot.make_game(server.address) as game:
+        game.reset()
+        game.step(Controls())
+    assert heard[heard.index("reset") :].count("wait") < 10

@@ -28,17 +28,29 @@ OWNER_COLOURS = {"ours": ACCENT, "theirs": BAD, "free": INK}
 
 
 @lru_cache(maxsize=8)
-def _font(size: int) -> pygame.font.Font:
-    """DejaVu Sans, which matplotlib ships."""
+def _font(size: int, file: str | None = None) -> pygame.font.Font:
+    """By default DejaVu Sans, which matplotlib ships."""
     pygame.font.init()
     spec = importlib.util.find_spec("matplotlib")
     assert spec
-    return pygame.font.Font(Path(spec.origin or "").parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
+    return pygame.font.Font(file or Path(spec.origin or "").parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
 
 
 @lru_cache(maxsize=512)
 def lettering(text: str, size: int, colour: Colour) -> pygame.Surface:
-    return _font(size).render(text[:300], True, colour)
+    return _render(text[:300], size, colour)
+
+
+def _render(text: str, size: int, colour: Colour, width: int = 0) -> pygame.Surface:
+    file = None
+    if None in _font(size).metrics(text.replace("\n", " ")):
+        from ..lab.report.lettering import USUAL, font_with, legible  # slow to import
+
+        text = legible(text)
+        file = next(
+            (font.fname for c in text if not c.isascii() and (font := font_with(c)) and font.name != USUAL), None
+        )
+    return _font(size, file).render(text, True, colour, wraplength=width)
 
 
 def write(surface: pygame.Surface, text: str, size: int, colour: Colour, **place: tuple[float, float]) -> pygame.Rect:
@@ -49,7 +61,7 @@ def write(surface: pygame.Surface, text: str, size: int, colour: Colour, **place
 
 def paragraph(surface: pygame.Surface, text: str, size: int, colour: Colour, top: int) -> int:
     """Write wrapped text, and return where it ends."""
-    image = _font(size).render(text[:400], True, colour, wraplength=max(surface.get_width() - 16, 50))
+    image = _render(text[:400], size, colour, max(surface.get_width() - 16, 50))
     return surface.blit(image, (8, top)).bottom
 
 

@@ -47,7 +47,7 @@ class Dashboard(Watcher):
         if width < 200 or height < 150:
             return
         panels.draw_frame(panel(0, 0, middle, upper), frame, self.bot, size)
-        panels.draw_depth(panel(middle, 0, width - GAP, depth_height), frame, size)
+        panels.draw_depth(panel(middle, 0, width - GAP, depth_height), frame, self.bot, size)
         panels.draw_map(panel(middle, depth_height, width - GAP, upper), self.bot, size)
         panels.draw_mind(panel(0, upper, middle, height - bar), self.bot, self._history, size)
         corner = panel(middle, upper, width - GAP, height - bar)

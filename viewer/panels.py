@@ -56,10 +56,17 @@ def draw_frame(surface: pygame.Surface, frame: Frame, bot: Bot, size: int) -> No
     write(surface, text, size, INK, topleft=corner)
 
 
-def draw_depth(surface: pygame.Surface, frame: Frame, size: int) -> None:
-    nearness = np.clip(255 - 72 * np.log(np.maximum(frame.depth, 0.1) + 0.3), 0, 255)
+def draw_depth(surface: pygame.Surface, frame: Frame, bot: Bot, size: int) -> None:
+    depth, label = frame.depth, "depth"
+    if depth is None:
+        depth, label = np.full(frame.color.shape[:2], np.nan), "range, from colour"
+        if seen := bot.perception.sight:
+            depth[: len(seen.scenery.depth)] = seen.scenery.depth
+    nearness = np.clip(255 - 72 * np.log(np.maximum(depth, 0.1) + 0.3), 0, 255)
     image = cv2.applyColorMap(np.nan_to_num(nearness).astype(np.uint8), cv2.COLORMAP_MAGMA)[..., ::-1]
-    write(surface, "depth", size, BACKGROUND, topleft=picture(surface, image).move(8, 4).topleft)
+    corner = picture(surface, image).topleft
+    surface.fill(BACKGROUND, write(surface, f"  {label}  ", size, INK, topleft=corner))
+    write(surface, f"  {label}  ", size, INK, topleft=corner)
 
 
 def draw_map(surface: pygame.Surface, bot: Bot, size: int) -> None:

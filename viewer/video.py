@@ -9,12 +9,15 @@ import numpy as np
 from ..agent.bot import Bot
 from ..contract import Frame, InputError
 from ..contract.game import Game
+from ..contract.storage import replacing
 from ..lab.run.episode import Move
 from .canvas import pygame
 from .dashboard import SIZE, Dashboard
 
 CLOCKED_RATE = 12
 """Pictures a second of a game in real time, from which each one takes time."""
+BT709, LIMITED = 1, 1
+"""FFmpeg's numbers for the colours that players assume at this size, and for their range."""
 
 
 class Video(Dashboard):
@@ -22,6 +25,8 @@ class Video(Dashboard):
         super().__init__()
         if path.is_dir():
             raise InputError(f"{path}: is a folder; name the MP4 file to write")
+        if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".mp4", ".m4v", ".mov"):
+            raise InputError(f"--video {path}: that would overwrite a file that is not named as a video")
         self._path, self._surface, self._open = path, pygame.Surface(SIZE), ExitStack()
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
@@ -30,9 +35,10 @@ class Video(Dashboard):
         if number == 0:
             self._count = 0
             self._path.parent.mkdir(parents=True, exist_ok=True)
+            partial = self._open.enter_context(replacing(self._path))
             # An absolute path, so that FFmpeg never takes the name for a protocol.
             self._file = self._open.enter_context(
-                av.open(str(self._path.resolve()), "w", "mp4", {"movflags": "faststart"})
+                av.open(str(partial.absolute()), "w", "mp4", {"movflags": "faststart"})
             )
             self._stream = self._file.add_stream(
                 "libx264",
@@ -40,6 +46,9 @@ class Video(Dashboard):
                 {"preset": "veryfast"},
             )
             self._stream.width, self._stream.height, self._stream.pix_fmt = *SIZE, "yuv420p"
+            coding = self._stream.codec_context
+            coding.colorspace = coding.color_primaries = coding.color_trc = BT709
+            coding.color_range = LIMITED
             self._open.callback(lambda: self._file.mux(self._stream.encode(None)))
 
     def tick(self, frame: Frame, move: Move) -> None:
@@ -50,9 +59,13 @@ class Video(Dashboard):
         self._due, self._count = self._due + slots / CLOCKED_RATE, self._count + slots
         self.draw(self._surface, frame)
         rgb = np.frombuffer(pygame.image.tobytes(self._surface, "RGB"), np.uint8).reshape(SIZE[1], SIZE[0], 3)
-        picture = av.VideoFrame.from_ndarray(rgb, format="rgb24")
+        picture = av.VideoFrame.from_ndarray(rgb, format="rgb24").reformat(format="yuv420p", dst_colorspace="ITU709")
         picture.pts = self._count - 1
-        self._file.mux(self._stream.encode(picture))
+        try:
+            self._file.mux(self._stream.encode(picture))
+        except OSError as error:  # the file so far is of no use, and is dropped
+            self._open.__exit__(type(error), error, None)
+            raise
 
     def close(self) -> None:
         self._open.close()

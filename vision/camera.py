@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..contract import Profile
+from ..contract import Frame, Profile
 from ..contract.kernels import helper
 
 
@@ -21,17 +21,21 @@ class Camera(NamedTuple):
     fade: float
 
 
-def view_rows(profile: Profile, depth: np.ndarray) -> int:
+def view_rows(profile: Profile, frame: Frame) -> int:
     """How many rows lie above the status bar."""
-    height = len(depth)
-    if not profile.hud.bar:
+    (height, width), hud = frame.color.shape[:2], profile.hud
+    if not hud.bar:
         return height
-    return height - int(np.isfinite(depth[: height // 2 : -1]).any(axis=1).argmax())
+    if frame.depth is not None:
+        return height - int(np.isfinite(frame.depth[: height // 2 : -1]).any(axis=1).argmax())
+    shown = min(height, width * hud.reference[1] / hud.reference[0])
+    share = hud.bar_share or hud.bar / hud.reference[1]
+    return height - (hud.bar if hud.bar_share and width <= hud.reference[0] else math.ceil(share * shown - 1e-6))
 
 
 def camera_for(profile: Profile, height: int, width: int, rows: int) -> Camera:
     view = profile.view
-    focal = (height * view.fov_shape if view.fov_shape else width) / 2 / math.tan(math.radians(view.fov / 2))
+    focal = min(height * (view.fov_shape or math.inf), width) / 2 / math.tan(math.radians(view.fov / 2))
     centre = ((width - 1) / 2, (rows - 1) / 2)
     return Camera(focal, focal * view.stretch, *centre, view.eye_height, view.headroom, view.fade)
 

@@ -16,7 +16,8 @@ class Scenery(NamedTuple):
     depth: np.ndarray
     grain: float
     error: np.ndarray
-    """These three are a `Range`."""
+    guessed: bool
+    """These four are a `Range`."""
     owner: np.ndarray
     is_thing: np.ndarray
     camera: Camera
@@ -46,3 +47,5 @@ class Observation(NamedTuple):
     """How many a close look stands for; 0 for a glance, which is not mapped."""
     fogged: bool
     """Whether the fog of a teleport is right before the eye."""
+    stale: bool = False
+    """Whether the scenery is the last close look's, as in a glance without depth."""

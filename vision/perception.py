@@ -8,21 +8,23 @@ import numpy as np
 
 from ..contract import Controls, Frame, InputError, Profile
 from ..contract.errors import blame
-from ..contract.things import KEYS, Pose, wrap
+from ..contract.things import KEYS, NUMBERS, Pose, wrap
 from ..world.atlas import World
 from ..world.floors import Build
 from ..world.levels import KnownLevel
 from ..world.recognition import Recogniser
 from .camera import Camera
 from .detect.tracking import Tracker
+from .eye import checked_time
 from .mapping.burns import Burns
 from .mapping.fixtures import FixtureNotes
 from .mapping.journeys import Journeys
 from .mapping.sweep import Surveyor
 from .mapping.things import ThingNotes
-from .observation import Readout, Scenery
-from .percepts import CUSTOM, NUMBERS, Percepts
+from .observation import Observation, Readout, Scenery
+from .percepts import CUSTOM, Percepts
 from .pose.estimator import PoseEstimator
+from .pose.stride import Stride
 from .sensor import Sensor
 from .stopwatch import Stopwatch
 
@@ -34,15 +36,25 @@ class Perception:
     """Vision for one life. `levels` are those known from earlier visits, and the `parts` among them this one."""
 
     def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = (), parts: Sequence[KnownLevel] = ()) -> None:
-        self.profile, self._sensor, self._custom = profile, Sensor(profile), dict(CUSTOM)
-        self.world = world = World(Build.of(profile))
-        self.estimator, self._tracker = PoseEstimator(profile, world), Tracker(self._sensor.detector.classes)
+        self._custom, self.world = dict(CUSTOM), (world := World(Build.of(profile)))
+        self.estimator = PoseEstimator(profile, world)
+        self._open(profile)
         self.journeys, self._surveyor = Journeys(world, self.estimator), Surveyor(profile, world)
         self.things, self._fixtures = ThingNotes(profile, world), FixtureNotes(world)
         self.recogniser, self._burns = Recogniser(levels, parts, world), Burns(profile, world)
         self.tile = world.tiles.visit(0, 0, 0.0)
         self._scenery: Scenery | None = None
         self._harm_seen_at, self.since_harm_seen = -math.inf, math.inf
+
+    def _open(self, profile: Profile) -> None:
+        self.profile, self._sensor = profile, Sensor(profile)
+        self._tracker = Tracker(self._sensor.detector.classes)
+        self.estimator.stride = None if profile.depth else Stride(profile)
+
+    @property
+    def sight(self) -> Observation | None:
+        """The latest that has a range."""
+        return self._sensor.last
 
     @property
     def camera(self) -> Camera:
@@ -76,8 +88,10 @@ class Perception:
 
     def see(self, frame: Frame, controls: Controls | None = None) -> Percepts:
         """`controls` are those sent since the last frame seen, if they are known."""
-        watch, world, estimator = Stopwatch(), self.world, self.estimator
-        seen = self._sensor.observe(frame, watch)
+        frame, watch, world, estimator = checked_time(frame), Stopwatch(), self.world, self.estimator
+        if frame.depth is None and self.profile.depth:
+            self._open(self.profile.without_depth())
+        seen = self._sensor.observe(frame, watch, lambda: estimator.bob_at(frame.time, controls))
         world.frame, readings, self._scenery = world.frame + 1, self._from_hud(seen.hud), seen.scenery
         world.era, world.keys = world.era + bool(readings["keys"] - world.keys), readings["keys"]
         if (harm := seen.surfaces.harm).size and np.count_nonzero(harm) > HARM_SHARE * harm.size:

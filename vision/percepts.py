@@ -46,7 +46,5 @@ class Percepts:
     """Its counts of each kind of ammunition."""
 
 
-NUMBERS = ("health", "armor", "ammo", "weapon", "score", "rival_score", "held", "rival_held", "kills")
-
 CUSTOM: dict[str, Callable[[Frame, Percepts], Any]] = {}
 """Users' perceptions by name. A `Perception` runs those that are here when it is made."""

@@ -2,10 +2,11 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
-from ..contract import Frame, Profile
+from ..contract import Frame, InputError, Profile
 from ..contract.kernels import kernel
 from .detect.candidates import AREA
 from .detect.cascade import Cascade
@@ -15,10 +16,13 @@ from .detect.network import Network
 from .eye import Eye
 from .hud.layout import digit_model
 from .observation import Observation, Readout, Scenery
+from .range.guessing import guess_sight
 from .stopwatch import Stopwatch
 
 LOOK_SECONDS, LOOK_METRES = 0.08, 0.6
 """Between two close looks pass at least so many seconds, and the time that so many metres take at top speed."""
+GUESS_SECONDS = 0.05
+"""Without depth a glance tells nothing, so close looks come sooner."""
 LOOKS_FOR_SURFACES = 2
 """Doors stay where they are, so a network that only seeks the like runs on one close look in so many."""
 FOG_METRES, FOG_SHARE = 1.3, 0.17
@@ -31,6 +35,8 @@ class Sensor:
     def __init__(self, profile: Profile) -> None:
         self._profile, self.eye, self._digits = profile, Eye(profile), digit_model(profile).load(profile.digits)
         self._network = Network.load(profile.sight) if profile.sight else None
+        if self._network and self._network.guesses == profile.depth:
+            raise InputError(f"{profile.sight}: this sight model is for frames with{'out' * profile.depth} depth")
         self.surfaces = SurfaceReader(self._network.classes if self._network else ())
         self.detector: Detector = Cascade.load(profile.detector, profile.view)
         self._blacks: deque[int] = deque(maxlen=90)
@@ -38,6 +44,7 @@ class Sensor:
         self._period = max(LOOK_SECONDS, LOOK_METRES / profile.motion.top_speed)
         self._looked = (-math.inf, np.zeros(0, np.float32))
         """The time and a sample of the depths."""
+        self.last: Observation | None = None
 
     def read(self, frame: Frame) -> Readout:
         """The HUD alone. A flash may drown a lamp, so none goes out during one."""
@@ -47,14 +54,21 @@ class Sensor:
         self._lamps = hud.lit(color) | (self._lamps if flashing else frozenset())
         return Readout(hud.read(color, self._digits), self._lamps, flashing, hud.areas)
 
-    def observe(self, frame: Frame, watch: Stopwatch) -> Observation:
-        readout = self.read(frame)
+    def observe(self, frame: Frame, watch: Stopwatch, bob: Callable[[], float] = float) -> Observation:
+        """`bob` tells by how many metres the eye should be above its usual height."""
+        readout, time, self._glances = self.read(frame), float(frame.time), self._glances + 1
         watch.lap("hud")
-        sight, surfaces, view = self.eye.look(frame), Surfaces(), self._profile.view
-        frames, things = self._look_due(frame.time, sight.range.depth), None
+        surfaces, things, view = Surfaces(), None, self._profile.view
+        if not (self._network and self._network.guesses):
+            frames = self._look_due(time, (sight := self.eye.look(frame)).range.depth)
+        elif self.last and 0 < time - self.last.time < GUESS_SECONDS:
+            return Observation(time, self.last.scenery, None, surfaces, readout, 0, False, stale=True)
+        else:
+            sight = guess_sight(self._network, self.eye.view(frame), self.eye.camera, bob())
+            frames, self._glances = self._glances, 0
         watch.lap("range")
         if frames and self._network and (self._looks % LOOKS_FOR_SURFACES == 0 or view.outlined):
-            reading = self._network.read(sight.color, sight.range.depth, sight.camera)
+            reading = sight.reading or self._network.read(sight.color, sight.range.depth, sight.camera)
             sight = sight._replace(reading=reading)
             surfaces = self.surfaces.read(reading, sight.range.depth, sight.camera)
         elif frames and view.hazards and not self._network:
@@ -69,7 +83,8 @@ class Sensor:
         else:
             owner, is_thing = np.zeros(sight.range.depth.shape, np.uint16), np.zeros(1, np.bool_)
         scenery = Scenery(sight.color, *sight.range, owner, is_thing, sight.camera)
-        return Observation(float(frame.time), scenery, things, surfaces, readout, frames, self._fogged(things))
+        self.last = Observation(time, scenery, things, surfaces, readout, frames, self._fogged(things))
+        return self.last
 
     def _fogged(self, things: Detections | None) -> bool:
         if not (things and self._crowded and self._profile.view.fog):
@@ -81,7 +96,6 @@ class Sensor:
     def _look_due(self, time: float, depth: np.ndarray) -> int:
         """How many frames a close look would stand for, or 0 if a glance will do."""
         (then, before), sample = self._looked, depth[::16, ::16].copy()
-        self._glances += 1
         soon = 0 < time - then < self._period and not self._crowded and sample.shape == before.shape
         if soon and _changed(sample, before) < CHANGED:
             return 0

@@ -1,12 +1,16 @@
 """What a bot has learned by playing, and its file."""
 
 import copy
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import filelock
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt
 
+from ...contract import InputError
 from ...contract.storage import read_archive, write_archive
 from ...world.levels import KnownLevel
 from ...world.packing import LevelHeader, pack_levels, unpack_levels
@@ -73,3 +77,18 @@ class Brain:
             header["diagram"] = {"nodes": nodes, "cases": diagram.cases, "origin": diagram.origin}
             arrays |= {f"diagram.{n}": node.table for n, node in enumerate(diagram.nodes.values())}
         write_archive(Path(path), "brain", FORMAT, header, arrays)
+
+
+@contextmanager
+def claim(brain: Path | None) -> Iterator[None]:
+    """Refuse a brain that another run is writing. The lock dies with its process, however that ends."""
+    with ExitStack() as stack:
+        if brain:
+            path = brain.resolve()
+            if not path.parent.is_dir():
+                raise InputError(f"{brain}: the folder {brain.parent} does not exist")
+            try:
+                stack.enter_context(filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0))
+            except filelock.Timeout as error:
+                raise InputError(f"{brain}: another run is using this brain") from error
+        yield

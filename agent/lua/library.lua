@@ -5,7 +5,7 @@ local make_patterns, make_order = ...
 
 local function pick(source, names)
   local chosen = {}
-  for name in names:gmatch("%S+") do chosen[name] = source[name] end
+  for name in string.gmatch(names, "%S+") do chosen[name] = source[name] end
   return chosen
 end
 
@@ -33,7 +33,7 @@ return function(guard)
       copy = { __metatable = meta }
       for key, value in next, meta do
         if refused[key] then error("metatables with " .. key .. " are not allowed in rules", 0) end
-        if type(key) == "string" and key:sub(1, 2) == "__" then copy[key] = value end
+        if type(key) == "string" and string.sub(key, 1, 2) == "__" then copy[key] = value end
       end
     end
     return debug.setmetatable(object, copy)
@@ -50,7 +50,24 @@ return function(guard)
     return tostring(value)
   end
 
-  env.coroutine = pick(coroutine, "status")
+  -- The host's own threads are never handed out. One that has finished stands for them.
+  local main = coroutine.create(function() end)
+  coroutine.resume(main)
+  env.coroutine = {}
+  function env.coroutine.status(thread)
+    return thread == main and (guard.in_coroutine() and "normal" or "running") or coroutine.status(thread)
+  end
+  function env.coroutine.running()
+    if guard.in_coroutine() then return coroutine.running() end
+    return main, true
+  end
+  function env.coroutine.isyieldable(thread)
+    return (thread or env.coroutine.running()) ~= main and coroutine.isyieldable(thread or coroutine.running())
+  end
+  function env.coroutine.close(thread)
+    if thread == main then error("cannot close a running coroutine", 0) end
+    return passed(coroutine.close(thread))
+  end
   env.coroutine.create, env.coroutine.yield = guard.thread, guard.yield
   function env.coroutine.resume(...) return passed(coroutine.resume(...)) end
   function env.coroutine.wrap(body)
@@ -104,7 +121,7 @@ return function(guard)
   end
 
   local text = make_patterns(charge)
-  for name, native in next, pick(string, "byte char len lower reverse sub upper") do text[name] = native end
+  for name, native in next, pick(string, "byte char len lower pack packsize reverse sub unpack upper") do text[name] = native end
   function text.rep(piece, count, separator)
     span(0, count / 16)
     return string.rep(piece, count, separator)
@@ -118,9 +135,7 @@ return function(guard)
     end
     return string.format(form, table.unpack(values, 1, values.n))
   end
-  getmetatable("").__index = text
-  env.string = {}
-  for name, replacement in next, text do env.string[name] = replacement end
+  env.string, getmetatable("").__index = text, text
   env.utf8 = pick(utf8, "char charpattern codepoint codes len offset")
   return env
 end

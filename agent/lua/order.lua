@@ -64,20 +64,40 @@ return function(charge)
     end, object, nil
   end
 
-  -- For tables being walked: the key after each key. Two generations, so that old walks are let go.
-  local walks, older, started, FIRST = {}, {}, 0, {}
+  local FIRST, LAST = {}, {}
+
+  local function covers(after, object)
+    for key in next, object do
+      if after[key] == nil then return false end
+    end
+    return true
+  end
+
+  -- The key after each key. One that has been cleared since the walk was let go is put back among them.
+  local function chain_of(object, cleared)
+    local after, previous, all = {}, FIRST, object
+    if cleared ~= nil and rawget(object, cleared) == nil then
+      all = { [cleared] = true }
+      for key, item in next, object do all[key] = item end
+    end
+    for _, following in ipairs(keys_of(all)) do after[previous], previous = following, following end
+    after[previous] = LAST
+    return after
+  end
+
+  -- For tables being walked, their chains. Two generations, so that old walks are let go.
+  local walks, older, started = {}, {}, 0
   local function fixed_next(object, key)
+    if type(object) ~= "table" then error("next needs a table, not " .. type(object), 0) end
     local after = walks[object] or older[object]
-    if key == nil or not after then
-      after, started = {}, started + 1
+    if not after or (key == nil and not covers(after, object)) or (key ~= nil and after[key] == nil) then
+      after, started = chain_of(object, key), started + 1
       if started % 64 == 0 then walks, older = {}, walks end
-      local previous = FIRST
-      for _, following in ipairs(keys_of(object)) do after[previous], previous = following, following end
     end
     walks[object] = after
     if key == nil then key = FIRST end
-    repeat key = after[key] until key == nil or rawget(object, key) ~= nil
-    if key == nil then return nil end
+    repeat key = after[key] until key == LAST or rawget(object, key) ~= nil
+    if key == LAST then return nil end
     return key, rawget(object, key)
   end
 

@@ -66,7 +66,7 @@ return function(charge)
       return nil
     elseif item.again then
       local earlier = values[item.again] or error("invalid capture index in pattern", 0)
-      if sub(text, at, at + #earlier - 1) ~= earlier then return nil end
+      if type(earlier) == "number" or sub(text, at, at + #earlier - 1) ~= earlier then return nil end
       at = at + #earlier
     elseif item.opens then
       starts[item.opens] = at
@@ -97,7 +97,7 @@ return function(charge)
   end
 
   local function start_of(text, init)
-    init = init or 1
+    init = math.tointeger(tonumber(init or 1)) or error("a position in a string must be a whole number", 0)
     return math.max(init < 0 and #text + init + 1 or init, 1)
   end
 
@@ -136,6 +136,7 @@ return function(charge)
     text = as_text(text)
     local search, anchored = searcher(text, as_text(pattern), true)
     local pieces, from, last, done = {}, 1, nil, 0
+    most = most and (math.tointeger(tonumber(most)) or error("a count of replacements must be a whole number", 0))
     while done < (most or math.huge) and not (anchored and done > 0) do
       local at, stop, values = search(from, last)
       if not at then break end

@@ -1,17 +1,18 @@
 -- Runs one rule file under budgets. The host calls only the functions returned at the bottom,
 -- and only plain values cross in either direction.
 
-local bridge, api_names, limits, make_library = ...
+local bridge, thread_time, api_names, limits, make_library = ...
 
 local create, resume, status, yield, running =
   coroutine.create, coroutine.resume, coroutine.status, coroutine.yield, coroutine.running
 local sethook, getinfo, clock = debug.sethook, debug.getinfo, os.clock
+local sub = string.sub -- the methods of strings are the rule's to change
 local STRIDE = 40 -- instructions between checks; one instruction on a huge string can take milliseconds
 local TOO_LONG = "ran too long: over its budget of " .. limits.instructions .. " instructions or "
   .. limits.seconds .. " s in one tick"
 local TOO_BIG = "out of memory: over its budget of " .. limits.kilobytes // 1024 .. " MB"
 
-local left, deadline, excused, blown, current = 0, 0, false, nil, nil
+local left, deadline, look_at, excused, blown, current = 0, 0, 0, false, nil, nil
 local guard = {}
 
 local function blow(cause)
@@ -21,9 +22,12 @@ end
 
 local function hook()
   left = left - STRIDE
+  if blown or left < 0 then blow(TOO_LONG) end
+  if clock() < look_at then return end -- this clock is cheap, but counts the time of all threads
   -- The host may stop to collect its garbage, and one pause of any length is not held against the rule.
-  if not excused and clock() > deadline then excused, deadline = true, clock() + 0.15 end
-  if blown or left < 0 or clock() > deadline then blow(TOO_LONG) end
+  if not excused and thread_time() > deadline then excused, deadline = true, thread_time() + 0.15 end
+  if thread_time() > deadline then blow(TOO_LONG) end
+  look_at = clock() + deadline - thread_time()
 end
 
 -- For work done in C, which the hook cannot see.
@@ -65,7 +69,7 @@ local function plain(value, depth)
   elseif kind == "function" or kind == "thread" then
     error("a " .. kind .. " cannot be an argument", 0)
   end
-  return kind == "string" and value:sub(1, 500) or value
+  return kind == "string" and sub(value, 1, 500) or value
 end
 
 local function answered(ok, ...)
@@ -80,6 +84,13 @@ function guard.ask(name, ...)
   guard.charge(100)
   if not memory_left() then blow(TOO_BIG) end
   return answered(bridge(name, table.unpack(args, 1, args.n)))
+end
+
+function guard.in_coroutine() return running() ~= current end
+
+function guard.yield(...)
+  if running() == current then error("coroutine.yield outside a coroutine; use Await to wait", 0) end
+  return yield(...)
 end
 
 local env = make_library(guard)
@@ -98,15 +109,15 @@ end
 
 function env.Log(...)
   local words = table.pack(...)
-  for i = 1, words.n do words[i] = env.tostring(words[i]):sub(1, 500) end
+  for i = 1, words.n do words[i] = sub(env.tostring(words[i]), 1, 500) end
   guard.ask("Log", table.concat(words, " ", 1, math.min(words.n, 50)))
 end
 env.print = env.Log
 
 function env.require(name)
-  name = type(name) == "string" and name:gsub("^lib[./]", ""):gsub("%.", "/"):lower() or ""
+  name = type(name) == "string" and string.lower((string.gsub(string.gsub(name, "^lib[./]", ""), "%.", "/"))) or ""
   if loaded[name] == nil then
-    local module = library[name] or error("no lib/" .. name:sub(1, 100) .. ".lua in this rule set", 0)
+    local module = library[name] or error("no lib/" .. sub(name, 1, 100) .. ".lua in this rule set", 0)
     if module.loading then error("lib/" .. name .. ".lua requires itself", 0) end
     module.loading = true
     local result = assert(load(module.source, "@" .. module.path, "t", env))()
@@ -115,19 +126,14 @@ function env.require(name)
   return loaded[name]
 end
 
-function guard.yield(...)
-  if running() == current then error("coroutine.yield outside a coroutine; use Await to wait", 0) end
-  return yield(...)
-end
-
 local function failure(thread, cause)
   if type(cause) ~= "string" then cause = "raised a " .. type(cause) .. " as an error" end
   for level = 0, 250 do
     local frame = getinfo(thread, level, "Sl")
     if not frame then break end
-    if frame.source:sub(1, 1) == "@" then return "error", cause:sub(1, 400), frame.source:sub(2), frame.currentline end
+    if sub(frame.source, 1, 1) == "@" then return "error", sub(cause, 1, 400), sub(frame.source, 2), frame.currentline end
   end
-  return "error", cause:sub(1, 400)
+  return "error", sub(cause, 1, 400)
 end
 
 -- Let go when a rule has filled the state to the brim, so that there is room to say where.
@@ -142,13 +148,14 @@ local function run(thread, ...)
   if status(thread) == "suspended" then return "waiting" end
   local kind = type(result)
   if kind == "table" or kind == "function" or kind == "thread" then return "done", true, kind end
-  return "done", kind == "string" and result:sub(1, 200) or result, kind
+  return "done", kind == "string" and sub(result, 1, 200) or result, kind
 end
 
 local host, rule_thread = {}, nil
 
 function host.refill()
-  left, deadline, excused = limits.instructions, clock() + limits.seconds, false
+  left, excused = limits.instructions, false
+  deadline, look_at = thread_time() + limits.seconds, clock() + limits.seconds
 end
 
 function host.provide(name, path, source) library[name] = { path = path, source = source } end
@@ -180,7 +187,7 @@ function host.peek(...)
   if kind == "function" then return kind, getinfo(value, "S").linedefined end
   if kind == "table" then return kind, rawlen(value) end
   if kind == "thread" then return kind, nil end
-  return kind, kind == "string" and value:sub(1, 4001) or value
+  return kind, kind == "string" and sub(value, 1, 4001) or value
 end
 
 function host.set(name, value) rawset(env, name, value) end

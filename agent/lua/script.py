@@ -1,6 +1,7 @@
 """One Lua file in a Lua state of its own."""
 
 import re
+import time
 import zlib
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -12,7 +13,7 @@ from lupa.lua54 import LuaMemoryError, LuaRuntime, lua_type
 
 INSTRUCTIONS = 2_000_000
 SECONDS = 0.25
-"""Of processor time: a backstop for single instructions on huge strings."""
+"""Of its thread's processor time: a backstop for single instructions on huge strings."""
 MEGABYTES = 8
 MAX_ANSWER_VALUES = 4000
 HOST_CALLS = ("DoAction", "Query", "QueryPast", "Seen", "Recall", "Mates", "Role", "Claim", "GetNeighbourInfo")
@@ -69,7 +70,8 @@ class Script:
         )
         lua.globals()[b"math"][b"randomseed"](seed % 2**63, zlib.crc32(path.encode()))
         limits = {"instructions": INSTRUCTIONS, "seconds": SECONDS, "kilobytes": MEGABYTES << 10}
-        host = sandbox(self._bridge, self._to_lua(HOST_CALLS), self._to_lua(limits), library(patterns(), order()))
+        given = (self._bridge, time.thread_time, self._to_lua(HOST_CALLS), self._to_lua(limits))
+        host = sandbox(*given, library(patterns(), order()))
         self._host = {name.decode(): partial(_enter, path, function) for name, function in host.items()}
         for name, text in libraries.items():
             self._host["provide"](name[len("lib/") : -len(".lua")].lower().encode(), name.encode(), text.encode())

@@ -16,6 +16,11 @@ STRIKES = 3
 """Errors in a row before a rule is set aside."""
 
 
+def _unlikeness(rule: Rule) -> tuple[bool, int]:
+    """Of two files with one rulename, the copy is not named for its rule, or has the longer name."""
+    return (stem := PurePosixPath(rule.path).stem).lower() != rule.name.lower(), len(stem)
+
+
 class Rulebook:
     def __init__(self, journal: Journal, knowledge: KnowledgeBase, seed: int) -> None:
         self._journal, self._knowledge, self._seed = journal, knowledge, seed
@@ -135,7 +140,12 @@ class Rulebook:
             if twin := next(
                 (other for other in self.rules.values() if other.name == rule.name and other.path != path), None
             ):
-                raise rule.fault("rulename", f"duplicate rulename '{rule.name}': {twin.path} has it too")
+                original, copy = sorted((twin, rule), key=_unlikeness)
+                fault = copy.fault("rulename", f"duplicate rulename '{rule.name}': {original.path} has it too")
+                if copy is rule:
+                    raise fault
+                self._refuse(twin.path, fault)
+                del self.rules[twin.path]
             if rule.role == SUBGOAL and rule.name in SKILLS:
                 raise rule.fault("rulename", f"a sub-goal cannot be named '{rule.name}': that is an action")
             self.rules[path] = rule

@@ -3,7 +3,11 @@
 import hashlib
 import json
 import os
+import re
 import time
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -21,6 +25,9 @@ Files = dict[str, str]
 """Text by path within the set, such as `plans/Walker.lua`."""
 UNREADABLE = "\0"
 """Stands before the cause, in place of the text of a file that cannot be read."""
+STRAY = UNREADABLE + "not loaded: "
+"""Stands before the advice for a file that was meant as a rule, but has not a rule's name or place."""
+_MISNAMED = re.compile(r"([^.#~].*?)(\.lua)?(\.(txt|text|rtf|docx?|odt|lu|luac|lau))?\s*", re.IGNORECASE)
 
 
 class Source(Protocol):
@@ -71,7 +78,7 @@ class Folder:
     def __init__(self, rules: str | Path) -> None:
         self.path = find(rules).resolve()
         self.files: Files = {}
-        self._stamps: dict[str, tuple[str, int, int, int]] = {}
+        self._stamps: object = None
         self._ticks, self._polled = 0, time.monotonic()
         self._read()
 
@@ -86,25 +93,26 @@ class Folder:
             return False
 
     def _read(self) -> bool:
-        stamps = {}
+        stamps, strays = {}, dict[str, str]()
         for top in os.scandir(self.path):
             if top.name.lower() in (SITUATIONS, SETTINGS, COMMON):
                 entries = {top.name.lower(): top}
             elif top.name.lower() in FOLDERS and top.is_dir():
                 entries = {f"{top.name.lower()}/{e.name}": e for e in os.scandir(top.path) if _is_rule_file(e.name)}
             else:
-                continue
+                entries = {}
+            strays |= dict(_strays(top))
             for name, entry in entries.items():
                 if entry.is_file():
                     status = entry.stat()
                     stamps[name] = (entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-        if stamps == self._stamps:
+        if (stamps, strays) == self._stamps:
             return False
         if len(stamps) > MAX_FILES:
             raise InputError(f"{self.path}: a rule set has at most {MAX_FILES} files")
         files = {name: read_text(Path(stamps[name][0])) for name in sorted(stamps)}
-        files = dict(sorted((_common(files.pop(COMMON, "")) | files).items()))
-        changed, self.files, self._stamps = files != self.files, files, stamps
+        files = dict(sorted((_common(files.pop(COMMON, "")) | files | strays).items()))
+        changed, self.files, self._stamps = files != self.files, files, (stamps, strays)
         return changed
 
 
@@ -130,3 +138,28 @@ def _common(listing: str) -> Files:
 def _is_rule_file(name: str) -> bool:
     """Editors' backups and locks end otherwise (`x.lua~`, `x.lua.bak`) or begin oddly (`.#x.lua`, `._x.lua`)."""
     return name.lower().endswith(".lua") and not name.startswith((".", "#", "~")) and name.isprintable()
+
+
+def _strays(top: os.DirEntry) -> Iterator[tuple[str, str]]:
+    """In or of one entry of a set's folder."""
+    name = top.name.lower()
+    if not top.is_dir():
+        if name not in (SITUATIONS, SETTINGS) and not name.endswith(".d.lua") and _meant_as_rule(top):
+            own = next((known for known in (SITUATIONS, SETTINGS) if name.startswith(known[:-4])), None)
+            yield top.name, STRAY + (f"name it {own}" if own else "a rule is a .lua file in plans/, reflexes/ or team/")
+    elif name in FOLDERS:
+        for entry in islice(os.scandir(top.path), MAX_FILES):
+            if entry.is_dir() and entry.name[0] not in "._" and any(map(_meant_as_rule, os.scandir(entry.path))):
+                yield f"{name}/{entry.name}", f"{STRAY}move its files up into {name}/, or begin its name with _"
+            elif not _is_rule_file(entry.name) and _meant_as_rule(entry):
+                yield f"{name}/{entry.name}", STRAY + "its name must end in .lua"
+    elif close := get_close_matches(name, FOLDERS, 1, 0.8):
+        yield top.name, f"{STRAY}name the folder {close[0]}"
+
+
+def _meant_as_rule(entry: os.DirEntry) -> bool:
+    if not (entry.is_file() and entry.name.isprintable() and (parts := _MISNAMED.fullmatch(entry.name))):
+        return False
+    return bool(parts[2]) or (
+        "." not in parts[1] and bool(re.search(r"^\s*rulename\s*=", read_text(Path(entry)), re.M))
+    )

@@ -59,9 +59,11 @@ class Body:
         return self.knowledge.world.spot
 
     def locate(self, target: Any) -> Point | None:
-        """The place of an object, a `{x=, y=}`, a tile id, or the nearest remembered thing of a kind."""
+        """The place of an object, a `{x=, y=}`, a tile id, or the nearest known thing of a kind."""
         if isinstance(target, str):
-            target = next(iter(self.knowledge.mental.recall(target)), None)
+            known = self.knowledge.mental.recall(target)[:1]  # what has only just come into view is not among them
+            fresh = self.knowledge.world.seen(target)[:1] if target == "enemy" or not known else []
+            target = min(known + fresh, key=lambda thing: thing["distance"], default=None)
         if target is None:
             return None
         if isinstance(target, dict) and all(isinstance(target.get(axis), int | float) for axis in "xy"):

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 from ...contract import Controls, Frame
 from . import tuning
-from .game import DEFAULT_MAP, Arena
+from .game import Arena
 
 FAR = 2000.0
 TURNS = (0.0, 1.0, -1.0, 0.25, -0.25)
@@ -20,14 +20,16 @@ class ArenaEnv(gymnasium.Env):
 
     metadata: ClassVar = {"render_modes": ["rgb_array"], "render_fps": tuning.TICK_RATE}  # type: ignore[misc]
 
-    def __init__(self, map: str = DEFAULT_MAP, render_mode: str | None = None, **options: Any) -> None:
-        self.render_mode, self._maps, self._options = render_mode, Arena.expand(map), options
-        self._map, self._game = self._maps[0], Arena(self._maps[0], **options)
-        self._frame, self._score = self._game.frame(), 0.0
-        shape = self._frame.depth.shape
-        self.observation_space = spaces.Dict(
-            color=spaces.Box(0, 255, (*shape, 3), np.uint8), depth=spaces.Box(0, FAR, shape, np.float32)
-        )
+    def __init__(self, map: str | None = None, render_mode: str | None = None, **options: Any) -> None:
+        self._maps = Arena.expand(str(map or Arena.map_for(options.get("mode", "goal"))))
+        self.render_mode, self._options, self._depth = render_mode, options, options.pop("depth", True)
+        # OpenGL waits for the first reset: a vector of environments makes one to look at, and then forks.
+        later = options.get("renderer") == "opengl"
+        self._game = Arena(self._maps[0], **options | ({"renderer": "raycast"} if later else {}))
+        self._map, self._frame, self._score = None if later else self._maps[0], self._game.frame(), 0.0
+        shape = self._frame.color.shape
+        seen = {"color": spaces.Box(0, 255, shape, np.uint8), "depth": spaces.Box(0, FAR, shape[:2], np.float32)}
+        self.observation_space = spaces.Dict({name: seen[name] for name in self._observe(self._frame)})
         self.action_space = spaces.MultiDiscrete(
             [len(AXIS), len(AXIS), len(TURNS), 2, len(self._game.profile.weapons) + 1]
         )
@@ -37,8 +39,9 @@ class ArenaEnv(gymnasium.Env):
         if (name := self._maps[self.np_random.integers(len(self._maps))]) != self._map:
             self._game.close()
             self._map, self._game = name, Arena(name, **self._options)
-        self._score = 0.0
-        return self._observe(self._game.reset(int(self.np_random.integers(2**31)) if seed is None else seed)), {}
+        frame = self._game.reset(int(self.np_random.integers(2**31)) if seed is None else seed)
+        self._score = self._game.truth().score
+        return self._observe(frame), {}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         forward, strafe, turn, fire, slot = map(int, action)
@@ -58,4 +61,6 @@ class ArenaEnv(gymnasium.Env):
 
     def _observe(self, frame: Frame) -> dict[str, np.ndarray]:
         self._frame = frame
+        if frame.depth is None or not self._depth:
+            return {"color": frame.color}
         return {"color": frame.color, "depth": np.nan_to_num(frame.depth, nan=0.0).clip(0, FAR)}

@@ -62,7 +62,7 @@ def _sides(mode: tuning.Mode, players: int, opponents: int, teams: Sequence[int]
 class Arena(Game):
     version = "1"
     profile_file, default_map, bench_maps = "arena", DEFAULT_MAP, "gen:7000..7009"
-    lesson_counts: ClassVar = {"digits": 120, "detector": 1600, "sight": 400}
+    lesson_counts: ClassVar = {"digits": 120, "detector": 1600, "sight": 300}
 
     @classmethod
     def map_for(cls, mode: str) -> str:

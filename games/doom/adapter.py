@@ -18,7 +18,7 @@ class Doom(Scenario):
     bench_maps = "defend_the_center,defend_the_line,deadly_corridor,my_way_home,health_gathering_supreme,deathmatch"
     held_out_maps = ",".join(HELD_OUT)
     bench_seconds = 40
-    lesson_counts: ClassVar = {"digits": 40, "detector": 150, "sight": 600}
+    lesson_counts: ClassVar = {"digits": 40, "detector": 150, "sight": 520}
 
     def __new__(
         cls,

@@ -13,13 +13,14 @@ import weakref
 from pathlib import Path
 from typing import Any
 
+from ...contract.errors import GameLost
 from . import host
 
 PATIENCE = 30.0
 """Seconds. The engine never answers when told to load a level that is not there."""
 
 
-class EngineError(OSError):
+class EngineError(GameLost):
     """The engine refused a call, or died."""
 
 

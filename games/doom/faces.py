@@ -23,7 +23,9 @@ LOOKS = {
 """Textures that say what they are."""
 HARMFUL = (4, 5, 7, 11, 16)
 _PUSHED_DOORS, _LIFTS, _TELEPORTS = (1, 26, 27, 28, 31, 32, 33, 34, 117, 118), (21, 62, 122, 123), (39, 97)
-_NO_SIDE, _PAD_SIDE, _SLACK = 0xFFFF, 130, 7.0
+_NO_SIDE, _PAD_SIDE, _SLACK, _FLAT = 0xFFFF, 130, 7.0, 1
+_EYE, _MOST_BOB = 41, 12
+"""Map units. The engine's figures are farther off after a warp, on stairs and in death, which a bot cannot know."""
 Eye = tuple[float, float, float, float, float, float]
 """Place, height and yaw, in map units and radians; and the focal length across and down."""
 
@@ -63,7 +65,8 @@ class Faces:
                 table[value] = len(names)
                 names.append(":".join(filter(None, identify(name, category))))
         things = table[news["label_buffer"][: len(depth)]] * (news["depth"][: len(depth)] > 0)
-        return Shown(names, np.where(things, things, pixels))
+        level, bob = news["label_buffer"][: len(depth)] == _FLAT, eye[2] - news["position_z"] - _EYE
+        return Shown(names, np.where(things, things, pixels), level, bob / UNITS * (abs(bob) <= _MOST_BOB))
 
 
 def _parts(line: Any, side: Any, sector: Any, beyond: Any) -> list[tuple[str, int, int]]:

@@ -92,13 +92,14 @@ class Scenario(Game):
         return dict.fromkeys(controls, self._advance(controls.get(0, Controls()), 1))
 
     def hold(self, controls: Controls, ticks: int) -> Frame:
-        return self._advance(controls, int(min(ticks, self._last_tic - self._tic)))
+        return self._advance(controls, int(min(max(ticks, 1), self._last_tic - self._tic)))
 
     def _advance(self, controls: Controls, tics: int) -> Frame:
         if self.finished:
             raise RuntimeError("the episode is over; call reset()")
-        self._tic += tics
-        return self._take(self.engine.call("act", buttons.press(controls, self.profile.motion, self._buttons), tics))
+        news = self.engine.call("act", buttons.press(controls, self.profile.motion, self._buttons), tics)
+        self._tic += news["played"]
+        return self._take(news)
 
     def _take(self, news: dict[str, Any]) -> Frame:
         """After the last tic there is no picture, so the one before stands."""

@@ -9,6 +9,7 @@ import re
 import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -17,9 +18,18 @@ from typing import Any
 ON_THE_BAR = ("HEALTH", "ARMOR", "SELECTED_WEAPON", "SELECTED_WEAPON_AMMO", "AMMO2", "AMMO3", "AMMO5", "AMMO6")
 VARIABLES = (
     *ON_THE_BAR,
-    *("POSITION_X", "POSITION_Y", "CAMERA_POSITION_Z", "ANGLE", "KILLCOUNT", "FRAGCOUNT", "DEATHCOUNT"),
+    *("POSITION_X", "POSITION_Y", "POSITION_Z", "CAMERA_POSITION_Z", "ANGLE", "KILLCOUNT", "FRAGCOUNT", "DEATHCOUNT"),
     *(f"WEAPON{slot}" for slot in range(1, 8)),
 )
+
+
+def _at_hand(word: str, folder: Path) -> str:
+    """The engine runs elsewhere, and takes no path with a space. So a file that it is given is copied to it."""
+    if not (file := folder / word).is_file():
+        if re.search(r"\.(wad|pk3|pk7|zip|deh|bex|cfg|ini)$", word, re.IGNORECASE):
+            raise ValueError(f"game_args: no such file as {file}")
+        return word
+    return str(shutil.copyfile(file, Path(tempfile.mkdtemp(dir=".")).name + "/" + file.name))
 
 
 def configure(path: Path, text: str, size: tuple[int, int]) -> Any:
@@ -35,6 +45,10 @@ def configure(path: Path, text: str, size: tuple[int, int]) -> Any:
         wad = getattr(game, f"get_doom_{kind}_path")()
         if wad and (path.parent / wad).is_file():
             getattr(game, f"set_doom_{kind}_path")(str(path.parent / wad))
+    game.set_game_args(" ".join(_at_hand(word, path.parent) for word in game.get_game_args().split()))
+    if settings := re.findall(r"^\s*doom_?config_?path\s*=\s*(.*?)\s*$", text, re.IGNORECASE | re.MULTILINE):
+        own = path.parent / settings[-1]  # the engine gets a copy, since it writes its settings back
+        game.set_doom_config_path(shutil.copy(own, "settings.ini") if own.is_file() else "settings.ini")
     game.set_screen_resolution(getattr(vizdoom.ScreenResolution, "RES_{}X{}".format(*size)))
     game.set_screen_format(vizdoom.ScreenFormat.RGB24)
     game.set_mode(vizdoom.Mode.PLAYER)
@@ -83,11 +97,13 @@ class Host:
 
     def act(self, buttons: list[float], tics: int) -> dict[str, Any]:
         """The status bar shows the tic before, so that tic's numbers go with the picture."""
+        start = self.game.get_episode_time()
         if tics > 1:
             self.game.make_action(buttons, tics - 1)
         before = self._read()
         self.game.make_action(buttons)
         news = self.look()
+        news["played"] = min(max(self.game.get_episode_time() - start, 1), tics) if news["over"] else tics
         return news if news["over"] else news | {name: before[name] for name in map(str.lower, ON_THE_BAR)}
 
     def _read(self) -> dict[str, Any]:

@@ -100,7 +100,7 @@ class Lesson(Scenario):
     def truth(self, player: int = 0) -> Truth:
         view, depth = self.profile.view, self._picture[1]
         rows = len(depth) - int((self._shown["depth"][::-1] > 0).any(axis=1).argmax())
-        focal = len(depth) * (view.fov_shape or 0) / 2
+        focal = min(len(depth) * (view.fov_shape or math.inf), depth.shape[1]) / 2
         shown = partial(self._faces.shown, self._shown, depth[:rows], (focal, focal * view.stretch))
         return replace(super().truth(player), find_shown=shown)
 

@@ -80,6 +80,9 @@ def _check_wads(config: Config, iwad: str | Path | None) -> None:
     level = (config.level or _setting(config, "map") or "map01").upper()
     base = Path(iwad) if iwad else game if game.is_file() else wads.freedoom(2 - ("freedoom1" in game.name.lower()))
     whole = wads.game_file(base)
+    for word in " ".join(re.findall(r"^\s*game_?args\s*\+?=(.*)", config.text, re.IGNORECASE | re.MULTILINE)).split():
+        if word.lower().endswith(".wad") and not zipfile.is_zipfile(config.path.parent / word):
+            wads.Wad(config.path.parent / word)
     if own.is_file() and not zipfile.is_zipfile(own):
         wad = wads.Wad(own)
         wads.check_level(wad if wad.levels else whole, level, whole, (wads.PLAYER_START, wads.MATCH_START))

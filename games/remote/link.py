@@ -80,14 +80,16 @@ class Link:
         """Compiling, or a paused window, is no reason to be dropped."""
         with suppress(ConnectionClosed):
             while not self._closed.wait(seconds):
-                self._socket.send('{"type": "wait"}')
+                if not self._asking:  # a server that is answering reads nothing, and misses nobody
+                    self._socket.send('{"type": "wait"}')
 
     def ask(self, read: Callable[[Any], Answer], **request: Any) -> Answer:
         """`read` gets the answer's fields, or its bytes."""
         try:
+            self._asking = True
             with suppress(ConnectionClosed):  # the reason may be waiting to be read
                 self._socket.send(json.dumps(request))
-            answer = self._socket.recv()
+            answer, self._asking = self._socket.recv(), False
             fields = json.loads(answer) if isinstance(answer, str) else None
             if not fields or fields["type"] != "error":
                 return read(fields or answer)

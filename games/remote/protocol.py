@@ -28,6 +28,8 @@ MODELS = {
     "opponent": "json",
     "combat": "json",
     "ladder": "json",
+    "colour.sight": "onnx",
+    "colour.detector": "npz",
 }
 _LENGTH = struct.Struct("<I")
 
@@ -94,13 +96,15 @@ REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminat
 
 def pack_frames(frames: Mapping[int, Frame], finished: bool) -> bytes:
     listed = [
-        {"player": player, "time": frame.time, "height": frame.depth.shape[0], "width": frame.depth.shape[1]}
+        {"player": player, "time": frame.time, "height": frame.color.shape[0], "width": frame.color.shape[1]}
+        | ({"depth": False} if frame.depth is None else {})
         for player, frame in frames.items()
     ]
     header = json.dumps({"type": "frames", "finished": finished, "frames": listed}).encode()
     parts: list[Any] = [_LENGTH.pack(len(header)), header]
     for frame in frames.values():
-        parts += [np.ascontiguousarray(frame.color), np.ascontiguousarray(frame.depth, "<f4")]
+        parts.append(np.ascontiguousarray(frame.color))
+        parts += [] if frame.depth is None else [np.ascontiguousarray(frame.depth, "<f4")]
     return b"".join(parts)
 
 
@@ -110,25 +114,30 @@ def unpack_frames(message: bytes) -> tuple[dict[int, Frame], bool]:
     for entry in header["frames"]:
         shape, pixels = (entry["height"], entry["width"]), entry["height"] * entry["width"]
         color = np.frombuffer(message, np.uint8, 3 * pixels, at).reshape(*shape, 3).copy()
-        depth = np.frombuffer(message, "<f4", pixels, at + 3 * pixels).reshape(shape).astype(np.float32)
-        frames[entry["player"]], at = Frame(color, depth, float(entry["time"])), at + 7 * pixels
+        depth, at = None, at + 3 * pixels
+        if entry.get("depth", True):
+            depth, at = np.frombuffer(message, "<f4", pixels, at).reshape(shape).astype(np.float32), at + 4 * pixels
+        frames[entry["player"]] = Frame(color, depth, float(entry["time"]))
     return frames, bool(header["finished"])
 
 
 def pack_profile(profile: Profile) -> dict[str, Any]:
     """Without its paths, which mean nothing elsewhere."""
-    return profile.model_dump(mode="json", exclude=set(MODELS), exclude_defaults=True)
+    return profile.model_dump(mode="json", exclude={*MODELS, "colour"}, exclude_defaults=True)
 
 
 def pack_models(profile: Profile) -> dict[str, str]:
-    return {name: base64.b64encode(path.read_bytes()).decode() for name in MODELS if (path := getattr(profile, name))}
+    paths = dict(profile) | {f"colour.{name}": path for name, path in profile.colour or ()}
+    return {name: base64.b64encode(path.read_bytes()).decode() for name in MODELS if (path := paths.get(name))}
 
 
-def unpack_models(models: Mapping[str, str], folder: Path) -> dict[str, Path]:
+def unpack_models(models: Mapping[str, str], folder: Path) -> dict[str, Any]:
+    """As fields of a profile."""
     paths = {name: folder / f"{name}.{suffix}" for name, suffix in MODELS.items() if name in models}
     for name, path in paths.items():
         path.write_bytes(base64.b64decode(models[name]))
-    return paths
+    colour = {name.partition(".")[2]: paths.pop(name) for name in list(paths) if "." in name}
+    return paths | {"colour": colour or None}
 
 
 def pack_truth(truth: Truth, objects: bool) -> dict[str, Any]:

@@ -4,7 +4,9 @@ import hmac
 import ipaddress
 import json
 import logging
+import os
 import socket
+import struct
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -21,6 +23,8 @@ from .visit import Offer, OutOfTurn, Visit
 
 GREETING = 10.0
 """Seconds in which a new client must say hello."""
+MOST_QUEUED = 256
+"""Requests that may wait during a slow answer. Behind a full queue, pings go unanswered."""
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 
@@ -74,6 +78,7 @@ class Server:
             logger=_QUIET,
             open_timeout=min(patience, GREETING),
             close_timeout=1,
+            max_queue=MOST_QUEUED,
             ping_timeout=max(patience, 20),
         )
         self.run, self.stop = self._server.serve_forever, self._server.shutdown
@@ -106,12 +111,20 @@ class Server:
             raise Refusal("busy", "the server has all the clients that it takes")
         try:
             with closing(Visit(self._offer)) as visit:
+                _limit_sending(client.socket, self._patience)
                 client.send(self._welcome)
                 while True:
                     if (answer := visit.answer(_receive(client, self._patience))) is not None:
                         client.send(answer)
         finally:
             self._seats.release()
+
+
+def _limit_sending(connection: socket.socket, seconds: float) -> None:
+    """Or a client that stops reading would keep its seat. `settimeout` would end the wait for its requests too."""
+    whole, part = divmod(round(seconds * 1e6), 10**6)
+    limit = struct.pack("L", round(seconds * 1e3)) if os.name == "nt" else struct.pack("ll", whole, part)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, limit)
 
 
 def _receive(client: ServerConnection, seconds: float) -> p.Request:

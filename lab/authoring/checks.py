@@ -1,37 +1,32 @@
-"""`check`: what is wrong with a rule file, rule set, map or profile."""
+"""`check`: what is wrong with a rule file, a rule set, a map, or any other file that framebot reads."""
 
 from pathlib import Path
 
 from ... import maps
 from ...agent.rulebook import sources
 from ...agent.rulebook.checking import check_rules
-from ...agent.strategy.bifxml import load_diagram
-from ...agent.tactics.combat import Combat
 from ...contract import InputError, Profile
 from ...games.arena.game import load_level
 from ...maps.shortest import shortest_walk
-from ...vision.sensor import Sensor
+from .files import OPENERS, kind_of, open_profile
 
 
 def check(target: str, mode: str | None) -> tuple[str, list[str]]:
     """What the target was taken to be, and its faults."""
-    path, suffix = Path(target), Path(target).suffix.lower()
+    path = Path(target)
     try:
+        if target in Profile.shipped() and not path.exists():
+            open_profile(target)
+            return "profile", _rule_set(sources.find(target)) if target in sources.shipped() else []
+        if path.exists() and (kind := kind_of(path)):
+            OPENERS[kind](path)
+            return kind, []
         if path.is_dir() or target in sources.shipped():
             return "rule set", _rule_set(sources.find(target))
-        if suffix == ".lua":
+        if ".lua" in path.name.lower():
             return "rule", _rule_file(path)
-        if suffix in (".bifxml", ".xmlbif", ".xml"):
-            load_diagram(path)
-            return "diagram", []
-        if suffix == ".json":
-            Combat.read(path)
-            return "combat model", []
-        if suffix == ".toml" or (target in Profile.shipped() and not path.exists()):
-            Sensor(Profile.load(target))
-            return "profile", []
         if path.exists() or target.lower() in maps.shipped() or maps.is_generated(target):
-            return "map", _map(target, mode)
+            return "map", map_faults(target, mode)
     except InputError as error:
         return "file", [str(error)]
     return "file", [f"{target}: no such file or folder, and no shipped rule set, map or profile has that name"]
@@ -39,9 +34,9 @@ def check(target: str, mode: str | None) -> tuple[str, list[str]]:
 
 def _rule_set(folder: Path) -> list[str]:
     files = sources.Folder(folder).files
-    if not any(name.startswith(("plans/", "reflexes/", "team/")) for name in files):
-        return [f"{folder}: no .lua file in plans/ or reflexes/"]
-    return [f"{folder}/{fault}" for fault in check_rules(files, Profile.load("arena"))]
+    faults = [f"{folder}/{fault}" for fault in check_rules(files, Profile.load("arena"))]
+    empty = not any(name.startswith(("plans/", "reflexes/", "team/")) for name in files)
+    return faults + [f"{folder}: no .lua file in plans/ or reflexes/"] * empty
 
 
 def _rule_file(path: Path) -> list[str]:
@@ -49,6 +44,10 @@ def _rule_file(path: Path) -> list[str]:
     if not path.is_file():
         return [f"{path}: no such file"]
     parent = path.resolve().parent
+    if path.suffix.lower() != ".lua":
+        return [f"{path}: not loaded: its name must end in .lua"]
+    if (parent / "plans").is_dir() and path.name.lower() not in (sources.SITUATIONS, sources.SETTINGS):
+        return [f"{path}: not loaded: a rule is a .lua file in plans/, reflexes/ or team/"]
     if parent.name.lower() in sources.FOLDERS:
         name, files = f"{parent.name.lower()}/{path.name}", sources.Folder(parent.parent).files
     elif path.name.lower() in (sources.SITUATIONS, sources.SETTINGS):
@@ -62,7 +61,7 @@ def _rule_file(path: Path) -> list[str]:
     ]
 
 
-def _map(target: str, mode: str | None) -> list[str]:
+def map_faults(target: str, mode: str | None) -> list[str]:
     level = load_level(target, mode or "survive")  # which needs least
     if not (goals := level.find("G")) or mode not in (None, "goal"):
         return []

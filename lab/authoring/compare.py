@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ...agent.bot import Bot
-from ...agent.rulebook.sources import Fixed, Folder
+from ...agent.rulebook.sources import STRAY, Fixed, Folder
 from ...contract import InputError
 from ...games.arena.tuning import MODES
 from ..parallel import Pool
-from ..report.statistics import estimate
+from ..report.statistics import difference, estimate
 from ..run.episode import Result
 from ..run.runner import run_apart
 from ..run.settings import Settings
@@ -25,7 +25,8 @@ def prepare(side: str, settings: Settings, pool: Pool) -> Iterator[Result]:
     change: dict[str, Any] = {"brain": Path(side), "frozen": True} if Path(side).is_file() else {"rules": side}
     settings = settings.model_copy(update={"independent": not settings.frozen, **change})
     files = Folder(settings.rule_set).files
-    if faults := Bot(settings.own_profile(), Fixed(files)).book.faults:
+    meant = {path: text for path, text in files.items() if not text.startswith(STRAY)}
+    if faults := Bot(settings.own_profile(), Fixed(meant)).book.faults:
         raise InputError("\n".join(f"{settings.rule_set}/{fault}" for fault in faults.values()))
     return run_apart(settings, files, settings.starting_brain(), pool)
 
@@ -45,7 +46,7 @@ def differences(a: list[dict[str, float]], b: list[dict[str, float]]) -> dict[st
     """For each measure: both means, and B minus A over the pairs."""
     table = {}
     for name in a[0]:
-        change = estimate([second[name] - first[name] for first, second in zip(a, b, strict=True)])
+        change = difference([row[name] for row in a], [row[name] for row in b])
         clear = change.low is not None and change.high is not None and (change.low > 0 or change.high < 0)
         better = (change.mean < 0) == (name in ("seconds", "deaths"))
         table[name] = {

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from ...agent.lua.reference import definitions
-from ...agent.rulebook.sources import COMMON, SHIPPED, SITUATIONS, Folder, find
-from ..run.recording import fresh_folder
+from ...agent.rulebook.sources import COMMON, SHIPPED, SITUATIONS, UNREADABLE, Folder, find
+from ...contract.storage import fresh_folder, write_atomically
 
 _EDITOR = {
     "runtime.version": "Lua 5.4",
@@ -20,10 +20,14 @@ def new_rule_set(folder: Path, origin: str) -> None:
     files = {Path(SITUATIONS): (SHIPPED / SITUATIONS).read_bytes()}
     files |= {p.relative_to(source): p.read_bytes() for p in source.rglob("*") if p.suffix in (".lua", ".toml", ".txt")}
     files.pop(Path(COMMON), None)  # the author gets copies, to edit
-    files |= {Path(name): text.encode() for name, text in Folder(source).files.items() if Path(name) not in files}
+    files |= {
+        Path(name): text.encode()
+        for name, text in Folder(source).files.items()
+        if Path(name) not in files and not text.startswith(UNREADABLE)
+    }
     files[Path("framebot.d.lua")] = definitions().encode()
     files[Path(".luarc.json")] = json.dumps(_EDITOR, indent=2).encode()
     for name in ("plans", "reflexes", "lib", "tests", *(str(path.parent) for path in files)):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for path, content in files.items():
-        (folder / path).write_bytes(content)
+        write_atomically(folder / path, content)

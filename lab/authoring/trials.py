@@ -13,7 +13,7 @@ from ...agent.rulebook.sources import Files, Fixed
 from ...contract import InputError
 from ...contract.errors import cause, unknown
 from ...games import make_game
-from ..run.episode import play
+from ..run.episode import Result, play
 
 
 class Trial(BaseModel):
@@ -37,6 +37,16 @@ def read_trial(path: Path) -> tuple[Trial, str | maps.Level]:
         return trial, str(path.parent / trial.map) if (path.parent / trial.map).is_file() else trial.map
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {cause(error)}") from error
+
+
+def check_trial(path: Path) -> None:
+    trial, level = read_trial(path)
+    if strange := [name for name in trial.expect if name not in Result.__annotations__]:
+        raise InputError(f"{path}: {unknown('expectation', strange[0], Result.__annotations__)}")
+    try:
+        make_game("arena", map=level, mode=trial.mode, seconds=trial.seconds, health=trial.health).close()
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
 def run_trial(path: Path, files: Files) -> list[str]:

@@ -2,25 +2,26 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PositiveFloat, TypeAdapter
 
 from ...agent.bot import Bot
 from ...contract import Controls, Frame, InputError
 from ...contract.errors import cause
 from ...contract.game import Game
 from ...contract.profile import Motion
-from ...contract.storage import check_format
+from ...contract.storage import check_format, fresh_folder, writing
 from ...contract.things import Box, Object, Pose
 from ..run.episode import ControlValues, Move, Watcher, control_values
-from ..run.recording import fresh_folder
 
-FORMAT = 1
+FORMAT = 2
 INDEX = "frames.jsonl"
+_SCALE: TypeAdapter[float | None] = TypeAdapter(PositiveFloat | None)
 
 
 class LabelledObject(BaseModel):
@@ -57,7 +58,7 @@ class Labels(BaseModel):
 class _Line(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
     color: str
-    depth: str
+    depth: str | None = None
     time: float
     controls: ControlValues | None = None
     labels: Labels = Labels()
@@ -68,6 +69,11 @@ class Sample(NamedTuple):
     controls: Controls | None
     """Those sent since the frame before."""
     labels: Labels
+    true_depth: np.ndarray | None = None
+    """If the frame's was withheld."""
+
+    def without_depth(self) -> "Sample":
+        return self._replace(frame=replace(self.frame, depth=None), true_depth=self.frame.depth)
 
 
 class FrameSaver(Watcher):
@@ -86,9 +92,12 @@ class FrameSaver(Watcher):
             self._append(json.dumps(header | {"motion": game.profile.motion.model_dump()}))
 
     def tick(self, frame: Frame, move: Move) -> None:
-        color, depth = f"{self._count:06}.png", f"{self._count:06}.npy"
-        Image.fromarray(frame.color).save(self._folder / color, compress_level=1)
-        np.save(self._folder / depth, frame.depth)
+        color, depth = f"{self._count:06}.png", None
+        with writing(self._folder / color):
+            Image.fromarray(frame.color).save(self._folder / color, compress_level=1)
+        if frame.depth is not None:
+            with writing(self._folder / (depth := f"{self._count:06}.npy")):
+                np.save(self._folder / depth, frame.depth)
         labels = Labels.of(self._game.truth())
         self._append(
             _Line(color=color, depth=depth, time=frame.time, controls=self._sent, labels=labels).model_dump_json()
@@ -96,7 +105,7 @@ class FrameSaver(Watcher):
         self._count, self._sent = self._count + 1, control_values(move.controls)
 
     def _append(self, line: str) -> None:
-        with (self._folder / INDEX).open("a", encoding="utf-8") as index:
+        with writing(self._folder / INDEX), (self._folder / INDEX).open("a", encoding="utf-8") as index:
             index.write(line + "\n")
 
 
@@ -111,6 +120,7 @@ class Capture:
             check_format(header := json.loads(first), "frames", FORMAT)
             self.profile = str(header.get("profile", "arena"))
             self.motion = Motion.model_validate(header["motion"]) if "motion" in header else None
+            self._scale = _SCALE.validate_python(header.get("depth_scale"))
             for number, line in rest:
                 self._lines.append((number, _Line.model_validate_json(line)))
             if not rest:
@@ -122,18 +132,34 @@ class Capture:
         return len(self._lines)
 
     def __iter__(self) -> Iterator[Sample]:
-        for number, line in self._lines:
-            name = line.color
+        return self.part(slice(None))
+
+    def part(self, which: slice) -> Iterator[Sample]:
+        for number, line in self._lines[which]:
+            name, depth = line.color, None
             try:
-                with Image.open(self._folder / name) as image:
-                    color = np.array(image.convert("RGB"))
-                name = line.depth
-                depth = np.load(self._folder / name, allow_pickle=False)
-                if depth.dtype.kind != "f" or depth.shape != color.shape[:2]:
-                    raise ValueError(
-                        f"depth must be floats in metres of shape {color.shape[:2]}, not {depth.dtype} {depth.shape}"
-                    )
+                color = _read_color(self._folder / name)
+                if line.depth is not None:
+                    depth = self._read_depth(self._folder / (name := line.depth), color.shape[:2])
             except (OSError, ValueError, EOFError, AttributeError) as error:
                 raise InputError(f"{self._folder / INDEX}:{number}: {name}: {cause(error)}") from error
             controls = Controls(*line.controls) if line.controls else None
-            yield Sample(Frame(color, depth.astype(np.float32), line.time), controls, line.labels)
+            yield Sample(Frame(color, depth, line.time), controls, line.labels)
+
+    def _read_depth(self, path: Path, shape: tuple[int, ...]) -> np.ndarray:
+        if path.suffix.lower() == ".npy":
+            depth = np.load(path, allow_pickle=False)
+        else:
+            with Image.open(path) as image:
+                depth = np.array(image)
+        if depth.shape != shape or depth.dtype.kind not in "fiu":
+            raise ValueError(f"depth must be numbers of shape {shape}, not {depth.dtype} {depth.shape}")
+        if depth.dtype.kind != "f" and not self._scale:
+            raise ValueError(f'depth of {depth.dtype} needs a "depth_scale" on the first line: 0.001 for millimetres')
+        return np.where(depth > 0, depth * np.float32(self._scale or 1), np.nan).astype(np.float32)
+
+
+def _read_color(path: Path) -> np.ndarray:
+    with Image.open(path) as image:
+        shallow = image.point(lambda value: value / 257) if image.mode.startswith("I") else image
+        return np.array(shallow.convert("RGB"))

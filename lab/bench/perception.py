@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -59,27 +59,32 @@ def _play(game: Game, settings: Settings, seed: int, degrade: bool, card: Scorec
             started = perf_counter()
             controls = bot.act(shown, None if game.obedient else Controls())
             card.seconds[ACT].append(perf_counter() - started)
-            card.add(Sample(shown, None, Labels.of(game.truth())), bot.percepts)
+            truth = game.truth()
+            card.add(Sample(shown, None, Labels.of(truth), truth.depth), bot.percepts, bot.perception.sight)
         frame, tick = game.step(controls), tick + 1
     return bot
 
 
-def on_capture(folder: Path, profile_file: Path | None, degrade: bool, progress: Progress) -> Scorecard:
+def on_capture(folder: Path, profile_file: Path | None, degrade: bool, depth: bool, progress: Progress) -> Scorecard:
     """A new episode begins wherever time does not move on."""
     capture = Capture(folder)
     profile = Profile.load(profile_file) if profile_file else profile_of(capture.profile)
     profile = profile.model_copy(update={"motion": capture.motion or profile.motion})
+
+    def samples() -> Iterator[Sample]:
+        return (sample if depth else sample.without_depth() for sample in capture)
+
     started, perception = perf_counter(), Perception(profile)
-    for sample in itertools.islice(capture, WARM_UP_FRAMES):
+    for sample in itertools.islice(samples(), WARM_UP_FRAMES):
         perception.see(sample.frame, sample.controls)
     card, last, tick = Scorecard(perf_counter() - started), float("inf"), 0
-    for sample in progress(capture, len(capture)):
+    for sample in progress(samples(), len(capture)):
         if sample.frame.time <= last:
             perception, tick = Perception(profile), 0
             card.begin(folder.name)
         if not _dropped(tick, degrade):
             percepts = perception.see(_poorer(degrade)(sample.frame), sample.controls)
-            card.add(sample, percepts)
+            card.add(sample, percepts, perception.sight)
         last, tick = sample.frame.time, tick + 1
     return card
 

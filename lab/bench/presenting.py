@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from ...contract.storage import write_atomically
 from ..report import plots
 from ..report.tables import Table, percent
 from .perception import figures
@@ -22,7 +23,8 @@ def tables(result: dict[str, Any], earlier: dict[str, dict[str, float | None]] |
         notes = _accuracy_by_stage(entry["accuracy"])
         stages = sorted(entry["latency_ms"].items(), key=lambda item: (item[0] == ACT, item[0] == WHOLE))
         yield Table(
-            f"{size}: {entry['frames']:,} frames, after {entry['warm_up_seconds']:.2f} s of warm-up",
+            f"{size}: {entry['frames']:,} frames in a mean of {entry['mean_ms']:.2f} ms,"
+            f" after {entry['warm_up_seconds']:.2f} s of warm-up",
             ("milliseconds", "p50", "p95", "p99", "max", "accuracy"),
             [(stage, *(f"{value:.3f}" for value in ms.values()), notes.get(stage, "")) for stage, ms in stages],
         )
@@ -47,6 +49,7 @@ def _accuracy_by_stage(accuracy: dict[str, dict[str, Any]]) -> dict[str, str]:
     """Each figure beside the stage that settles it."""
     hud, pose, tiles = accuracy["hud"], accuracy["pose"], accuracy["tiles"]
     notes = {
+        "range": (accuracy["range"], f"median error {percent(accuracy['range']['error'])} from 1 to 12 m"),
         "hud": (hud, f"{percent(hud['right'], 3)} right, {percent(hud['wrong'], 3)} wrong"),
         "pose": (pose, f"worst drift {percent(pose['drift'], 2)} of the path"),
         "map": (tiles, f"tiles {percent(tiles['right'])} right"),
@@ -76,12 +79,12 @@ def speed_table(result: dict[str, Any]) -> Table:
 
 
 def write(folder: Path, result: dict[str, Any], cards: list[Scorecard]) -> None:
-    (folder / "perception.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
-    (folder / "latency.png").write_bytes(plots.png(_latency(result, cards)))
+    write_atomically(folder / "perception.json", json.dumps(result, indent=1).encode())
+    write_atomically(folder / "latency.png", plots.png(_latency(result, cards)))
     failures = sorted((failure for card in cards[:1] for failure in card.failures.values()), key=lambda f: -f.weight)
     stills = [plots.Still(f.color, f.caption, {"red": [f.box] if f.box else []}) for f in failures]
     title = f"The worst failures at {cards[0].size}" if stills else "No failure"
-    (folder / "failures.png").write_bytes(plots.png(plots.sheet(title, stills)))
+    write_atomically(folder / "failures.png", plots.png(plots.sheet(title, stills)))
 
 
 def _latency(result: dict[str, Any], cards: list[Scorecard]) -> Figure:

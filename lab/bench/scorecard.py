@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...contract.things import Box
+from ...contract.things import NUMBERS, Box
 from ...vision.detect.cascade import STAGES
-from ...vision.percepts import NUMBERS, Percepts
+from ...vision.observation import Observation
+from ...vision.percepts import Percepts
 from .captures import Sample
-from .scoring import GROUPS, Drift, match, share
+from .scoring import GROUPS, RANGE_BINS, Drift, match, median_error, range_errors, share
 
 LONG_PATH = 100.0
 FAILURES = 12
@@ -35,6 +36,7 @@ class Scorecard:
         self.warm_up_seconds, self.size = warm_up_seconds, ""
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.counts: Counter[str] = Counter()
+        self.range_errors = np.zeros(RANGE_BINS, int)
         self.drifts: list[Drift] = []
         self.failures: dict[tuple[str, int, int], Failure] = {}
         """The worst of each kind in each second, so that one mistake does not fill the sheet."""
@@ -46,9 +48,9 @@ class Scorecard:
         self.counts["episodes"] += 1
         self._drift: Drift | None = None
 
-    def add(self, sample: Sample, percepts: Percepts) -> None:
+    def add(self, sample: Sample, percepts: Percepts, seen: Observation | None = None) -> None:
         labels, counts = sample.labels, self.counts
-        self.size = "{1}x{0}".format(*sample.frame.depth.shape)
+        self.size = "{1}x{0}".format(*sample.frame.color.shape)
         for stage, seconds in (*percepts.timings.items(), (WHOLE, sum(percepts.timings.values()))):
             self.seconds[stage].append(seconds)
         counts.update(dict(zip(STAGES, percepts.cascade, strict=True)), objects=len(percepts.objects))
@@ -66,6 +68,8 @@ class Scorecard:
                 counts[f"{group} {outcome}"] += len(boxes)
                 for box in boxes if outcome != "found" else ():
                     self._fail(sample, f"{group}: {outcome}", box, box.width * box.height)
+        if seen and sample.true_depth is not None and seen.time == sample.frame.time:
+            self.range_errors += range_errors(seen.scenery.depth, sample.true_depth)
         if labels.pose:
             if not self._drift:
                 self.drifts.append(drift := Drift.from_pose(labels.pose))
@@ -94,6 +98,7 @@ class Scorecard:
                 "drift": max((drift.largest_error / drift.path for drift in drifts), default=None),
                 "paths": [{"metres": drift.path, "largest_error": drift.largest_error} for drift in self.drifts],
             },
+            "range": {"count": int(self.range_errors.sum()), "error": median_error(self.range_errors)},
             "tiles": {"count": counts["tiles"], "right": share(counts["tiles right"], counts["tiles"])},
         }
         for group in GROUPS:
@@ -113,6 +118,7 @@ class Scorecard:
             "size": self.size,
             "frames": frames,
             "warm_up_seconds": self.warm_up_seconds,
+            "mean_ms": 1000 * float(np.mean(self.seconds[WHOLE])),
             "latency_ms": {stage: spread(seconds) for stage, seconds in self.seconds.items()},
             "accuracy": accuracy,
             "cascade": cascade,

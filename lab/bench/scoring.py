@@ -79,3 +79,18 @@ def tile_score(perception: Perception, level: Level, start: Placement) -> tuple[
             wall = solid[min(max(row, 0), len(solid) - 1), min(max(column, 0), solid.shape[1] - 1)]
             right, labelled = right + (bool(wall) == (label == "wall")), labelled + 1
     return right, labelled
+
+
+RANGE_BINS, NEAREST, FARTHEST = 1000, 1.0, 12.0
+"""Errors are counted in thousandths, at true depths between so many metres."""
+
+
+def range_errors(guessed: np.ndarray, true: np.ndarray) -> np.ndarray:
+    """How many of every 16th pixel err by each share. One that was given no range errs wholly."""
+    guessed, true = guessed[::4, ::4], true[: len(guessed) : 4, ::4]
+    errors = np.nan_to_num(np.abs(guessed / true - 1)[(true >= NEAREST) & (true <= FARTHEST)], nan=1.0)
+    return np.bincount(np.minimum(errors * RANGE_BINS, RANGE_BINS - 1).astype(int), minlength=RANGE_BINS)
+
+
+def median_error(counts: np.ndarray) -> float | None:
+    return (int(np.searchsorted(counts.cumsum(), counts.sum() / 2)) + 0.5) / RANGE_BINS if counts.any() else None

@@ -21,10 +21,12 @@ class Conditions:
     pool: Pool
     seconds: float | None = None
     skill: int | None = None
+    depth: bool = True
 
     def repeats(self, map: str, episodes: int | None = None, **fixed: Any) -> list[Settings]:
         """One `Settings` a repeat, from an experiment's own maps and count unless the user named others."""
         fixed |= {"seconds": self.seconds} if self.seconds else {}
+        fixed["depth"] = self.depth
         whole = Settings(map=self.map or map, episodes=self.episodes or episodes, renderer=self.renderer, **fixed)
         return [
             whole.model_copy(update={"map": name, "episodes": 1, "seed": self.seed + 100 * number})

@@ -21,9 +21,13 @@ from .conditions import Conditions, Findings
 
 FIRST_SEED = 10_000
 SQUARE = 2.0
-CAVEAT = (
-    "framebot sees depth as well as colour. The published agents saw colour only; ViZDoom's competition banned depth."
-)
+CAVEAT = "The published agents saw colour only, so compare them with the column without depth."
+PLAYERS: dict[str, dict[str, Any]] = {
+    "bot": {},
+    "colour": {"depth": False},
+    "general": {"depth": False, "rules": "doom/general"},
+}
+HEADS = {"bot": "with depth", "colour": "no depth", "general": "no depth, doom/general", "random": "random"}
 
 
 class Trial(NamedTuple):
@@ -82,13 +86,18 @@ def _outcome(truths: Any) -> dict[str, float]:
 
 
 def _play(settings: Settings) -> list[dict[str, Any]]:
-    trail = _Trail()
-    own = [_outcome(trail.truths) for _ in run(settings, Folder(settings.rule_set), Brain(), watchers=[trail])]
+    trail, seeds = _Trail(), range(settings.seed, settings.seed + len(settings.schedule()))
     with settings.open_game(settings.map_spec, labels=False) as game:
-        return [
-            {"map": settings.map, "seed": seed, "bot": outcome, "random": _outcome(wander(game, seed))}
-            for seed, outcome in enumerate(own, settings.seed)
-        ]
+        episodes = [{"map": settings.map, "seed": seed, "random": _outcome(wander(game, seed))} for seed in seeds]
+    for player in _players(settings.map_spec):
+        own = settings.model_copy(update=PLAYERS[player])
+        for episode, _ in zip(episodes, run(own, Folder(own.rule_set), Brain(), watchers=[trail]), strict=True):
+            episode[player] = _outcome(trail.truths)
+    return episodes
+
+
+def _players(name: str) -> list[str]:
+    return [player for player in PLAYERS if player != "general" or name in SCENARIOS]
 
 
 def doom(conditions: Conditions) -> Findings:
@@ -113,22 +122,20 @@ def doom(conditions: Conditions) -> Findings:
         return estimate([episode[player][measure] for episode in episodes if episode["map"] == name])
 
     counts = {name: sum(episode["map"] == name for episode in episodes) for name in names}
-    scores = {
-        name: [mean(name, player, "score") for player in ("bot", "random")] for name in names if name in SCENARIOS
-    }
+    scores = {name: [mean(name, player, "score") for player in HEADS] for name in names if name in SCENARIOS}
     stock = [
         (name, counts[name], *pair, f"{known[name].published:g}", known[name].source) for name, pair in scores.items()
     ]
     general = [
-        (name, player, counts[name], mean(name, player, "kills"), *(mean(name, player, m).mean for m in _REACH))
+        (name, HEADS[player], counts[name], mean(name, player, "kills"), *(mean(name, player, m).mean for m in _REACH))
         for name in names
-        for player in ("bot", "random")
+        for player in (*_players(name), "random")
         if name in GENERAL
     ]
     tables = [
         Table(
             f"Mean stock reward (95%). {CAVEAT}",
-            ("scenario", "episodes", "framebot", "random", "published", "by"),
+            ("scenario", "episodes", *HEADS.values(), "published", "by"),
             stock,
         ),
         Table(
@@ -138,26 +145,30 @@ def doom(conditions: Conditions) -> Findings:
     data = {
         "caveat": CAVEAT,
         "scores": {name: pair[0]._asdict() for name, pair in scores.items()},
+        "scores_without_depth": {name: pair[1]._asdict() for name, pair in scores.items()},
+        "scores_of_general_rules": {name: pair[2]._asdict() for name, pair in scores.items()},
         "episodes": episodes,
     }
     return Findings([table for table in tables if table.rows], data, _bars(episodes, names))
 
 
+_COLOURS = ("silver", "tab:green", "tab:orange", "tan")
 _REACH = {"deaths": "deaths", "area": "m2 visited", "farthest": "farthest, m", "finished": "share at the exit"}
 
 
 def _bars(episodes: list[dict[str, Any]], names: list[str]) -> Any:
     columns = min(len(names), 5)
-    made, panels = plots.figure(columns, math.ceil(len(names) / columns), width=2.8, height=2.6)
+    made, panels = plots.figure(columns, math.ceil(len(names) / columns), width=2.8, height=3.2)
     for axes in panels[len(names) :]:
         axes.set_axis_off()
     for axes, name in zip(panels, names, strict=False):
         measure = "score" if name in SCENARIOS else "kills"
-        for player, colour in (("random", "silver"), ("bot", "tab:green")):
+        for player, colour in zip(("random", *_players(name)), _COLOURS, strict=False):
             mean, low, _ = estimate([episode[player][measure] for episode in episodes if episode["map"] == name])
-            axes.bar(player, mean, yerr=0 if low is None else mean - low, color=colour)
+            axes.bar(HEADS[player].rpartition(", ")[2], mean, yerr=0 if low is None else mean - low, color=colour)
         if name in SCENARIOS:
             axes.bar("ceiling" if SCENARIOS[name].source == "ceiling" else "published", SCENARIOS[name].published)
         axes.set_title(name, fontsize=10)
         axes.set_ylabel(measure)
+        axes.tick_params("x", labelrotation=60)
     return made

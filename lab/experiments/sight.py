@@ -1,6 +1,7 @@
 """How well Doom's sight model finds each kind of thing and fixture, in still views of levels that it never saw."""
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -37,8 +38,9 @@ def _fixtures(shown: Shown) -> list[_Part]:
     return parts
 
 
-def _score(job: tuple[int, list[str]]) -> Counter[tuple[str, str]]:
+def _score(depth: bool, job: tuple[int, list[str]]) -> Counter[tuple[str, str]]:
     profile, counts = games.profile_of("doom"), Counter[tuple[str, str]]()
+    profile = profile if depth else profile.without_depth()
     for frame, truth in tour("doom", *job):
         assert truth.find_shown
         things, fixtures = Perception(profile).see(frame).objects, _fixtures(truth.find_shown())
@@ -52,7 +54,7 @@ def _score(job: tuple[int, list[str]]) -> Counter[tuple[str, str]]:
 def sight(conditions: Conditions) -> Findings:
     levels = games.adapter("doom").expand(conditions.map or ",".join(HELD_OUT))
     jobs = [(FIRST_LESSON + 5 * (conditions.seed + k), levels) for k in range(conditions.episodes or LESSONS)]
-    counts, scores = sum(conditions.each(_score, jobs), Counter()), {}
+    counts, scores = sum(conditions.each(partial(_score, conditions.depth), jobs), Counter()), {}
     for group in (*THINGS, *FIXTURES):
         found, missed, false = (counts[group, outcome] for outcome in ("found", "missed", "false"))
         precision, recall = share(100 * found, found + false), share(100 * found, found + missed)

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from ... import maps
 from ...agent.control.journal import OUTCOMES, Decision
+from ...contract.storage import write_atomically
 from ...maps.level import CELL, DOORS, SWITCH, WALLS
 from ..run.recording import Recording
 from ..run.survey import Survey
@@ -62,7 +63,7 @@ def write_report(recording: Recording) -> Path:
     page = template.render(
         run=summary, settings=recording.manifest.settings.model_dump(), images=images, notes=notes, surveys=surveys
     )
-    (recording.folder / "report.html").write_text(page, encoding="utf-8")
+    write_atomically(recording.folder / "report.html", page.encode())
     return recording.folder / "report.html"
 
 

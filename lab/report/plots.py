@@ -8,9 +8,11 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 
 from ...agent.learning.matrix import LEAST, MOST, WeightMatrix
 from ...contract.things import Box
+from .lettering import families, legible
 from .statistics import Estimate
 
 matplotlib.rcParams.update(
@@ -35,6 +37,12 @@ def figure(columns: int = 1, rows: int = 1, width: float = 5.5, height: float = 
 
 def png(made: Figure) -> bytes:
     buffer = io.BytesIO()
+    for axis in (axis for axes in made.axes for axis in (axes.xaxis, axes.yaxis)):
+        if (names := [label.get_text() for label in axis.get_ticklabels()]) != list(map(legible, names)):
+            axis.set_ticks(axis.get_ticklocs(), list(map(legible, names)))
+    for text in made.findobj(Text):
+        if not text.get_text().isascii():
+            text.set(text=legible(text.get_text()), fontfamily=families(text.get_text()))
     made.savefig(buffer, format="png", dpi=100, metadata={"Software": None})
     return buffer.getvalue()
 
@@ -65,7 +73,7 @@ def sheet(title: str, stills: list[Still]) -> Figure:
 def intervals(axes: Any, estimates: dict[str, Estimate], label: str, even: float | None = None) -> None:
     """A bar for each, with its 95% interval."""
     means = [value.mean for value in estimates.values()]
-    spread = [0 if value.high is None else value.high - value.mean for value in estimates.values()]
+    spread = np.abs([[0 if end is None else end - mean for end in ends] for mean, *ends in estimates.values()]).T
     axes.barh(list(estimates), means, xerr=spread, capsize=3, height=0.65)
     if even is not None:
         axes.axvline(even, color="gray", linewidth=0.8)

@@ -1,14 +1,17 @@
 """CSV that spreadsheets open safely."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...contract.storage import write_atomically
+
 
 def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text := io.StringIO()).writerows([_inert(cell) for cell in row] for row in rows)
+    write_atomically(path, text.getvalue().encode())
 
 
 def _inert(cell: Any) -> Any:

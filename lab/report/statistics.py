@@ -1,5 +1,6 @@
 """Means with their confidence intervals."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,7 +19,12 @@ class Estimate(NamedTuple):
 
 
 def percentage(values: Sequence[float]) -> Estimate:
-    return estimate([100 * value for value in values])
+    """Of shares from 0 to 1."""
+    if len(values) > 1 and set(values) <= {0, 1}:
+        share, below, above = _wilson(values)
+        return Estimate(100 * share, 100 * (share - below), 100 * (share + above))
+    mean, low, high = estimate([100 * value for value in values])
+    return Estimate(mean, low and max(low, 0.0), high and min(high, 100.0))
 
 
 def estimate(values: Sequence[float]) -> Estimate:
@@ -27,3 +33,31 @@ def estimate(values: Sequence[float]) -> Estimate:
         return Estimate(mean, None, None)
     margin = float(stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1) / len(values) ** 0.5)
     return Estimate(mean, mean - margin, mean + margin)
+
+
+def difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
+    """`second` less `first`, which are paired. If all are 0 or 1, by Newcombe's method (1998, no. 10).
+
+    If all pairs differ alike, as many as chance may have hidden are taken to differ by the largest value.
+    """
+    changes, count = np.subtract(second, first), len(first)
+    mean = float(changes.mean())
+    if set(first) | set(second) <= {0, 1}:
+        (a, below_a, above_a), (b, below_b, above_b) = _wilson(first), _wilson(second)
+        together = float(np.mean(np.multiply(first, second))) - a * b
+        together = max(together - 0.5 / count, 0) if together > 0 else together
+        phi = together / (math.sqrt(a * (1 - a) * b * (1 - b)) or 1)
+        down, up = (math.sqrt(x * x - 2 * phi * x * y + y * y) for x, y in ((below_b, above_a), (above_b, below_a)))
+        return Estimate(mean, max(mean - down, -1.0), min(mean + up, 1.0))
+    if np.ptp(changes) > 1e-9 or count < 2:
+        return estimate(changes.tolist())
+    margin = (1 - 0.05 ** (1 / count)) * float(np.abs([first, second]).max())
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def _wilson(values: Sequence[float]) -> tuple[float, float, float]:
+    """A share, and how far its interval reaches below and above."""
+    share, weight = float(np.mean(values)), 1.96**2 / len(values)
+    middle = (share + weight / 2) / (1 + weight)
+    half = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return share, share - middle + half, middle + half - share

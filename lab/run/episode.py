@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,8 +13,10 @@ from ...agent.warmup import warm_up
 from ...contract import Controls, Frame
 from ...contract.errors import GameLost
 from ...contract.game import Game
+from ...contract.truth import Truth
 
 BOT, PERSON, MISSED = "bot", "person", "missed"
+LOST = "game lost"
 
 
 class Move(NamedTuple):
@@ -125,8 +128,9 @@ def play(
     watchers: Sequence[Watcher] = (),
     others: Sequence[Bot] = (),
 ) -> Result:
-    """`others` have the seats after the first. If the game is lost, the bot keeps what it had learned."""
+    """`others` have the seats after the first. If the game is lost, the episode is closed before that is raised."""
     pilot, digest, ticks, missed = pilot or Pilot(), hashlib.sha256(), 0, 0
+    lost: GameLost | None = None
     if game.realtime:
         warm_up(bot.profile)
     frames = {0: (frame := game.reset(seed))} | {seat: game.frame(seat) for seat in range(1, len(others) + 1)}
@@ -142,12 +146,11 @@ def play(
             ticks, missed = ticks + 1, missed + (move.by == MISSED)
             frames = game.step_all(dict(enumerate([move.controls, *move.others])))
             frame = frames[0]
-    except GameLost:
-        bot.end_episode(frame)
-        raise
+        truth = game.truth()
+    except GameLost as error:
+        lost, truth = error, Truth(None, None, None, None, bot.percepts.score or 0, ending=LOST)
     for seat, player in enumerate([bot, *others]):
         player.end_episode(frames[seat])
-    truth = game.truth()
     plans = {rule.name: new_tally() for rule in bot.book.rules.values()} | {
         k: dict(v) for k, v in bot.journal.tallies.items()
     }
@@ -167,7 +170,10 @@ def play(
         **{field: getattr(truth, field) for field in told},
     )
     for watcher in watchers:
-        watcher.end(frame, result)
+        with suppress(*[GameLost] * bool(lost)):
+            watcher.end(frame, result)
+    if lost:
+        raise lost
     return result
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ...agent.bot import Bot
 from ...agent.control.journal import Decision
@@ -17,14 +17,15 @@ from ...agent.strategy.variables import Case
 from ...contract import Frame, InputError
 from ...contract.errors import cause
 from ...contract.game import Game
-from ...contract.storage import check_format, write_atomically
+from ...contract.storage import check_format, fresh_folder, keep_apart, write_atomically, writing
 from ..train.strategy.cases import write_cases
-from .episode import BOT, MISSED, ControlValues, Move, Result, Watcher, control_values, summary
+from .episode import BOT, LOST, MISSED, ControlValues, Move, Result, Watcher, control_values, summary
 from .inputs import Inputs
 from .settings import Settings
 from .survey import Survey, Surveying
 
 FORMAT = 2
+BRAIN = "brain.npz"
 POSE_TICKS = 3
 
 
@@ -39,7 +40,7 @@ class Manifest(BaseModel):
     settings: Settings
     maps: dict[str, str]
     """The text of each arena map, by name."""
-    episodes: list[Result]
+    episodes: list[Result] = Field(min_length=1)
     level: int = 1
     """On a ladder, at the start."""
 
@@ -58,14 +59,10 @@ class Tick(BaseModel):
     """On the last line."""
 
 
-def fresh_folder(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder}: already exists and is not empty; name a new folder")
-
-
 class Recorder(Watcher):
     def __init__(self, folder: Path, settings: Settings, source: Source, brain: Brain, inputs: Inputs) -> None:
-        fresh_folder(folder)
+        fresh_folder(folder, settings.brain)
+        keep_apart({"--brain": settings.brain}, [folder / name for name in (BRAIN, "run.json", "report.html")])
         self._inputs, self._cases = inputs, list[Case]()
         self._folder, self._settings, self._source, self._brain = folder, settings, source, brain.copy()
         self._first_files = self._files = source.files
@@ -79,8 +76,8 @@ class Recorder(Watcher):
             for part, files in (("rules", self._first_files), ("opponent", self._inputs.opponent)):
                 for path, text in files.items():
                     (self._folder / part / path).parent.mkdir(parents=True, exist_ok=True)
-                    (self._folder / part / path).write_text(text, encoding="utf-8")
-            self._brain.save(self._folder / "brain.npz")
+                    write_atomically(self._folder / part / path, text.encode())
+            self._brain.save(self._folder / BRAIN)
             if self._inputs.combat.tactic():
                 self._inputs.combat.save(self._folder / "combat.json")
             for count, trace in enumerate(self._inputs.traces.recorded if self._inputs.traces else ()):
@@ -90,7 +87,8 @@ class Recorder(Watcher):
             self._maps[name] = level.text
         self._game, self._bot, self._ticks = game, bot, 0
         self._surveying.begin(number, name, game, bot)
-        self._log = gzip.open(_log_path(self._folder, number), "wt", encoding="utf-8")  # noqa: SIM115
+        self._path = _log_path(self._folder, number)
+        self._log = gzip.open(self._path, "wt", encoding="utf-8")  # noqa: SIM115
 
     def tick(self, frame: Frame, move: Move) -> None:
         line: dict[str, Any] = {"controls": control_values(move.controls)}
@@ -105,7 +103,7 @@ class Recorder(Watcher):
         self._ticks += 1
 
     def end(self, frame: Frame, result: Result) -> None:
-        self._write({"survey": self._surveying.survey().model_dump()}, decided=True, locate=True)
+        self._write({"survey": self._surveying.survey().model_dump()}, decided=True, locate=result.ending != LOST)
         self.close()
         self._results.append(result)
         self._cases += self._bot.chooser.cases
@@ -119,7 +117,8 @@ class Recorder(Watcher):
 
     def close(self) -> None:
         if self._log:
-            self._log.close()
+            with writing(self._path):
+                self._log.close()
 
     def _write(self, line: dict[str, Any], decided: bool, locate: bool) -> None:
         assert self._log
@@ -127,7 +126,8 @@ class Recorder(Watcher):
             line["decisions"] = self._bot.decisions
         if locate and not self._game.realtime and (pose := self._game.truth().pose):
             line["true_place"] = [round(axis, 2) for axis in pose[:2]]
-        self._log.write(json.dumps(line) + "\n")
+        with writing(self._path):
+            self._log.write(json.dumps(line) + "\n")
 
 
 class Recording:
@@ -146,7 +146,14 @@ class Recording:
         path = _log_path(self.folder, episode)
         try:
             with gzip.open(path, "rt", encoding="utf-8") as log:
-                yield from map(Tick.model_validate_json, log)
+                count, wanted = 0, self.manifest.episodes[episode].ticks
+                for line in filter(str.strip, log):
+                    count += (tick := Tick.model_validate_json(line)).controls is not None
+                    if tick.controls is None and count < wanted:
+                        break
+                    yield tick
+            if count < wanted:
+                raise ValueError(f"it holds {count} of the episode's {wanted} ticks")
         except (OSError, EOFError, ValueError, zlib.error) as error:
             raise InputError(f"{path}: {cause(error)}") from error
 

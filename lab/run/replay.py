@@ -13,9 +13,9 @@ from ...agent.tactics.combat import Combat
 from ...contract import Controls, Frame, InputError
 from ...contract.errors import GameLost
 from ...contract.game import Game
-from .episode import MISSED, PERSON, Move, Pilot, Result, Watcher
+from .episode import LOST, MISSED, PERSON, Move, Pilot, Result, Watcher
 from .inputs import Inputs
-from .recording import Recording, Tick
+from .recording import BRAIN, Recording, Tick
 from .runner import run
 
 
@@ -54,7 +54,7 @@ class Replay(Pilot, Watcher):
         )
 
     def results(self, watchers: Sequence[Watcher] = ()) -> Iterator[Result]:
-        brain = Brain.load(self.recording.folder / "brain.npz")
+        brain = Brain.load(self.recording.folder / BRAIN)
         opponent, model, followed = (self.recording.folder / name for name in ("opponent", "combat.json", "followed"))
         combat = Combat.read(model) if model.exists() else Combat(limited=self.settings.combat.lower() == "limited")
         combat = combat._replace(level=min(max(self.recording.manifest.level, 1), max(len(combat.ladder), 1)))
@@ -66,6 +66,7 @@ class Replay(Pilot, Watcher):
         """Whether the game played out as recorded."""
         return all(
             replace(new, plans=old.plans, recognised=old.recognised, stats=old.stats) == old
+            or (old.ending == LOST and new.digest == old.digest)
             for new, old in zip(results, self.recording.manifest.episodes, strict=False)
         )
 
@@ -82,7 +83,7 @@ class Replay(Pilot, Watcher):
         if tick.controls is None:
             self.stopping = True
             return Move(Controls())
-        if self._next.controls is None and self.recording.manifest.episodes[self._number].ending == "stopped":
+        if self._next.controls is None and self.recording.manifest.episodes[self._number].ending in ("stopped", LOST):
             self.stopping = True
         recorded = Controls(*tick.controls)
         if tick.rules is not None:

@@ -1,18 +1,13 @@
-"""A run of episodes with one bot, and the care of its brain file."""
+"""A run of episodes with one bot."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, groupby
 from operator import itemgetter
-from pathlib import Path
-
-import filelock
 
 from ... import games
 from ...agent.learning.brain import Brain
 from ...agent.rulebook.sources import Files, Fixed, Source
-from ...contract import InputError
 from ...contract.errors import GameLost
 from ..parallel import Pool
 from .episode import Pilot, Result, Watcher, play
@@ -22,21 +17,6 @@ from .settings import Settings
 
 MAX_BATCH, MIN_BATCHES = 10, 16
 """A batch of episodes shares one start of a game."""
-
-
-@contextmanager
-def claim(brain: Path | None) -> Iterator[None]:
-    """Refuse a brain that another run is writing. The lock dies with its process, however that ends."""
-    with ExitStack() as stack:
-        if brain:
-            path = brain.resolve()
-            if not path.parent.is_dir():
-                raise InputError(f"{brain}: the folder {brain.parent} does not exist")
-            try:
-                stack.enter_context(filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0))
-            except filelock.Timeout as error:
-                raise InputError(f"{brain}: another run is using this brain") from error
-        yield
 
 
 def run(

@@ -23,6 +23,7 @@ class Venue(BaseModel):
     seed: int = 0
     renderer: str = "raycast"
     size: tuple[int, int] = DEFAULT_SIZE
+    depth: bool = True
     textures: int | None = None
     skill: int | None = None
     iwad: Path | None = None
@@ -43,7 +44,7 @@ class Venue(BaseModel):
         options = self.game_options()
         if games.takes(self.game, "labels"):
             options["labels"] = labels
-        return games.make_game(self.game, map=level, seconds=self.seconds, **options)
+        return games.make_game(self.game, map=level, seconds=self.seconds, depth=self.depth, **options)
 
     def game_options(self) -> dict[str, Any]:
         """A game need not know the settings that are left at their defaults."""
@@ -57,15 +58,16 @@ class Venue(BaseModel):
     def open_labelled(self, level: str) -> Game:
         """A game whose Truth lists what is in view."""
         stand_in = games.adapter(self.game).labelled(map=level, size=self.size, seconds=self.seconds)
-        return stand_in or self.open_game(level)
+        return games.with_depth(stand_in, self.depth) if stand_in else self.open_game(level)
 
     def profile_for(self, game: Game) -> Profile:
         """A user's profile brings its own eyes and weapons; which controls exist is still the game's to say."""
         if not self.profile:
             return game.profile
-        own, shipped = Profile.load(self.profile), games.profile_of(self.game).motion
+        own, shipped = self.own_profile(), games.profile_of(self.game).motion
         narrowed = {name: value for name, value in game.profile.motion if value != getattr(shipped, name)}
         return own.model_copy(update={"motion": own.motion.model_copy(update=narrowed)})
 
     def own_profile(self) -> Profile:
-        return Profile.load(self.profile) if self.profile else games.profile_of(self.game)
+        profile = Profile.load(self.profile) if self.profile else games.profile_of(self.game)
+        return profile if self.depth else profile.without_depth()

@@ -11,13 +11,14 @@ from ...contract import Controls, Frame, Profile
 from ...contract.things import Box
 from ...contract.truth import Truth
 from ...vision.detect.cascade import find_things
-from ...vision.detect.detector import NOTHING
+from ...vision.detect.detector import NOTHING, Sight
 from ...vision.detect.features import all_features, outline_features
 from ...vision.detect.network import Network
 from ...vision.detect.sprites import TOO_FAR
 from ...vision.eye import Eye
 from ...vision.hud.digits import BLANK
 from ...vision.hud.overlay import ICON
+from ...vision.range.guessing import guess_sight
 from ..bench.degrade import coarse_depth, rough_depth
 
 TICKS_APART = (1, 2, 5, 8)
@@ -35,6 +36,7 @@ def tour(game_name: str, number: int, levels: Sequence[str] = ()) -> Iterator[tu
             truth = game.truth()
             yield frame, truth
             enemies = [seen for seen in truth.objects if seen.kind == "enemy"]
+            assert frame.depth is not None
             ahead = frame.depth[frame.depth.shape[0] * 2 // 5, frame.depth.shape[1] // 2]
             if enemies and number % 3:
                 bearing = min(enemies, key=lambda seen: seen.distance).bearing
@@ -53,6 +55,7 @@ def tour(game_name: str, number: int, levels: Sequence[str] = ()) -> Iterator[tu
 
 def spoilt(frame: Frame, number: int, profile: Profile) -> Frame:
     """Of seven lessons, one has coarse depth and two have rough depth, if the game's own is fine and level."""
+    assert frame.depth is not None
     if number % 7 > 2 or profile.view.tilts or not (np.diff(np.unique(frame.depth[::8, ::8])) < 0.05).any():
         return frame
     return rough_depth(frame) if number % 7 else coarse_depth(frame)
@@ -78,6 +81,17 @@ def digit_samples(game_name: str, profile: Profile, small: bool, number: int) ->
     return np.array(counts), digits
 
 
+def _sight(frame: Frame, truth: Truth, profile: Profile) -> Sight:
+    eye = Eye(profile)
+    if not profile.depth:
+        bob = truth.find_shown().bob if truth.find_shown and profile.view.bob else 0.0
+        return guess_sight(Network.load(profile.model("sight")), eye.view(frame), eye.camera, bob)
+    sight = eye.look(frame)
+    if not profile.view.outlined:
+        return sight
+    return sight._replace(reading=Network.load(profile.model("sight")).read(sight.color, sight.range.depth, eye.camera))
+
+
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
     """Features of the candidates in one lesson, and their true classes."""
     rng = random.Random(number)
@@ -86,16 +100,14 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
     for frame, truth in tour(game_name, number):
         if not truth.health and tables:  # the dead do not look
             continue
-        sight, models = Eye(profile).look(spoilt(frame, number, profile)), profile.view.things == "models"
-        (depth, grain, error), camera, chosen = sight.range, sight.camera, []
-        if profile.view.outlined:
-            sight = sight._replace(reading=Network.load(profile.model("sight")).read(sight.color, depth, camera))
+        sight, models = _sight(spoilt(frame, number, profile), truth, profile), profile.view.things == "models"
+        (depth, grain, error, guessed), camera, chosen = sight.range, sight.camera, []
         found, clues = find_things(sight, profile.view)
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
             box = Box(left, top, right - left, bottom - top)
             slack = (
                 1 + 0.3 * z
-                if models or (z >= TOO_FAR and profile.view.outlined)
+                if models or guessed or (z >= TOO_FAR and profile.view.outlined)
                 else 0.1 + 3 * grain + 0.12 * z * error.any()
             )
             near = [

@@ -27,7 +27,7 @@ KEEP = 0.999
 
 def find_things(sight: Sight, view: View) -> tuple[Candidates, np.ndarray]:
     """The candidates, and a row of whatever clues their finder has to each."""
-    (depth, grain, error), camera = sight.range, sight.camera
+    (depth, grain, error, _), camera = sight.range, sight.camera
     if view.outlined:
         return find_sprites(sight)
     if view.things == "models":

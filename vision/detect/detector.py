@@ -20,6 +20,8 @@ class Sight(NamedTuple):
     camera: Camera
     reading: Reading | None = None
     """The sight model's, if it ran on this frame."""
+    loose: np.ndarray | None = None
+    """Marks the pixels of things, if their range was guessed."""
 
 
 class Detections(NamedTuple):

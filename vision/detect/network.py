@@ -15,9 +15,15 @@ from ...contract.kernels import kernel
 from ...contract.storage import check_format
 from ..camera import Camera
 
-FORMAT, KIND, HEADER = 1, "sight model", "framebot"
+FORMAT, KIND, HEADER = 2, "sight model", "framebot"
 CHANNELS, STEP_RIGHT, MULTIPLE = 8, 5, 8
+LEVEL, BREAK, VOID, DEPTH, HEIGHT, DOUBT, SHAPES = 0, 4, 8, 12, 13, 14, 15
+"""The planes that a network without depth adds to its answer. For each of four samples, the log-odds: that it is
+level; that depth jumps from it to the sample below; that it has none. For each cell, logarithms: of a plumb surface's
+depth in `USUAL` metres; of a level one's distance from the eye's level in eye heights; and of the error of either."""
+USUAL = 5.0
 MAX_BYTES, FAR = 64 << 20, 40.0
+_CONTRASTS = (np.log1p(np.arange(256)) / 1.5 - 1).astype(np.float32)
 _SHADES = (np.sqrt(np.arange(256) / 64.0) - 1).astype(np.float32)
 
 
@@ -42,6 +48,12 @@ class Sampling(NamedTuple):
     def pick(self, image: np.ndarray) -> np.ndarray:
         return image.take(self.rows, axis=0).take(self.columns, axis=1)
 
+    def detail(self, color: np.ndarray) -> np.ndarray:
+        """What blending loses: the contrast across and down within each sample. A near wall's texels are large."""
+        size = tuple(2 * max(round(side / self.step), 1) for side in color.shape[1::-1])
+        grey = cv2.resize(cv2.cvtColor(color, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_NEAREST)
+        return _contrast(grey, len(self.rows), len(self.columns))
+
     def blend(self, color: np.ndarray) -> np.ndarray:
         size = (max(round(color.shape[1] / self.step), 1), max(round(len(color) / self.step), 1))
         small = cv2.resize(color, size, interpolation=cv2.INTER_AREA)
@@ -58,6 +70,8 @@ class Reading(NamedTuple):
     things: np.ndarray
     """The log-odds that each of a cell's four samples shows a thing."""
     sampling: Sampling
+    shapes: np.ndarray | None = None
+    """`SHAPES` planes, from a network that is given no depth."""
 
 
 class Network:
@@ -75,7 +89,10 @@ class Network:
             check_format(header, KIND, FORMAT)
             self.classes: tuple[str, ...] = tuple(map(str, header["classes"]))
             self.focal = float(header["focal"])
-            if not 8 <= self.focal <= 640 or self._session.get_outputs()[0].shape[1] != len(self.classes) + 4:
+            self.guesses = bool(header.get("guesses"))
+            """Whether it goes by colour alone, and guesses the range."""
+            planes = len(self.classes) + 4 + SHAPES * self.guesses
+            if not 8 <= self.focal <= 640 or self._session.get_outputs()[0].shape[1] != planes:
                 raise ValueError("its header does not fit its network")
         except (InputError, OSError) as error:
             raise InputError(f"{path}: {cause(error)}") from error
@@ -90,12 +107,24 @@ class Network:
 
     def read(self, color: np.ndarray, depth: np.ndarray, camera: Camera) -> Reading:
         """`color` and `depth` are of the view, without the status bar."""
-        if (key := (depth.shape, camera)) not in self._samplings:
-            self._samplings[key] = Sampling.of(depth.shape, camera, self.focal)
-        sampling = self._samplings[key]
-        inputs = features(sampling.blend(color), sampling.pick(depth), sampling.rises)
-        [[answer]] = self._session.run(None, {"view": inputs[None]})
-        return Reading(answer[:-4], answer[-4:], sampling)
+        sampling = self._sampling(color, camera)
+        return self._answer(features(sampling.blend(color), sampling.pick(depth), sampling.rises), sampling)
+
+    def guess(self, color: np.ndarray, camera: Camera, lift: float) -> Reading:
+        """`lift` is the eye's height as a share of the usual."""
+        sampling = self._sampling(color, camera)
+        inputs = colour_features(sampling.blend(color), sampling.detail(color), sampling.rises, lift)
+        return self._answer(inputs, sampling)
+
+    def _sampling(self, color: np.ndarray, camera: Camera) -> Sampling:
+        if (key := (color.shape, camera)) not in self._samplings:
+            self._samplings[key] = Sampling.of(color.shape, camera, self.focal)
+        return self._samplings[key]
+
+    def _answer(self, inputs: np.ndarray, sampling: Sampling) -> Reading:
+        [[answer]], named = self._session.run(None, {"view": inputs[None]}), len(self.classes)
+        shapes = answer[named + 4 :] if self.guesses else None
+        return Reading(answer[:named], answer[named : named + 4], sampling, shapes)
 
 
 @lru_cache(maxsize=8)
@@ -130,4 +159,31 @@ def features(color: np.ndarray, depth: np.ndarray, rises: np.ndarray) -> np.ndar
             planes[6, v, u] = f32(3) * level / (abs(level) + f32(3))
         for u in range(width):
             planes[7, v, u] = f32(0) if depth[v, u] > 0 else f32(1)
+    return planes
+
+
+@kernel
+def _contrast(grey: np.ndarray, height: int, width: int) -> np.ndarray:
+    planes = np.zeros((height, width, 2), np.uint8)
+    for v in range(min(height, len(grey) // 2)):
+        upper, lower = grey[2 * v], grey[2 * v + 1]
+        for u in range(min(width, len(upper) // 2)):
+            a, b = np.int32(upper[2 * u]), np.int32(upper[2 * u + 1])
+            c, d = np.int32(lower[2 * u]), np.int32(lower[2 * u + 1])
+            planes[v, u, 0], planes[v, u, 1] = min(abs(a - b) + abs(c - d), 255), min(abs(a - c) + abs(b - d), 255)
+    return planes
+
+
+@kernel
+def colour_features(color: np.ndarray, detail: np.ndarray, rises: np.ndarray, lift: float) -> np.ndarray:
+    """Colour; its contrasts; how far up the row looks; the depth that the floor underfoot has there; and `lift`."""
+    planes = np.empty((CHANNELS, *color.shape[:2]), np.float32)
+    for v in range(len(color)):
+        for u in range(color.shape[1]):
+            for channel in range(3):
+                planes[channel, v, u] = _SHADES[color[v, u, channel]]
+            planes[3, v, u], planes[4, v, u] = _CONTRASTS[detail[v, u, 0]], _CONTRASTS[detail[v, u, 1]]
+        planes[5, v] = 2 * rises[v]
+        planes[6, v] = math.log((lift if rises[v] < 0 else 1.0) / (abs(rises[v]) + 0.01) / 4)
+    planes[7] = 4 * (lift - 1)
     return planes

@@ -16,9 +16,10 @@ Samples = tuple[np.ndarray, np.ndarray]
 def find_sprites(sight: Sight) -> tuple[Candidates, np.ndarray]:
     """With a row of clues for each: how it stands out, and what the network makes of it."""
     assert sight.reading
-    (depth, grain, error), (logits, things, sampling) = sight.range, sight.reading
+    (depth, grain, error, _), (logits, things, sampling, _) = sight.range, sight.reading
     slack, samples = 3 * min(float(error.min()), 0.003), (sampling.rows, sampling.columns)
-    loose, depth = _mark(depth, things, samples, int(sampling.step + 0.99), (0.0005 + grain / 2, slack))
+    if (loose := sight.loose) is None:
+        loose, depth = _mark(depth, things, samples, int(sampling.step + 0.99), (0.0005 + grain / 2, slack))
     found = find_candidates(depth, loose, sight.camera, grain, slack)
     clues = _pool(found, logits, things, samples)
     clues[:, -1] = _relief(found, depth, grain)

@@ -15,6 +15,8 @@ COLUMNS, ROWS, RANGE = 160, 120, 24.0
 EDGE_RANGE, BLIND, STRIDE, LANDING = 8.0, 4.2, 3.5, 9.0
 """Metres: within which an edge is placed well; that may lie under the frame; between two points of a floor that is
 sure; and from an edge to the floor seen below it."""
+REPEATS = 4.0
+"""A guess errs the same way each time, so no more sightings than this add up."""
 SHAFT = 1.4
 """Metres from an edge to the wall beyond it, from which a body could drop between."""
 AHEAD, LEFT, LOW, HIGH, HARM, GAP = range(6)
@@ -35,13 +37,13 @@ class Findings(NamedTuple):
 @helper
 def gain_at(scenery: Scenery, u: int, ahead: float) -> float:
     """How much one sighting counts: the less, the farther and the less sure its range."""
-    return max(1 / (1 + (ahead / 14) ** 2 + (scenery.error[u] * ahead / 0.12) ** 2), 1.1 * f.GUESS)
+    return 1 / (1 + (ahead / 14) ** 2 + (scenery.error[u] * ahead / 0.12) ** 2)
 
 
 @routine
 def _find_runs(runs: np.ndarray, scenery: Scenery, harm: np.ndarray, eye: Viewpoint, u: int) -> int:
     depth, camera, count, rows, first, gap = scenery.depth, scenery.camera, 0, 0, 0.0, 0.0
-    stride, base, slack = max(len(depth) // ROWS, 1 + (len(depth) > 150)), eye.z + camera.eye, 2 * scenery.error[u]
+    stride, base, slack = max(len(depth) // ROWS, 1 + (len(depth) > 150)), eye.z + camera.eye, 2 * scenery.error[u] * (not scenery.guessed)
     for v in range(len(depth) - 1, -1, -stride):
         z = depth[v, u]
         if not 0 < z < np.inf or scenery.is_thing[scenery.owner[v, u]]:
@@ -103,13 +105,22 @@ def _note_edge(
         found.counts[1] += 1
 
 
+@helper
+def _lay_block(
+    columns: Columns, cell: int, block: tuple[float, float, int], gain: tuple[float, float], frame: int
+) -> None:
+    """The second of `gain` is the most that such sightings add up to."""
+    if max(columns.blocks[cell, 0, f.WEIGHT], columns.blocks[cell, 1, f.WEIGHT]) < gain[1]:
+        f.lay_block(columns, cell, block, gain[0], frame)
+
+
 @routine
 def _lay_wall(
     columns: Columns,
     chain: np.ndarray,
     at: tuple[float, float],
     block: tuple[float, float, int],
-    gain: float,
+    gain: tuple[float, float],
     frame: int,
 ) -> None:
     """`chain` has the column before's wall and the step to it. Where this goes on in line, all between is wall too."""
@@ -123,7 +134,7 @@ def _lay_wall(
     count = int(length / 0.12) + 1 if in_line and abs(block[1] - chain[4]) < 1.0 + 0.5 * (block[1] - block[0]) else 1
     for k in range(count):
         cell = f.make(columns, f.index_of(at[0] - dx * k / count), f.index_of(at[1] - dy * k / count))
-        f.lay_block(columns, cell, block, gain, frame)
+        _lay_block(columns, cell, block, gain, frame)
     chain[0], chain[1], chain[2], chain[3], chain[4] = at[0], at[1], dx, dy, block[1]
 
 
@@ -159,6 +170,7 @@ def read_columns(
                 (eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos),
                 gain_at(scenery, u, ahead),
             )
+            gain, most = max(gain, 1.1 * f.GUESS), REPEATS * gain - f.GUESS if scenery.guessed else np.inf
             below_eye, gap = eye.z + camera.eye - high, ahead - reached
             flat = high - low <= 0.05 + 1.1 * scenery.grain * abs(below_eye) / ahead
             if gap < -0.1 and flat and below_eye > 0.3 and _goes_on_level(runs, k, count):  # a bridge
@@ -169,7 +181,7 @@ def read_columns(
                     cell = f.make(columns, f.index_of(here[0]), f.index_of(here[1]))
                     slot = f.nearest_floor(columns, cell, low - tall / 2, tall / 2)
                     if slot >= 0 and high > columns.floors[cell, slot, f.HEIGHT] + step:
-                        f.lay_block(columns, cell, (low, high, f.WALL), gain, frame)
+                        _lay_block(columns, cell, (low, high, f.WALL), (gain, most), frame)
                 continue
             if not unbroken and low > eye.z + camera.eye + step and eye.tilt[1] == 0:  # out of reach, or the sky
                 continue
@@ -215,7 +227,7 @@ def read_columns(
             if not flat and (high - level if joined and not footless else high - low) > step:
                 if ahead < RANGE + 4:
                     block = (min(low, level) if joined else max(min(low, level), low - 1.0), high + row / 2, f.WALL)
-                    _lay_wall(columns, chains[walls], here, block, gain, frame)
+                    _lay_wall(columns, chains[walls], here, block, (gain, most), frame)
                     walls = min(walls + 1, len(chains) - 1)
                 joined, unbroken, level = below_eye > 0, False, high if below_eye > 0 else level
             else:

@@ -106,13 +106,14 @@ def _seen_through(scenery: Scenery, eye: Viewpoint, x: float, y: float, low: flo
         max(low + 0.05 - eye.z - camera.eye, lowest * ahead) if eye.tilt[1] == 0 else low + 0.05 - eye.z - camera.eye
     )
     top, clear = high - 0.08 - eye.z - camera.eye, 0
+    aside, errors = (0.1, 0.5) if scenery.guessed else (0.24, 3.0)  # guesses scatter, and would thicken every wall
     for point in range(9 if top > bottom - 0.15 and ahead > 0.2 else 0):
         u, v, z = project(
-            camera, eye.tilt, ahead, left + 0.24 * (point % 3 - 1), bottom + max(top - bottom, 0.0) * (point // 3) / 2
+            camera, eye.tilt, ahead, left + aside * (point % 3 - 1), bottom + max(top - bottom, 0.0) * (point // 3) / 2
         )
         if z > 0.1 and 0 <= u < depth.shape[1] and 0 <= v < len(depth):
             seen = depth[int(v), int(u)]
-            if seen <= z + 0.25 + scenery.grain / 2 + 3 * scenery.error[int(u)] * z:
+            if seen <= z + 0.25 + scenery.grain / 2 + errors * scenery.error[int(u)] * z:
                 return False
             clear += seen > 0
     return clear >= 3

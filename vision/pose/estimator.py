@@ -7,18 +7,21 @@ import numpy as np
 from ...contract import Controls, Profile
 from ...world.atlas import World
 from ...world.floors import floor_near
-from ...world.geometry import Point, placed
+from ...world.geometry import Placement, Point, placed
+from ...world.squares import Step
 from ..camera import LEVEL, Tilt, Viewpoint
 from ..observation import Observation, Scenery
 from .compass import DIRECTIONS, consult
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
 from .movers import Movers
+from .parallax import parts_of, rescale
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
 from .scan import take_scan
+from .stride import Stride
 from .tilt import find_tilt
 
-LONGEST_STEP, SHOVE_PRICE, ARRIVING = 0.25, 0.25, 0.7
+LONGEST_STEP, LONGEST_GAP, SHOVE_PRICE, ARRIVING = 0.25, 3.0, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 HELD = 0.0085
@@ -55,6 +58,11 @@ class PoseEstimator:
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
         self._arrived_at = self._stunned_until = -math.inf
+        self.stride: Stride | None = None
+        """Needed only without depth."""
+        self._coasted = self._bob = 0.0
+        self._swing = (0.0, 0.0, 0.0)
+        """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
 
     @property
@@ -74,9 +82,22 @@ class PoseEstimator:
         if carried:
             self._arrived_at, self._stunned_until, self.climb = self._time, self._time + self._motion.stun, 0.0
 
+    def bob_at(self, time: float, controls: Controls | None) -> float:
+        """Metres by which the eye should be above its usual height in the next frame."""
+        velocity, elapsed = self.velocity, min(time - self._time, LONGEST_STEP)
+        if controls and elapsed > 0 and not self.stunned:
+            velocity = self._foretell(controls, elapsed)[1]
+        return self.stride.height(time, math.hypot(*velocity)) if self.stride else 0.0
+
     def update(self, seen: Observation, controls: Controls | None) -> None:
-        elapsed, self._time = min(seen.time - self._time, LONGEST_STEP), seen.time
-        tilt = self._find_tilt(seen, controls, elapsed) if self._tilts else LEVEL
+        bob, self._bob = self._bob, self.bob_at(seen.time, controls) if self.stride else 0.0
+        elapsed, self._time = seen.time - self._time, seen.time
+        if seen.stale:
+            (x, y, yaw, z), self.velocity = self._expect(seen, controls, elapsed)
+            self.eye, self._coasted = Viewpoint(x, y, z + self._bob - bob, yaw, self.eye.tilt), self._coasted + elapsed
+            return
+        coasted, self._coasted = self._coasted, 0.0
+        tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP)) if self._tilts else LEVEL
         self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
             self.eye, self._arrived_at = self.eye._replace(tilt=tilt), self._arrived_at if self._last else seen.time
@@ -85,18 +106,40 @@ class PoseEstimator:
         if self.stunned and seen.fogged:
             self._last, self.turn_held = (self._shot, self.eye), 0
             return
-        guess, velocity = self._expect(seen, controls, elapsed)
+        elapsed = self._played(controls, elapsed) if elapsed > LONGEST_STEP else elapsed
+        pose, velocity = self._expect(seen, controls, elapsed)
+        span = elapsed + coasted
+        guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
         blurred = moving and _too_near(seen.scenery)
-        if (z := self.movers.steady_height(self.eye, guess.pose[:2], controls, seen.time, blurred)) is not None:
-            guess = guess._replace(pose=(*guess.pose[:3], z), height=0.0)
-        fit, shared = self._fit(guess, controls, elapsed)
-        self._judge(fit, shared, elapsed)
+        if (z := self.movers.steady_height(self.eye._replace(z=self.eye.z - bob), guess.pose[:2], controls, seen.time, blurred)) is not None:
+            guess = guess._replace(pose=(*guess.pose[:3], z + self._bob), height=0.0)
+        fit, shared = self._fit(guess, controls, span)
+        self._judge(fit, shared, span)
         if self.unsure:
             x, y, yaw, _ = guess.pose
             self.eye, self.velocity = Viewpoint(x, y, self.eye.z, yaw, tilt), velocity
         else:
-            self._accept(fit, guess, velocity, elapsed)
+            self._accept(fit, guess, velocity, span)
+
+    def _played(self, controls: Controls | None, gap: float) -> float:
+        """For how much of a gap in time the body went on, by sight: frames were lost, or else the game stood still."""
+        assert self._last
+        (last, eye), tick = self._last, 1 / self._motion.tick_rate
+
+        def unlikeness(seconds: float) -> float:
+            x, y, yaw = self._foretell(controls, seconds)[0]
+            points, picture = self._shot.points[-1], last.pictures[-1]
+            return misfit(points, picture, Before(last.scenery, eye), (x, y, yaw, self.eye.z))
+
+        return min([*np.arange(tick, min(gap, LONGEST_GAP), tick).tolist(), min(gap, LONGEST_GAP)], key=unlikeness)
+
+    def _foretell(self, controls: Controls | None, elapsed: float) -> tuple[Placement, Point, int]:
+        (x, y, _, yaw, _), (vx, vy) = self.eye, self.velocity
+        if controls is None:
+            return (x + vx * elapsed, y + vy * elapsed, yaw + self._spin * elapsed), self.velocity, self.turn_held
+        start = (x, y, yaw + math.radians(self.owed))
+        return predict(self._motion, start, self.velocity, self.turn_held, controls, elapsed)
 
     def _find_tilt(self, seen: Observation, controls: Controls | None, elapsed: float) -> Tilt:
         expected = self.pitch + looked(self._motion, controls, elapsed) if controls else self.pitch / 2
@@ -107,22 +150,21 @@ class PoseEstimator:
         self.pitch = expected + max(min(off, most), -most)
         return math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
 
-    def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Guess, Point]:
-        (x, y, z, yaw, _), (vx, vy), motion = self.eye, self.velocity, self._motion
-        ticks, z, health = elapsed * motion.tick_rate, z + self.climb * elapsed, seen.hud.numbers.get("health")
+    def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Step, Point]:
+        motion, health = self._motion, seen.hud.numbers.get("health")
         hurt, self._health = health is not None and health < (self._health or 0), health
         if controls is None or hurt or any(wanted_velocity(motion, controls)):
             self._pace = motion.top_speed
-        self._pace *= math.exp(-elapsed / motion.lag)
+        self._pace *= math.exp(-min(elapsed, LONGEST_STEP) / motion.lag)
+        placement, velocity, self.turn_held = self._foretell(controls, elapsed)
+        return (*placement, self.eye.z + self.climb * min(elapsed, LONGEST_STEP)), velocity
+
+    def _doubt(self, pose: Step, controls: Controls | None, span: float) -> Guess:
+        ticks, turned = min(span, LONGEST_STEP) * self._motion.tick_rate, abs(pose[2] - self.eye.yaw)
         if controls is None:
-            pose = (x + vx * elapsed, y + vy * elapsed, yaw + self._spin * elapsed, z)
-            return Guess(pose, 0.045 * ticks, 0.05 * ticks, 0.05 * ticks), self.velocity
-        start = (x, y, yaw + math.radians(self.owed))
-        (x, y, turned), velocity, self.turn_held = predict(
-            motion, start, self.velocity, self.turn_held, controls, elapsed
-        )
-        doubt = (0.025 + 0.002 * math.hypot(vx, vy)) * ticks
-        return Guess((x, y, turned, z), doubt, motion.turn_slip * (0.02 + abs(turned - yaw)), 0.05 * ticks), velocity
+            return Guess(pose, 0.045 * ticks, 0.05 * ticks, 0.05 * ticks)
+        place = (0.025 + 0.002 * math.hypot(*self.velocity)) * ticks
+        return Guess(pose, place, self._motion.turn_slip * (0.02 + turned), 0.05 * ticks)
 
     def _fit(self, guess: Guess, controls: Controls | None, elapsed: float) -> tuple[Fit, Overlap]:
         assert self._last
@@ -149,7 +191,8 @@ class PoseEstimator:
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
-        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
+        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before, parts := parts_of(shot.scenery))
+        rescale(shot.scenery, parts)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
@@ -189,10 +232,17 @@ class PoseEstimator:
         return likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
 
     def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
-        (x, y, yaw, z), last, motion = fit.pose, self.eye, self._motion
+        (x, y, yaw, z), last, motion = fit.pose, self.last_sure if self.stride else self.eye, self._motion
+        (*before, bob), self._swing = self._swing, (self._time, math.hypot(*velocity), self._bob)
+        if self.stride and guess.height:
+            self.stride.note((before[0], before[1]), self._swing[:2], z - last.z)
         variance = self._yaw_variance + OVERCONFIDENCE * fit.yaw_variance + LEAST_WANDER**2
         self._spin, offset = (yaw - last.yaw) / elapsed, self._offset
-        if math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
+        if self._shot.scenery.guessed:  # the floor in view is placed by the one underfoot, and cannot correct it
+            columns, most = self._world.floors.columns, (RETURN + math.hypot(*velocity) / 2) * elapsed
+            gap = floor_near(columns, x, y, z - self._bob, 1.2 * motion.step_height)[0] + self._bob - z
+            offset = max(min(gap, most), -most)
+        elif math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
             z = max(z, self.movers.lowest(last)) if math.hypot(*velocity) < 1.5 else z
             gap = floor_near(self._world.floors.columns, x, y, z, SINKING)[0] - z
             offset = max(min(gap / 4, RETURN * elapsed), -RETURN * elapsed)
@@ -201,9 +251,8 @@ class PoseEstimator:
             self.owed = min(owed, key=lambda degrees: abs(degrees - math.degrees(guess.pose[2] - yaw)))
             self.owed *= abs(self.owed) < (motion.input_lag + 1) * motion.turn_rate / motion.tick_rate
         yaw, self._yaw_variance = consult(self._directions, self.scan, yaw, variance)
-        self.climb = max(min((z + offset * (abs(offset) < 0.12) - last.z) / elapsed, 30.0), -40.0) * (
-            not self._blind_for
-        )
+        rise = z + offset * (abs(offset) < 0.12 or self._shot.scenery.guessed) - last.z - self._bob + bob
+        self.climb = max(min(rise / elapsed, 30.0), -40.0) * (not self._blind_for)
         self.eye, self.surprise = (
             Viewpoint(x, y, z + offset, yaw, self._shot.tilt),
             (x - guess.pose[0], y - guess.pose[1]),

@@ -14,6 +14,7 @@ from ...world.walls import NORMAL_X, NORMAL_Y, WEIGHT, X, Y, nearest_patch
 from ..camera import Viewpoint, unproject
 from ..observation import Scenery
 from . import scan as s
+from .parallax import follow
 from .picture import Before, add_picture, misfit
 
 TURN_STEP = math.radians(1.0)
@@ -118,14 +119,16 @@ def fit_walls(scan: np.ndarray, columns: Columns, guess: Guess) -> Fit:
 
 @kernel
 def fit_all(
-    scan: np.ndarray, columns: Columns, guess: Guess, points: Pictures, pictures: Pictures, before: Before
+    scan: np.ndarray, columns: Columns, guess: Guess, points: Pictures, pictures: Pictures, before: Before, parts: np.ndarray
 ) -> Fit:
-    """`points` are this frame's, and `pictures` the last one's."""
+    """`points` and `parts` are this frame's, and `pictures` the last one's."""
     matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
     for turn, level in enumerate(LEVELS):
         _begin(system, guess, fit.pose, turn > 4)
-        add_picture(system, points[level], pictures[level], before, fit.pose)
-        fit = _settle(system, fit.pose, _add_walls(system, scan, columns, fit.pose, matched, turn))
+        start = fit.pose
+        add_picture(system, points[level], pictures[level], before, start, parts)
+        fit = _settle(system, start, _add_walls(system, scan, columns, start, matched, turn))
+        follow(parts, start, fit.pose)
     return fit
 
 

@@ -14,6 +14,8 @@ SIBLINGS counts the wall's rays. ERROR (metres off the wall) and SKEW (radians o
 RAYS = 320
 RANGE = 40.0
 MIN_RAYS = 4
+SHARED = 0.4
+"""The share of a guess's error that neighbouring rays do not have in common."""
 UPRIGHT = 0.2
 """Metres above or below the eye for which a wall must be plumb."""
 
@@ -21,7 +23,7 @@ UPRIGHT = 0.2
 @kernel
 def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
     """A row for each of up to `RAYS` evenly spaced columns. It looks as near the eye's level as it can."""
-    color, depth, grain, error, owner, is_thing, camera = scenery
+    color, depth, grain, error, guessed, owner, is_thing, camera = scenery
     height, width = depth.shape
     rays, row = min(width, RAYS), min(max(int(project(camera, tilt, 1.0, 0.0, 0.0)[1] + 0.5), 2), height - 3)
     scan, slopes, depths, slack = np.zeros((rays, SKEW + 1)), np.zeros(rays), np.zeros(rays), np.zeros(rays)
@@ -31,7 +33,7 @@ def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
         if not 0 < z < RANGE or is_thing[owner[row, u]]:
             continue
         ahead, left, _ = unproject(camera, tilt, u, row, z)
-        samples, plumb, slack[k] = 0, False, error[u] * ahead
+        samples, plumb, slack[k] = 0, False, error[u] * ahead * (SHARED if guessed else 1.0)
         for above in (0.3, 0.21, 0.1, 0.02, -0.08, -0.19, -0.27):  # heights that no brick course repeats
             v = min(max(int(row + 0.5 - above * camera.focal_down / z), 0), height - 1)
             if abs(unproject(camera, tilt, u, v, depth[v, u])[0] - ahead) <= 0.04 + grain / 2 + abs(tilt[1]) * 0.2:
@@ -93,7 +95,8 @@ def _fit(
         if k == last or depths[k + 1] != depths[k]:
             run = k + 1 - start
             for ray in range(start, k + 1):
-                _weigh(sums, slopes[ray], depths[ray], (0.001 + 0.0005 * depths[ray] + 0.4 * grain) * math.sqrt(run))
+                error = 0.001 + 0.0005 * depths[ray] + 0.4 * grain + slack[ray]
+                _weigh(sums, slopes[ray], depths[ray], error * math.sqrt(run))
             if grain and before and abs(depths[start] - depths[start - 1]) < 1.5 * grain:
                 z = (depths[start] + depths[start - 1]) / 2
                 _weigh(sums, (slopes[start] + slopes[start - 1]) / 2, z, 0.004 + 0.4 * grain / max(run, before))

@@ -107,9 +107,9 @@ def _scales(shapes: np.ndarray, kinds: np.ndarray, errors: np.ndarray, camera: C
         if count:
             ties[u], firmness[u] = gaps[0], TIED**-2
     pulls = np.full(width, RAW**-2 / 60)
-    rough = _chain(ties, firmness, errors, pulls)
+    rough = chain(ties, firmness, errors, pulls)[0]
     anchored = np.abs(floors - rough) < UNDERFOOT
-    scales = _chain(ties, firmness, np.where(anchored, floors, errors), np.where(anchored, ANCHORED**-2, pulls))
+    scales = chain(ties, firmness, np.where(anchored, floors, errors), np.where(anchored, ANCHORED**-2, pulls))[0]
     error = np.where(anchored, ANCHORED, RAW * 0.75)
     for u in range(1, width):
         error[u] = min(error[u], error[u - 1] + LOOSE / 8)
@@ -119,16 +119,18 @@ def _scales(shapes: np.ndarray, kinds: np.ndarray, errors: np.ndarray, camera: C
 
 
 @kernel
-def _chain(ties: np.ndarray, firmness: np.ndarray, wanted: np.ndarray, pulls: np.ndarray) -> np.ndarray:
-    """Least squares for values that are each pulled to one `wanted`, and `ties` apart: a smoother, there and back."""
+def chain(ties: np.ndarray, firmness: np.ndarray, wanted: np.ndarray, pulls: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Least squares for values that are each pulled to one `wanted`, and `ties` apart; and one over their variances."""
     values, weights = wanted.copy(), pulls.copy()
     for u in range(1, len(values)):
         carried = 1 / (1 / weights[u - 1] + 1 / firmness[u - 1])
         weights[u] += carried
         values[u] += (values[u - 1] + ties[u - 1] - values[u]) * carried / weights[u]
     for u in range(len(values) - 2, -1, -1):
-        values[u] += (values[u + 1] - ties[u] - values[u]) * firmness[u] / (firmness[u] + weights[u])
-    return values
+        gain = firmness[u] / (firmness[u] + weights[u])
+        values[u] += (values[u + 1] - ties[u] - values[u]) * gain
+        weights[u] = 1 / (1 / (firmness[u] + weights[u]) + gain * gain / weights[u + 1])
+    return values, weights
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What every source of range gives, and the one that reads a depth buffer."""
 
 import math
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,8 @@ class Range(NamedTuple):
     """The step in which it is quantised; 0 for fine depth."""
     error: np.ndarray
     """For each column, its standard error as a share of the depth."""
-
-
-class RangeSource(Protocol):
-    def measure(self, color: np.ndarray, depth: np.ndarray, camera: Camera) -> Range:
-        """Both pictures are of the view, without the status bar."""
+    guessed: bool = False
+    """Whether it comes from colour. Then a whole wall may be at a wrong scale, and the same way in every frame."""
 
 
 class DepthBuffer:
@@ -35,6 +32,7 @@ class DepthBuffer:
         self._level, self._grain, self._exact = level, 0.0, np.zeros(0)
 
     def measure(self, color: np.ndarray, depth: np.ndarray, camera: Camera) -> Range:
+        """Both pictures are of the view, without the status bar."""
         holed, warped, grain = _sound(depth, camera.horizon)
         if self._level and warped > WARPED and grain < 0.01:
             depth, error = straighten(color, depth, camera)

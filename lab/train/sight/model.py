@@ -3,8 +3,9 @@
 import io
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ....contract.storage import write_atomically
-from ....vision.detect.network import CHANNELS, FORMAT, HEADER, KIND
+from ....vision.detect.network import CHANNELS, DEPTH, FORMAT, HEADER, KIND, SHAPES
 
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -26,18 +27,18 @@ class Net(nn.Module):
     Most of its weights are at the smallest size, where they cost least to run.
     """
 
-    def __init__(self, classes: int, width: int) -> None:
-        """`width` counts the planes at the largest size."""
+    def __init__(self, outputs: int, widths: Sequence[int]) -> None:
+        """`widths` count the planes at each size."""
         super().__init__()
-        a, b, c, d = width, 2 * width, 4 * width, 6 * width
+        a, b, c, d = widths
         self.fine = _layer(CHANNELS, a, 4, 2)
         self.middle = nn.Sequential(_layer(a, b, 3, 2), _layer(b, b))
         self.coarse = nn.Sequential(_layer(b, c, 3, 2), _layer(c, c))
         self.broad, self.broader = _layer(c, d, 3, 2), nn.Sequential(_layer(d, d), _layer(d, d))
-        self.to_coarse, self.to_middle = _layer(d, c, 1), nn.Sequential(_layer(c, d, 1), _layer(d, b, 1))
-        self.middle_again, self.to_fine = _layer(b, b), _layer(b, b, 1)
-        self.fine_again = nn.Sequential(_layer(a, a), _layer(a, b, 1)[:2])
-        self.head = nn.Conv2d(b, classes + 4, 1)
+        self.to_coarse, self.to_middle = _layer(d, c, 1), nn.Sequential(_layer(c, c), _layer(c, b, 1))
+        self.middle_again, self.to_fine = _layer(b, b), nn.Conv2d(b, outputs, 1)
+        self.skip, self.fine_again = nn.Conv2d(b, a, 1), _layer(a, a)
+        self.head = nn.Conv2d(a, outputs, 1)
 
     def forward(self, view: Tensor) -> Tensor:
         fine = self.fine(view)
@@ -46,29 +47,45 @@ class Net(nn.Module):
         broad = self.broad(coarse)
         context = _doubled(self.to_coarse(broad + self.broader(broad)))[..., : coarse.shape[2], : coarse.shape[3]]
         middle = self.middle_again(middle + _doubled(self.to_middle(coarse + context)))
-        return self.head(functional.relu(self.fine_again(fine) + _doubled(self.to_fine(middle))))
+        return self.head(self.fine_again(fine + _doubled(self.skip(middle)))) + _doubled(self.to_fine(middle))
 
 
 def _doubled(planes: Tensor) -> Tensor:
     return functional.interpolate(planes, scale_factor=2.0)
 
 
-def loss(answer: Tensor, classes: Tensor, weights: Tensor, things: Tensor) -> Tensor:
-    """`classes` and `weights` are for each cell; `things` marks each of its samples."""
-    rows = answer.permute(0, 2, 3, 1).flatten(0, 2)
-    named = functional.cross_entropy(rows[:, :-4].float(), classes.flatten(), reduction="none")
-    outlined = functional.binary_cross_entropy_with_logits(rows[:, -4:].float(), things.flatten(0, 2), reduction="none")
-    return ((named + outlined.mean(dim=1)) * weights.flatten()).mean()
+def loss(answer: Tensor, classes: Tensor, weights: Tensor, things: Tensor, *shapes: Tensor) -> Tensor:
+    """The arguments are those of `targets`."""
+    rows, extra = answer.permute(0, 2, 3, 1).flatten(0, 2), SHAPES * bool(shapes)
+    logits, outlines, guesses = (part.float() for part in rows.split([rows.shape[1] - 4 - extra, 4, extra], dim=1))
+    named = functional.cross_entropy(logits, classes.flatten(), reduction="none")
+    outlined = functional.binary_cross_entropy_with_logits(outlines, things.flatten(0, 2), reduction="none")
+    total = ((named + outlined.mean(dim=1)) * weights.flatten()).mean()
+    return total + _shape_loss(guesses, *(part.flatten(0, 2) for part in shapes)) if shapes else total
 
 
-def export(net: Net, classes: Sequence[str], focal: float, path: Path) -> None:
+def _shape_loss(guesses: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
+    """The doubt is fitted to the errors, and does not excuse them."""
+    odds, logs, doubt = guesses.split([DEPTH, 2, 1], dim=1)
+    marked = functional.binary_cross_entropy_with_logits(odds, wanted[:, :DEPTH], weights[:, :DEPTH]) * 3
+    errors = (logs - wanted[:, DEPTH:]).abs()
+    doubted = (errors.detach() + 0.005) * torch.exp(-doubt.clamp(-6, 3)) + doubt
+    return marked + ((errors + 0.03 * doubted) * weights[:, DEPTH:]).mean() * 2
+
+
+def export(net: Net, header: Mapping[str, Any], path: Path) -> None:
+    """Weights are kept in 16 bits, and widened as the file is loaded."""
     buffer, axes = io.BytesIO(), {"view": {2: "rows", 3: "columns"}, "answer": {2: "cells down", 3: "cells across"}}
     with warnings.catch_warnings(action="ignore"):
         example = (torch.zeros(1, CHANNELS, 64, 64),)
         names = {"input_names": ["view"], "output_names": ["answer"], "dynamic_axes": axes}
         torch.onnx.export(net.eval(), example, buffer, opset_version=17, dynamo=False, **names)
     model = onnx.load_from_string(buffer.getvalue())
-    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = len(classes) + 4
-    header = {"kind": KIND, "format": FORMAT, "classes": list(classes), "focal": focal}
-    onnx.helper.set_model_props(model, {HEADER: json.dumps(header)})
+    for tensor in model.graph.initializer:
+        if len(tensor.dims) == 4:
+            name, halved = tensor.name, onnx.numpy_helper.to_array(tensor).astype("float16")
+            tensor.CopyFrom(onnx.numpy_helper.from_array(halved, f"{name}.halved"))
+            model.graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = net.head.out_channels
+    onnx.helper.set_model_props(model, {HEADER: json.dumps({"kind": KIND, "format": FORMAT, **header})})
     write_atomically(path, model.SerializeToString())
