@@ -84,7 +84,12 @@ def sight(
         raise InputError("--frames takes the place of levels and --lessons")
     out = destination(out or Path(f"{chosen.name}-{'colour' if no_depth else 'sight'}.onnx"), "sight")
     with Pool(workers, progress=progress) as pool:
-        report(as_json, out, train_sight(game, chosen, out, frames or levels or (), Effort(lessons, steps, batch), pool), "views")
+        report(
+            as_json,
+            out,
+            train_sight(game, chosen, out, frames or levels or (), Effort(lessons, steps, batch), pool),
+            "views",
+        )
 
 
 @train.command()

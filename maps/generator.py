@@ -36,8 +36,10 @@ def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
     floor = join(rng, side, rooms)
     if not _add_loops(rng, side, floor, LOOPS * scale):
         return None
+    suspects = floor - set(in_rooms)
     for _ in range(6):  # shorten dead ends
-        floor -= {cell for cell in floor if sum(n in floor for n in beside(cell)) == 1}
+        floor -= (ends := {cell for cell in suspects if len(floor.intersection(beside(cell))) == 1})
+        suspects = floor.intersection(n for cell in ends for n in beside(cell))
 
     spawn = rng.choice(in_rooms)
     steps = steps_from(spawn, floor)

@@ -37,13 +37,17 @@ class Findings(NamedTuple):
 @helper
 def gain_at(scenery: Scenery, u: int, ahead: float) -> float:
     """How much one sighting counts: the less, the farther and the less sure its range."""
-    return 1 / (1 + (ahead / 14) ** 2 + (scenery.error[u] * ahead / 0.12) ** 2)
+    return 1 / (1 + (ahead / 14) ** 2 + (scenery.error[u] * ahead / (0.22 if scenery.guessed else 0.12)) ** 2)
 
 
 @routine
 def _find_runs(runs: np.ndarray, scenery: Scenery, harm: np.ndarray, eye: Viewpoint, u: int) -> int:
     depth, camera, count, rows, first, gap = scenery.depth, scenery.camera, 0, 0, 0.0, 0.0
-    stride, base, slack = max(len(depth) // ROWS, 1 + (len(depth) > 150)), eye.z + camera.eye, 2 * scenery.error[u] * (not scenery.guessed)
+    stride, base, slack = (
+        max(len(depth) // ROWS, 1 + (len(depth) > 150)),
+        eye.z + camera.eye,
+        2 * scenery.error[u] * (not scenery.guessed),
+    )
     for v in range(len(depth) - 1, -1, -stride):
         z = depth[v, u]
         if not 0 < z < np.inf or scenery.is_thing[scenery.owner[v, u]]:
@@ -126,7 +130,9 @@ def _lay_wall(
     """`chain` has the column before's wall and the step to it. Where this goes on in line, all between is wall too."""
     dx, dy = at[0] - chain[0], at[1] - chain[1]
     length = math.hypot(dx, dy)
-    in_line = length < 0.45 or (length < 2.5 and math.hypot(dx - chain[2], dy - chain[3]) < 0.3 * length + chain[5])
+    in_line = length < 0.45 or (
+        length < 2.5 and gain[1] == np.inf and math.hypot(dx - chain[2], dy - chain[3]) < 0.3 * length + chain[5]
+    )
     if in_line and length > 0.6:  # or else a doorway, seen at a slant: that has floor on both sides
         x, y, out_x, out_y = at[0] - dx / 2, at[1] - dy / 2, 0.6 * dy / length, -0.6 * dx / length
         before = f.probe(columns, f.cell_at(columns, x + out_x, y + out_y), block[0])

@@ -12,10 +12,10 @@ from ...world.squares import Step
 from ..camera import LEVEL, Tilt, Viewpoint
 from ..observation import Observation, Scenery
 from .compass import DIRECTIONS, consult
-from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
+from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_guessed, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
 from .movers import Movers
-from .parallax import parts_of, rescale
+from .parallax import parts_of
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
 from .scan import take_scan
 from .stride import Stride
@@ -24,6 +24,7 @@ from .tilt import find_tilt
 LONGEST_STEP, LONGEST_GAP, SHOVE_PRICE, ARRIVING = 0.25, 3.0, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
+BUMP = 0.03
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
@@ -112,7 +113,11 @@ class PoseEstimator:
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
         blurred = moving and _too_near(seen.scenery)
-        if (z := self.movers.steady_height(self.eye._replace(z=self.eye.z - bob), guess.pose[:2], controls, seen.time, blurred)) is not None:
+        if (
+            z := self.movers.steady_height(
+                self.eye._replace(z=self.eye.z - bob), guess.pose[:2], controls, seen.time, blurred
+            )
+        ) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], z + self._bob), height=0.0)
         fit, shared = self._fit(guess, controls, span)
         self._judge(fit, shared, span)
@@ -160,7 +165,7 @@ class PoseEstimator:
         return (*placement, self.eye.z + self.climb * min(elapsed, LONGEST_STEP)), velocity
 
     def _doubt(self, pose: Step, controls: Controls | None, span: float) -> Guess:
-        ticks, turned = min(span, LONGEST_STEP) * self._motion.tick_rate, abs(pose[2] - self.eye.yaw)
+        ticks, turned = min(span, LONGEST_STEP) * self._motion.tick_rate, abs(pose[2] - self.last_sure.yaw)
         if controls is None:
             return Guess(pose, 0.045 * ticks, 0.05 * ticks, 0.05 * ticks)
         place = (0.025 + 0.002 * math.hypot(*self.velocity)) * ticks
@@ -190,9 +195,14 @@ class PoseEstimator:
             late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
+            if shot.scenery.guessed:
+                rival = improve(
+                    shot.points[1], last.pictures[1], before, guess, np.array([most, *late]), (prices[0], 0.0)
+                )
+                fit = fit_guessed(self.scan, columns, (guess, rival), shot, last, before)
+                return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
-        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before, parts := parts_of(shot.scenery))
-        rescale(shot.scenery, parts)
+        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before, parts_of(shot.scenery))
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
@@ -203,7 +213,7 @@ class PoseEstimator:
         """
         scenery = self._shot.scenery
         most = 0.1 if self._time < self._arrived_at + ARRIVING else 0.25 if controls.fire else 1.0
-        price = min(1e-4 / self._motion.turn_slip**2, most) + 5 * scenery.mean_error
+        price = min(1e-4 / self._motion.turn_slip**2, most) + 5 * scenery.mean_error * (not scenery.guessed)
         return max(price, 0.1) if _too_near(scenery) else price
 
     def _viewpoint(self, fit: Fit) -> Viewpoint:
@@ -259,6 +269,12 @@ class PoseEstimator:
         )
         self._last, scenery = (self._shot, self.eye), self._shot.scenery
         trust = 1.0 / (1 + 2 * scenery.grain + 100 * scenery.mean_error) / elapsed  # poor range makes it jitter
+        if scenery.guessed:  # a small surprise is the guess's own, and a large one is a bump
+            trust = (
+                1
+                / (1 + ((BUMP + 0.15 * math.hypot(*velocity) * elapsed) / (math.hypot(*self.surprise) + 1e-9)) ** 2)
+                / elapsed
+            )
         vx, vy = velocity[0] + trust * self.surprise[0], velocity[1] + trust * self.surprise[1]
         excess = max(math.hypot(vx, vy) / (1.5 * motion.top_speed), 1.0)
         self.velocity = (vx / excess, vy / excess)

@@ -39,7 +39,10 @@ def rescale(scenery: Scenery, parts: np.ndarray) -> None:
     """In the columns whose walls are too near to show their feet."""
     depth, (height, width) = scenery.depth, scenery.depth.shape
     for u in range(width if len(parts) else 0):
-        if not depth[height - 2, u] > depth[height - 1, u] and not depth[height * 3 // 4, u] > depth[height * 3 // 4 + 1, u]:
+        if (
+            not depth[height - 2, u] > depth[height - 1, u]
+            and not depth[height * 3 // 4, u] > depth[height * 3 // 4 + 1, u]
+        ):
             at = min(max((u + 0.5) * STRIPS / width - 0.5, 0.0), STRIPS - 1.001)
             first, second, share = parts[int(at)], parts[int(at) + 1], at - int(at)
             factor = math.exp(first[SCALE] + share * (second[SCALE] - first[SCALE]))

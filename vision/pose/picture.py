@@ -149,7 +149,9 @@ def misfit(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) 
 
 
 @routine
-def add_picture(system: np.ndarray, points: np.ndarray, picture: np.ndarray, before: Before, pose: Step, parts: np.ndarray) -> None:
+def add_picture(
+    system: np.ndarray, points: np.ndarray, picture: np.ndarray, before: Before, pose: Step, parts: np.ndarray
+) -> None:
     """Any `parts` have their scales taken as unknowns too, which are solved for and taken out."""
     camera: Camera = before.scenery.camera
     for part in range(len(parts)):

@@ -14,8 +14,8 @@ SIBLINGS counts the wall's rays. ERROR (metres off the wall) and SKEW (radians o
 RAYS = 320
 RANGE = 40.0
 MIN_RAYS = 4
-SHARED = 0.4
-"""The share of a guess's error that neighbouring rays do not have in common."""
+OWN, TWIST = 0.4, 0.27
+"""The share of a guess's error that neighbouring rays do not have in common; and of that, what turns a wall."""
 UPRIGHT = 0.2
 """Metres above or below the eye for which a wall must be plumb."""
 
@@ -33,7 +33,7 @@ def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
         if not 0 < z < RANGE or is_thing[owner[row, u]]:
             continue
         ahead, left, _ = unproject(camera, tilt, u, row, z)
-        samples, plumb, slack[k] = 0, False, error[u] * ahead * (SHARED if guessed else 1.0)
+        samples, plumb, slack[k] = 0, False, error[u] * ahead * (OWN if guessed else 1.0)
         for above in (0.3, 0.21, 0.1, 0.02, -0.08, -0.19, -0.27):  # heights that no brick course repeats
             v = min(max(int(row + 0.5 - above * camera.focal_down / z), 0), height - 1)
             if abs(unproject(camera, tilt, u, v, depth[v, u])[0] - ahead) <= 0.04 + grain / 2 + abs(tilt[1]) * 0.2:
@@ -60,6 +60,7 @@ def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
                 else:
                     pending += [(first, bend - 1), (bend + 1, last)]
             start = stop + 1
+    scan[:, SKEW] *= TWIST if guessed else 1.0
     return scan
 
 

@@ -12,6 +12,8 @@ from ..detect.network import DEPTH, DOUBT, USUAL, Network
 from .source import Range
 from .standing import sample, stand
 
+EAGER = 0.3
+"""Log-odds by which the network overrates things, since in training their few cells count for more."""
 APART = 0.09
 """The logarithm by which the guesses at two neighbouring samples differ, if they show two things."""
 
@@ -20,7 +22,7 @@ def guess_sight(network: Network, color: np.ndarray, camera: Camera, bob: float)
     """`color` is of the view. The eye is `bob` metres above its usual height."""
     reading, (height, width) = network.guess(color, camera, 1 + bob / camera.eye), color.shape[:2]
     assert reading.shapes is not None
-    step = reading.sampling.step
+    step, reading.things[:] = reading.sampling.step, reading.things - EAGER
     columns, error = stand(reading.shapes, reading.things, (height, width), step, camera, camera.eye + bob)
     depth = cv2.resize(cv2.transpose(columns), (width, height), interpolation=cv2.INTER_NEAREST)
     loose = _place_things(depth, reading.shapes, reading.things, step)
@@ -54,7 +56,7 @@ def _place_things(depth: np.ndarray, shapes: np.ndarray, things: np.ndarray, ste
             total, weight = total + sure * own, weight + sure
             for y in range(max(v - 1, 0), min(v + 2, rows)):
                 for x in range(max(u - 1, 0), min(u + 2, columns)):
-                    slack = APART + math.exp(shapes[DOUBT, y // 2, x // 2])
+                    slack = APART + 0.5 * math.exp(shapes[DOUBT, y // 2, x // 2])
                     if (
                         not taken[y, x]
                         and sample(things, 0, y, x) > 0

@@ -20,6 +20,8 @@ FAR, STRAYING = 40.0, 0.3
 """Metres beyond which nothing has a range; and the logarithm by which a guess may leave its piece's."""
 UNDERFOOT, ANCHORED, SHARP = 0.1, 0.008, 0.5
 """A floor within this share of the eye's height is the one stood on; its error; and pixels of error in a clear edge."""
+BLUR, SLANT, MOST_ERROR = 3, 0.06, 0.3
+"""Samples over which an edge is spread; the change in the logarithm of depth over them that is no edge's; and a cap."""
 
 
 @helper
@@ -105,6 +107,12 @@ def stand(
                 z = scale * (floors[v] if pieces[k, KIND] == FLAT else USUAL)
                 if pieces[k, KIND] != HIDDEN and z < FAR:
                     depth[u, v] = z
-                    error[u] = min(weights[k] ** -0.5, 0.25) if v == int(camera.horizon) else error[u]
+                    error[u] = weights[k] ** -0.5 if v == int(camera.horizon) else error[u]
                 v -= 1
+    level = np.log(depth[:, int(camera.horizon)])
+    for u in range(columns):  # the network blurs an edge into a slanting wall, which would shut what opens behind it
+        change = 0.0
+        for other in range(max(u - BLUR, 0), min(u + BLUR + 1, columns)):
+            change = abs(level[other] - level[u]) if abs(level[other] - level[u]) > change else change
+        error[u] = min(math.hypot(error[u], max(change - SLANT, 0.0)), MOST_ERROR)
     return depth, error

@@ -30,7 +30,9 @@ class Effort(NamedTuple):
     batch: int
 
 
-def train_sight(game: str, profile: Profile, out: Path, levels: Sequence[str] | Path, effort: Effort, pool: Pool) -> int:
+def train_sight(
+    game: str, profile: Profile, out: Path, levels: Sequence[str] | Path, effort: Effort, pool: Pool
+) -> int:
     """`levels` are more for the game's lessons, or else a folder of captured frames. Returns the number of views.
 
     Lessons and checkpoints lie in a folder beside `out` until it is written.
