@@ -1,6 +1,7 @@
 """Registers the arena with Gymnasium, whichever of the two is imported first, without the cost of importing it."""
 
 import sys
+from functools import partial
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from typing import Any
@@ -25,6 +26,10 @@ class _Waiting:
         spec: Any = find_spec(name)
         self._finding = False
         if spec:
-            load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: (load(module), register_with_gymnasium())
+            spec.loader.exec_module = partial(_load_and_register, spec.loader.exec_module)
         return spec
+
+
+def _load_and_register(load: Any, module: Any) -> None:
+    load(module)
+    register_with_gymnasium()

@@ -221,7 +221,7 @@ def _watch(
         if window:
             window.pilot = pilot
         closing.enter_context(interruptible(pilot))
-        closing.callback(lambda: out and (out / "run.json").exists() and report(out))
+        closing.callback(lambda: report(out) if out and (out / "run.json").exists() else None)
         with watching(len(settings.schedule()), video, *savers, *more, window) as watchers:
             results = list(runner.run(settings, source, brain, pilot, watchers, inputs))
     show_run(output, results, told := summary(results, rules_hash))

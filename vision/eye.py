@@ -49,8 +49,8 @@ class Eye:
             if depth is not None and (depth > FARTHEST).sum() > 0.9 * np.isfinite(depth).sum():
                 raise InputError(f"nearly all of this frame is over {FARTHEST:g} m away; depth is in metres")
             self._shape, self._rows = shape, view_rows(self._profile, frame)
-            self.hud = HudLayout(self._profile.hud, *shape, self._rows)
-            self.camera = camera_for(self._profile, *shape, self._rows)
+            self.hud = HudLayout(self._profile.hud, shape[0], shape[1], self._rows)
+            self.camera = camera_for(self._profile, shape[0], shape[1], self._rows)
         return np.require(color, requirements=["C", "W"])
 
     def _check_pace(self, time: float) -> None:

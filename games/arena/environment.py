@@ -25,10 +25,14 @@ class ArenaEnv(gymnasium.Env):
         self.render_mode, self._options, self._depth = render_mode, options, options.pop("depth", True)
         # OpenGL waits for the first reset: a vector of environments makes one to look at, and then forks.
         later = options.get("renderer") == "opengl"
-        self._game = Arena(self._maps[0], **options | ({"renderer": "raycast"} if later else {}))
+        first: dict[str, Any] = options | ({"renderer": "raycast"} if later else {})
+        self._game = Arena(self._maps[0], **first)
         self._map, self._frame, self._score = None if later else self._maps[0], self._game.frame(), 0.0
         shape = self._frame.color.shape
-        seen = {"color": spaces.Box(0, 255, shape, np.uint8), "depth": spaces.Box(0, FAR, shape[:2], np.float32)}
+        seen: dict[str, Any] = {
+            "color": spaces.Box(0, 255, shape, np.uint8),
+            "depth": spaces.Box(0, FAR, shape[:2], np.float32),
+        }
         self.observation_space = spaces.Dict({name: seen[name] for name in self._observe(self._frame)})
         self.action_space = spaces.MultiDiscrete(
             [len(AXIS), len(AXIS), len(TURNS), 2, len(self._game.profile.weapons) + 1]

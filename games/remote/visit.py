@@ -37,7 +37,8 @@ class Offer(NamedTuple):
 
     def open(self, wanted: p.Options) -> Game:
         options = self.chosen(wanted)
-        game = make_game(self.game, **options | {"map": adapter(self.game).expand(options["map"])[0]})
+        options["map"] = adapter(self.game).expand(options["map"])[0]
+        game = make_game(self.game, **options)
         return Clocked(game) if self.realtime and not game.realtime else game
 
 

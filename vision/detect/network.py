@@ -170,7 +170,8 @@ def _contrast(grey: np.ndarray, height: int, width: int) -> np.ndarray:
         for u in range(min(width, len(upper) // 2)):
             a, b = np.int32(upper[2 * u]), np.int32(upper[2 * u + 1])
             c, d = np.int32(lower[2 * u]), np.int32(lower[2 * u + 1])
-            planes[v, u, 0], planes[v, u, 1] = min(abs(a - b) + abs(c - d), 255), min(abs(a - c) + abs(b - d), 255)
+            planes[v, u, 0] = np.minimum(abs(a - b) + abs(c - d), 255)
+            planes[v, u, 1] = np.minimum(abs(a - c) + abs(b - d), 255)
     return planes
 
 

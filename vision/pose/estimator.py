@@ -113,12 +113,9 @@ class PoseEstimator:
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
         blurred = moving and _too_near(seen.scenery)
-        if (
-            z := self.movers.steady_height(
-                self.eye._replace(z=self.eye.z - bob), guess.pose[:2], controls, seen.time, blurred
-            )
-        ) is not None:
-            guess = guess._replace(pose=(*guess.pose[:3], z + self._bob), height=0.0)
+        feet = self.eye._replace(z=self.eye.z - bob)
+        if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
+            guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
         fit, shared = self._fit(guess, controls, span)
         self._judge(fit, shared, span)
         if self.unsure:

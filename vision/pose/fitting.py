@@ -25,7 +25,7 @@ _HINDERED = np.array(
 )
 """What may be left of a move, along it and across."""
 SURPRISING, SURPRISE_PRICE, NUDGE = 0.1, 0.04, 0.1
-"""Metres off the controls' guess, from which a place costs so much misfit; and the share of a fit that counts anyway."""
+"""Metres off the controls' guess from which a place costs so much misfit; and the share of a fit that is kept."""
 SAME_FLOOR, BROAD = 0.12, 3.5
 """Metres: within which a floor is where the map has it; and across which one is no lift."""
 
@@ -147,9 +147,9 @@ def fit_all(
 def fit_guessed(
     scan: np.ndarray, columns: Columns, guesses: tuple[Guess, Guess], shot: Shot, last: Shot, before: Before
 ) -> Fit:
-    """On a guessed range, the fit finds only what is near its start, and is less exact than controls that nothing hinders.
+    """On a guessed range, a fit finds only what is near its start, and is less exact than unhindered controls.
 
-    So the controls' own guess, which comes first, stands unless a fit from either suits the finest picture clearly better.
+    So their guess, which comes first, stands unless a fit from either suits the finest picture clearly better.
     """
     foretold, fits = guesses[0].pose, []
     for guess in guesses[: 1 + (guesses[1].pose != foretold)]:

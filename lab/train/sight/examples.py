@@ -86,7 +86,7 @@ def _played(course: Course, number: int) -> Iterator[Moment]:
 def _view(sight: Sight, shown: Shown, sampling: Sampling, names: list[str]) -> np.ndarray:
     """Adds to `names` those that are new."""
     labels, things = sampling.pick(shown.pixels), np.array([not is_surface(name) for name in shown.names])
-    names += sorted({shown.names[k] for k in np.flatnonzero(np.bincount(labels.ravel()))} - set(names))
+    names += sorted({shown.names[k] for k in np.flatnonzero(np.bincount(labels.ravel())).tolist()} - set(names))
     table = np.array([names.index(name) if name in names else 0 for name in shown.names], np.uint8)
     level = _level(sight) if shown.level is None else shown.level
     shares = [sampling.blend(mask.astype(np.uint8) * 255) for mask in (level, things[shown.pixels])]
@@ -96,7 +96,7 @@ def _view(sight: Sight, shown: Shown, sampling: Sampling, names: list[str]) -> n
 
 
 def _level(sight: Sight) -> np.ndarray:
-    """Upwards or downwards, a plumb surface keeps its depth, and a level one its depth times its rows from the horizon."""
+    """Up or down, a plumb surface keeps its depth, and a level one its depth times its rows from the horizon."""
     depth, reach = sight.range.depth, 8 if sight.range.grain else 1
     rows = np.abs(np.arange(len(depth)) - sight.camera.horizon)[:, None] + 1e-3
 
