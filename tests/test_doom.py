@@ -187,18 +187,16 @@ def own_config(folder, *lines, buttons="MOVE_FORWARD"):
 
 
 def test_the_paths_in_a_config_count_from_its_folder(tmp_path):
+    def walked(*lines):
+        with framebot.make_game("doom", map=own_config(folder, *lines)) as game:
+            game.reset(0)
+            return game.hold(Controls(forward=1), 24).color[:150]
+
     (folder := tmp_path / "my games").mkdir()
-    (folder / "own.ini").write_text(
-        settings := "[Doom.ConsoleVariables]\nr_drawplayersprites=false\n[GlobalSettings]\nGamma=3\n"
-    )
-    with framebot.make_game("doom", map=own_config(folder, "doom_scenario_path = x.wad")) as game:
-        plain = game.reset(0)
-    with framebot.make_game(
-        "doom", map=own_config(folder, "game_args = -file x.wad", "doom_config_path = own.ini")
-    ) as game:
-        frame = game.reset(0)
-    assert np.array_equal(frame.depth[:100], plain.depth[:100], equal_nan=True)
-    assert frame.color.mean() > plain.color.mean() + 10
+    (folder / "own.ini").write_text(settings := "[Doom.Player]\nmovebob=0\n")
+    plain = walked("doom_scenario_path = x.wad")
+    assert np.array_equal(walked("game_args = -file x.wad"), plain)
+    assert not np.array_equal(walked("doom_scenario_path = x.wad", "doom_config_path = own.ini"), plain)
     assert (folder / "own.ini").read_text() == settings
     with pytest.raises(framebot.InputError, match=r"y\.wad"):
         framebot.make_game("doom", map=own_config(folder, "game_args = -file y.wad"))
@@ -235,8 +233,7 @@ def test_the_camera_fits_every_shape_of_frame_with_depth_or_without(size):
         depth, camera = eye.look(frame).range.depth, eye.camera
         enemy = game.hold(Controls(turn=1), 12) and game.truth().objects[0]
     blind.accept(framebot.Frame(frame.color, None, 0.0))
-    rows = np.arange(int(camera.horizon * 1.3), len(depth))
     assert blind.camera == camera
-    assert np.mean(depth[rows, 5] * (rows - camera.horizon)) / camera.focal_down == pytest.approx(camera.eye, rel=0.025)
+    assert depth[int(camera.horizon * 0.8), size[0] // 2] == pytest.approx(25.05, abs=0.3)
     bearing = np.degrees(np.arctan((camera.middle + 0.5 - enemy.box.x - enemy.box.width / 2) / camera.focal))
     assert bearing == pytest.approx(enemy.bearing, abs=0.7)

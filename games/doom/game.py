@@ -23,9 +23,10 @@ ROUNDS = {"bullets": "ammo2", "shells": "ammo3", "rockets": "ammo5", "cells": "a
 _FIST = 1
 
 
-def metres_by_level(height: int) -> np.ndarray:
+def metres_by_level(height: int, width: int) -> np.ndarray:
     """Fitted to walls of known distance. The weapon and status bar read 0, and all that is too far reads the most."""
     metres = ((7.15 * np.arange(256) + 2 + 0.028 * height) / UNITS).astype(np.float32)
+    metres *= min(0.75 * width / height, 1.0)  # at 5:4 the engine overstates walls
     metres[[0, min(round(0.531 * height), 255), 255]] = np.nan
     return metres
 
@@ -49,7 +50,7 @@ class Scenario(Game):
         scenarios.check_size(size)
         if seconds is not None and not 0 < seconds < math.inf:
             raise InputError(f"seconds must be a number above 0, not {seconds}")
-        self._size, self._labels, self._metres = size, labels, metres_by_level(size[1])
+        self._size, self._labels, self._metres = size, labels, metres_by_level(size[1], size[0])
         self._match = self._config.stock == "cig"
         try:
             self._buttons, limit = self._open(0)

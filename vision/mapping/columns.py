@@ -15,8 +15,9 @@ COLUMNS, ROWS, RANGE = 160, 120, 24.0
 EDGE_RANGE, BLIND, STRIDE, LANDING = 8.0, 4.2, 3.5, 9.0
 """Metres: within which an edge is placed well; that may lie under the frame; between two points of a floor that is
 sure; and from an edge to the floor seen below it."""
-REPEATS = 4.0
-"""A guess errs the same way each time, so no more sightings than this add up."""
+REPEATS, PLAIN = 4.0, (0.19, 11.0)
+"""A guess errs the same way each time, so no more sightings than this add up. But within this error and these metres a
+wall just stands, until a nearer look moves it."""
 SHAFT = 1.4
 """Metres from an edge to the wall beyond it, from which a body could drop between."""
 AHEAD, LEFT, LOW, HIGH, HARM, GAP = range(6)
@@ -176,7 +177,9 @@ def read_columns(
                 (eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos),
                 gain_at(scenery, u, ahead),
             )
-            gain, most = max(gain, 1.1 * f.GUESS), REPEATS * gain - f.GUESS if scenery.guessed else np.inf
+            plain = scenery.error[u] < PLAIN[0] and ahead < PLAIN[1]
+            most = max(REPEATS * gain - f.GUESS, f.STANDING * plain) if scenery.guessed else np.inf
+            gain = max(gain, 1.1 * f.GUESS)
             below_eye, gap = eye.z + camera.eye - high, ahead - reached
             flat = high - low <= 0.05 + 1.1 * scenery.grain * abs(below_eye) / ahead
             if gap < -0.1 and flat and below_eye > 0.3 and _goes_on_level(runs, k, count):  # a bridge

@@ -12,7 +12,7 @@ from ..observation import Observation
 from ..pose.estimator import PoseEstimator
 from ..pose.movers import ON_PAD
 
-FOG_SECONDS = 2.0
+FOG_SECONDS, FIRST_AID = 2.0, 50
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
 """Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
 
@@ -35,7 +35,9 @@ class Journeys:
 
     def follow(self, seen: Observation) -> None:
         estimator, health = self._estimator, seen.hud.numbers.get("health")
-        self.reborn = estimator.unsure and health is not None and health >= 100 > (self._health or 100)
+        restored = health is not None and health >= 100 > (self._health or 100)
+        unaided = seen.scenery.guessed and health == 100 > (self._health or 100) + FIRST_AID  # a guess may fit anywhere
+        self.reborn = restored and (estimator.unsure or unaided)
         landed = seen.fogged and seen.time > self._arrived_at + FOG_SECONDS
         if not (estimator.unsure or landed):
             self._health = self._health if health is None else health

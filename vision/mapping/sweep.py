@@ -92,7 +92,7 @@ def _pave(scenery: Scenery, columns: Columns, eye: Viewpoint, stretch: np.ndarra
                     clear = _seen_through(
                         scenery, eye, across * CELL, up * CELL, max(low, z + step), min(high, z + height)
                     )
-                    if clear and f.wear_block(columns, cell, n, WEAR * max(gain, 0.5)):
+                    if clear and f.wear_block(columns, cell, n, WEAR * max(gain, 0.0 if scenery.guessed else 0.5)):
                         kill_patches(columns, cell, z)
 
 

@@ -32,7 +32,7 @@ class ThingNotes:
         self._restocks |= numbers.get("score") is not None and numbers.get("rival_score") is not None
         for thing, track in tracked if seen.things else ():
             if track.hits >= CONFIRMATIONS and time - track.since > CONFIRMING and thing.id not in self.ignored:
-                self._note(thing, track, time)
+                self._note(thing, track, time, seen.scenery.guessed)
         for known in self._things.all:
             if known.kind == "key" and known.species in self._profile.hud.lamps:
                 self._check_key(known, eye)
@@ -57,19 +57,21 @@ class ThingNotes:
     def _check(self, thing: Thing, seen: Observation, eye: Viewpoint) -> None:
         due = seen.frames and thing.seen_at != seen.time
         if due and thing.kind != "key" and _plainly_empty(seen.scenery, eye, *thing.spot):
-            thing.misses += seen.frames
+            thing.misses += 1 if seen.scenery.guessed else seen.frames  # a guess overlooks things that are there
         touched = (
             math.hypot(thing.x - eye.x, thing.y - eye.y) < self._profile.motion.reach and not abs(thing.z - eye.z) > 1.3
         )
         thing.misses += touched and thing.kind == "goal"  # a real one would have ended the episode
         thing.gone = thing.misses > MISSES or (touched and thing.kind in (*PICKUPS, "key"))
 
-    def _note(self, seen: Object, track: Track, time: float) -> None:
+    def _note(self, seen: Object, track: Track, time: float, guessed: bool) -> None:
         match, headroom = None, self._profile.view.headroom  # any part of a thing may be the lowest in view
         for thing in self._things.all:
             if thing.kind == "enemy":
                 if thing.id == track.id:
                     match, thing.gone = thing, seen.kind != "enemy"
+            elif guessed and thing.id == track.id and thing.kind == seen.kind:  # however its range has changed
+                match = thing
             elif (
                 abs(thing.x - track.x) < SAME_PLACE
                 and abs(thing.y - track.y) < SAME_PLACE
@@ -84,7 +86,7 @@ class ThingNotes:
         if match is None or match.kind != seen.kind:
             match = Thing(track.id, seen.kind, track.x, track.y, time, route=seen.distance, z=track.z)
             self._things.all.append(match)
-        share = 1.0 if seen.kind == "enemy" else 0.2
+        share = 1.0 if seen.kind == "enemy" else 0.4 if guessed else 0.2
         match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
         rise = share**2 * (track.z - match.z) * (seen.kind == "enemy" or seen.distance > WHOLE_IN_VIEW)
         match.z = match.z + rise if track.z >= match.z else track.z

@@ -20,10 +20,6 @@ from .picture import Before, Shot, add_picture, misfit
 TURN_STEP = math.radians(1.0)
 LEVELS = (2, 2, 2, 1, 1, 1, 0, 0, 0)
 """Which picture each round goes by."""
-_HINDERED = np.array(
-    [(0, 0), (0.35, 0), (0.7, 0), *((a, side * (a - a * a) ** 0.5) for a in (0.15, 0.5, 0.85) for side in (1, -1))]
-)
-"""What may be left of a move, along it and across."""
 SURPRISING, SURPRISE_PRICE, NUDGE = 0.1, 0.04, 0.1
 """Metres off the controls' guess from which a place costs so much misfit; and the share of a fit that is kept."""
 SAME_FLOOR, BROAD = 0.12, 3.5
@@ -188,12 +184,12 @@ def improve(
         least, best = (cost, (x, y, other, z)) if cost < least else (least, best)
     turned, dx, dy, reach = best[2], x - last.x, y - last.y, 2 * guess.place + 0.03
     least = misfit(points, picture, before, best)
-    for way in range(8 + len(_HINDERED)):
+    for way in range(13):
         angle = math.atan2(dy, dx) + way * math.pi / 4
         if way < 8:  # a shove
             pose = (x + reach * math.cos(angle), y + reach * math.sin(angle), turned, z)
         else:  # a stop, a slowing, or a slide along a wall
-            along, across = _HINDERED[way - 8]
+            along, across = ((0.0, 0.0), (0.35, 0.0), (0.7, 0.0), (0.5, 0.5), (0.5, -0.5))[way - 8]
             pose = (last.x + along * dx - across * dy, last.y + along * dy + across * dx, turned, z)
         cost = (
             misfit(points, picture, before, pose)

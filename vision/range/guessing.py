@@ -14,6 +14,8 @@ from .standing import sample, stand
 
 EAGER = 0.3
 """Log-odds by which the network overrates things, since in training their few cells count for more."""
+FLYING, LIKELY = "projectile", 1.0
+"""A shot comes straight from whoever fired it, so it is parted from him by its class: within so many log-odds."""
 APART = 0.09
 """The logarithm by which the guesses at two neighbouring samples differ, if they show two things."""
 
@@ -25,7 +27,10 @@ def guess_sight(network: Network, color: np.ndarray, camera: Camera, bob: float)
     step, reading.things[:] = reading.sampling.step, reading.things - EAGER
     columns, error = stand(reading.shapes, reading.things, (height, width), step, camera, camera.eye + bob)
     depth = cv2.resize(cv2.transpose(columns), (width, height), interpolation=cv2.INTER_NEAREST)
-    loose = _place_things(depth, reading.shapes, reading.things, step)
+    flying = np.zeros(reading.things.shape[1:], np.bool_)
+    if FLYING in network.classes:
+        flying = reading.logits[network.classes.index(FLYING)] > reading.logits.max(axis=0) - LIKELY
+    loose = _place_things(depth, reading.shapes, reading.things, flying, step)
     return Sight(color, Range(depth, 0.0, error[np.arange(width) * len(error) // width], True), camera, reading, loose)
 
 
@@ -40,7 +45,9 @@ def _between(things: np.ndarray, v: float, u: float) -> float:
 
 
 @kernel
-def _place_things(depth: np.ndarray, shapes: np.ndarray, things: np.ndarray, step: float) -> np.ndarray:
+def _place_things(
+    depth: np.ndarray, shapes: np.ndarray, things: np.ndarray, flying: np.ndarray, step: float
+) -> np.ndarray:
     """Gives all of each thing one depth, and marks its pixels."""
     rows, columns = round(len(depth) / step), round(depth.shape[1] / step)
     loose, taken = np.zeros(depth.shape, np.bool_), np.zeros((rows, columns), np.bool_)
@@ -59,6 +66,7 @@ def _place_things(depth: np.ndarray, shapes: np.ndarray, things: np.ndarray, ste
                     slack = APART + 0.5 * math.exp(shapes[DOUBT, y // 2, x // 2])
                     if (
                         not taken[y, x]
+                        and flying[y // 2, x // 2] == flying[v // 2, u // 2]
                         and sample(things, 0, y, x) > 0
                         and abs(shapes[DEPTH, y // 2, x // 2] - own) < slack
                     ):

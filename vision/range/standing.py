@@ -20,7 +20,7 @@ FAR, STRAYING = 40.0, 0.3
 """Metres beyond which nothing has a range; and the logarithm by which a guess may leave its piece's."""
 UNDERFOOT, ANCHORED, SHARP = 0.1, 0.008, 0.5
 """A floor within this share of the eye's height is the one stood on; its error; and pixels of error in a clear edge."""
-BLUR, SLANT, MOST_ERROR = 3, 0.06, 0.3
+BLUR, SLANT, MOST_ERROR = 3, 0.07, 0.3
 """Samples over which an edge is spread; the change in the logarithm of depth over them that is no edge's; and a cap."""
 
 
@@ -114,5 +114,5 @@ def stand(
         change = 0.0
         for other in range(max(u - BLUR, 0), min(u + BLUR + 1, columns)):
             change = abs(level[other] - level[u]) if abs(level[other] - level[u]) > change else change
-        error[u] = min(math.hypot(error[u], max(change - SLANT, 0.0)), MOST_ERROR)
+        error[u] = min(math.hypot(error[u], 2 * max(change - SLANT, 0.0)), MOST_ERROR)
     return depth, error
