@@ -12,7 +12,7 @@ from ..observation import Observation
 from ..pose.estimator import PoseEstimator
 from ..pose.movers import ON_PAD
 
-FOG_SECONDS, FIRST_AID = 2.0, 50
+FOG_SECONDS, FIRST_AID = 2.0, 25
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
 """Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
 

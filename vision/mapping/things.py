@@ -80,7 +80,8 @@ class ThingNotes:
                 if thing.kind == seen.kind and (thing.species == DROPPED) == (seen.species == DROPPED):
                     match = thing
                 elif thing.id == track.id:  # players run through points, and may carry their tracks off
-                    thing.refuted = thing.kind not in ("point", "key") or thing.sightings < SURE
+                    steadfast = guessed or thing.kind in ("point", "key")  # a guess misnames what the frame cuts
+                    thing.refuted = not steadfast or thing.sightings < SURE
         if seen.kind != "enemy" and seen.kind not in LASTING:
             return
         if match is None or match.kind != seen.kind:
