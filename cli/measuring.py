@@ -15,9 +15,10 @@ from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
 _EXPERIMENTS = (
-    "detection, learning, goal, maps, recall, rough, doom, exits, openarena; rbot, fading, opponents, teamwork;"
+    "detection, learning, goal, maps, recall, rough, doom, exits, sight, openarena; rbot, fading, opponents, teamwork;"
     " combat, traces; trainer, ladder."
 )
+_WITHOUT_DEPTH = ("exits", "maps", "recall", "sight")
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
 
 
@@ -49,6 +50,8 @@ def experiment(
 
     if name not in EXPERIMENTS:
         raise InputError(unknown("experiment", name, EXPERIMENTS))
+    if no_depth and name not in _WITHOUT_DEPTH:
+        raise InputError(f"--no-depth is for the experiments {', '.join(_WITHOUT_DEPTH)}")
     (out := out or Path("results")).mkdir(parents=True, exist_ok=True)
     with Pool(workers, scheduler, progress) as pool:
         findings, output = (

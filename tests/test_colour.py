@@ -34,6 +34,10 @@ def test_a_profile_without_colour_models_says_so():
         )
 
 
+def test_an_experiment_that_needs_depth_refuses_to_go_without(cli):
+    assert "--no-depth is for" in cli("experiment", "rough", "--no-depth", status=2).err
+
+
 def test_the_floor_line_corrects_a_loose_guess_at_a_wall():
     game = arena()
     eye = Eye(game.profile)

@@ -11,11 +11,15 @@ from framebot.agent.strategy.bifxml import load_diagram
 from framebot.agent.strategy.opponent import OpponentModel
 from framebot.agent.strategy.solving import expected_utilities
 from framebot.agent.tactics.combat import Combat
+from framebot.lab.bench.captures import Capture
 from framebot.lab.bench.perception import read_result
 from framebot.lab.run.standing import load_level
 from framebot.lab.train.evolution import ladder
 from framebot.lab.train.evolution.history import History
 from framebot.lab.train.strategy.cases import read_cases
+from framebot.vision.detect.network import Network
+from framebot.vision.eye import Eye
+from framebot.vision.range.guessing import guess_sight
 
 
 def test_brain_1(cli, samples):
@@ -102,3 +106,10 @@ def test_digit_model_2_detector_2_and_sight_model_1(samples):
         percepts = framebot.Perception(profile).see(game.hold(framebot.Controls(), 10))
     assert (percepts.health, percepts.rounds["bullets"]) == (100, 50)
     assert [seen.kind for seen in percepts.objects] == ["enemy"]
+
+
+def test_sight_model_2_and_frames_2(samples):
+    [sample], network = Capture(samples / "frames-2"), Network(samples / "sight-2.onnx")
+    eye = Eye(framebot.Profile.load("arena"))
+    sight = guess_sight(network, eye.view(sample.frame), eye.camera, 0.0)
+    assert (sample.frame.depth, network.classes, sight.range.depth.shape) == (None, ("plain", "enemy"), (48, 64))

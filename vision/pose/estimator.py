@@ -130,9 +130,10 @@ class PoseEstimator:
         (last, eye), tick = self._last, 1 / self._motion.tick_rate
 
         def unlikeness(seconds: float) -> float:
-            x, y, yaw = self._foretell(controls, seconds)[0]
-            points, picture = self._shot.points[-1], last.pictures[-1]
-            return misfit(points, picture, Before(last.scenery, eye), (x, y, yaw, self.eye.z))
+            pose = (*self._foretell(controls, seconds)[0], self.eye.z)
+            fit = fit_walls(self.scan, self._world.floors.columns, self._doubt(pose, controls, seconds))
+            off = 0.3 * (1 - fit.on_walls) + 0.1 * math.dist(pose[:2], fit.pose[:2])
+            return off + misfit(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
 
         return min([*np.arange(tick, min(gap, LONGEST_GAP), tick).tolist(), min(gap, LONGEST_GAP)], key=unlikeness)
 
