@@ -87,3 +87,18 @@ def test_players_have_views_of_their_own_and_see_each_other():
 def test_options_that_cannot_be_used_are_refused(options, cause):
     with pytest.raises(framebot.InputError, match=cause):
         arena(**{"text": CORNER, **options})
+
+
+@pytest.mark.parametrize("level", ["gen:3@61", "quest:3"])
+def test_leaving_out_what_cannot_be_seen_changes_no_pixel(monkeypatch, level):
+    from framebot.games.arena import view
+
+    with framebot.make_game(map=level, size=(96, 72)) as game:
+        game.reset(0)
+        me = game.world.players[0]
+        for thing in game.world.items[:40]:
+            me.x, me.y, me.yaw = thing.x + 0.7, thing.y - 0.6, thing.x * thing.y
+            with monkeypatch.context() as patch:
+                patch.setattr(view, "_sight_box", lambda *_: (0, 0, 1e9, 1e9))
+                whole = game.frame()
+            assert (game.frame().color == whole.color).all()

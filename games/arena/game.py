@@ -169,7 +169,7 @@ class Arena(Game):
 
     def frame(self, player: int = 0) -> Frame:
         """What a player sees now."""
-        scene, _ = compose(self.world, self.world.players[player], self._renderer.stage.sheet.first)
+        scene, _ = compose(self.world, self.world.players[player], self._renderer.stage)
         return Frame(*self._renderer.draw(scene), self.world.tick / tuning.TICK_RATE)
 
     @property
@@ -180,7 +180,7 @@ class Arena(Game):
         world, me, ending = self.world, self.world.players[player], referee.ending(self.world, self._last_tick)
         success, score, opponent_score = referee.standing(world, me, ending)
         stats = {"damage_dealt": me.dealt, "damage_taken": me.taken, "collisions": me.collisions}
-        view = compose(world, me, self._renderer.stage.sheet.first)
+        view = compose(world, me, self._renderer.stage)
         return Truth(
             pose=Pose(me.x - MARGIN, me.y - MARGIN, wrap(math.degrees(me.yaw))),
             health=me.health,

@@ -1,26 +1,29 @@
 """From the world to what a player sees. Drawing never touches the world's random numbers."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 
+from ...contract.kernels import kernel
 from ...contract.things import HARM, PLAIN, Box, Object, wrap
 from ...contract.truth import Shown
-from ...maps.level import COLOURS, DOORS, HARMFUL, LIFT, SWITCH, TELEPORT, WALLS, Level
+from ...maps.level import CELL, COLOURS, DOORS, HARMFUL, LIFT, SWITCH, TELEPORT, WALLS, Level
 from ...renderer.art import sprites, textures
 from ...renderer.overlay import Overlay
 from ...renderer.raycast import Raycaster
 from ...renderer.scene import Relief, Renderer, Scene, Stage
 from . import tuning
 from .combat import BLAST_TICKS
-from .entities import Body, Fighter, Monster, Player
+from .entities import Body, Fighter, Item, Monster, Player
 from .referee import board
 from .terrain import heights_of
 from .world import World
 
+Placed = TypeVar("Placed", bound=Body | Item)
 FLASH_TICKS = 8
 PROJECTILE_HEIGHT = 1.15
 _FLOORS = {"C": textures.CRATE_TOP, LIFT: textures.LIFT_TOP, TELEPORT: textures.PAD, HARMFUL: textures.POOL}
@@ -78,16 +81,38 @@ def make_stage(level: Level, seed: int) -> Stage:
     return Stage(walls, crates, floors, ceilings, light, *art, relief, movers, level.flat)
 
 
-def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene, list[Sprite]]:
+@kernel
+def _sight_box(walls: np.ndarray, x: float, y: float) -> tuple[float, float, float, float]:
+    """West, south, east and north of all that may show from a place. A line of sight never turns back along an axis."""
+    row, column = int(y / CELL), int(x / CELL)
+    west, south, east, north = column, row, column, row
+    for quadrant in range(4):
+        across, up, reached, r = 1 - quadrant % 2 * 2, 1 - quadrant // 2 * 2, np.zeros(walls.shape[1], np.bool_), row
+        reached[column] = True
+        while 0 <= r < len(walls) and reached.any():
+            beside = False
+            for c in range(column, walls.shape[1] if across > 0 else -1, across):
+                reached[c] = beside = (reached[c] or beside) and not walls[r, c]
+                if beside:
+                    west, south, east, north = min(west, c), min(south, r), max(east, c), max(north, r)
+            r += up
+    return (west - 1) * CELL, (south - 1) * CELL, (east + 2) * CELL, (north + 2) * CELL
+
+
+def compose(world: World, viewer: Player, stage: Stage) -> tuple[Scene, list[Sprite]]:
     """The scene before a player's eyes, and what each of its sprites is."""
     rows: list[tuple[float, ...]] = []
     shown: list[Sprite] = []
+    first, (west, south, east, north) = stage.sheet.first, _sight_box(stage.walls, float(viewer.x), float(viewer.y))
+
+    def near(things: Iterable[Placed]) -> list[Placed]:
+        return [thing for thing in things if west < thing.x < east and south < thing.y < north]
 
     def facing(body: Body) -> int:
         to_viewer = math.atan2(viewer.y - body.y, viewer.x - body.x)
         return round((body.yaw - to_viewer) * sprites.FACINGS / math.tau) % sprites.FACINGS
 
-    for fighter in (*world.monsters, *world.players):
+    for fighter in near((*world.monsters, *world.players)):
         if fighter is viewer:
             continue
         look = _look(fighter, viewer)
@@ -100,10 +125,10 @@ def compose(world: World, viewer: Player, first: dict[str, int]) -> tuple[Scene,
             image = first[f"dead {look}"] + min((world.tick - fighter.hurt_at) // 3, sprites.DEATH_FRAMES - 1)
             rows.append((fighter.x, fighter.y, fighter.z, image, False))
             shown.append(Sprite("corpse", None, fighter.id))
-    for prop in world.props:
+    for prop in near(world.props):
         rows.append((prop.x, prop.y, prop.z, first[prop.look] + facing(prop), False))
         shown.append(Sprite("prop", None, prop.id))
-    for item in world.items:
+    for item in near(world.items):
         if item.taken_at is None:
             goal, species = item.kind == "goal", item.colour if item.dropped_at is None else "dropped"
             look = species or ("repeater" if (item.kind, item.slot) == ("weapon", tuning.REPEATER) else item.kind)
