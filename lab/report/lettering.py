@@ -1,5 +1,6 @@
 """Fonts for users' names, in whatever script."""
 
+from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
@@ -8,12 +9,20 @@ USUAL = "DejaVu Sans"
 
 
 @cache
+def _fonts() -> list[font_manager.FontEntry]:
+    """With those installed since matplotlib made its list."""
+    manager = font_manager.fontManager
+    for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
+        with suppress(OSError, RuntimeError, ValueError):
+            manager.addfont(path)
+    fonts = [font for font in manager.ttflist if "Last Resort" not in font.name]
+    return sorted(fonts, key=lambda font: (font.name != USUAL, font.style != "normal", font.weight != 400))
+
+
+@cache
 def font_with(letter: str) -> font_manager.FontEntry | None:
     """The usual font if it has the letter, or else one of the system's."""
-    fonts = sorted(
-        font_manager.fontManager.ttflist, key=lambda f: (f.name != USUAL, f.style != "normal", f.weight != 400)
-    )
-    for font in (font for font in fonts if "Last Resort" not in font.name):
+    for font in _fonts():
         try:
             if font_manager.get_font(font.fname).get_char_index(ord(letter)):
                 return font
