@@ -142,10 +142,10 @@ def compose(world: World, viewer: Player, stage: Stage) -> tuple[Scene, list[Spr
         rows.append((world.base.x, world.base.y, world.base.z, first["base"], world.tick - world.base.hurt_at < 4))
         shown.append(Sprite("base", None, world.base.id))
     for shot in world.projectiles:
-        stage = 0 if shot.burst_at is None else 1 + (world.tick - shot.burst_at) * sprites.BLAST_FRAMES // BLAST_TICKS
-        speed = 0.0 if stage else shot.weapon.projectile_speed
+        phase = 0 if shot.burst_at is None else 1 + (world.tick - shot.burst_at) * sprites.BLAST_FRAMES // BLAST_TICKS
+        speed = 0.0 if phase else shot.weapon.projectile_speed
         rows.append(
-            (shot.x, shot.y, shot.z + PROJECTILE_HEIGHT - 0.2 - 0.13 * stage, first["projectile"] + stage, True)
+            (shot.x, shot.y, shot.z + PROJECTILE_HEIGHT - 0.2 - 0.13 * phase, first["projectile"] + phase, True)
         )
         shown.append(Sprite("projectile", None, shot.id, (speed * math.cos(shot.yaw), speed * math.sin(shot.yaw))))
     table = np.array(rows, np.float64).reshape(-1, 5)
