@@ -46,7 +46,7 @@ class Eye:
         self._check_pace(checked_time(frame).time)
         # A first frame may have had no depth to find the bar by.
         if shape != self._shape or (self._profile.hud.bar and self._rows == shape[0]):
-            if depth is not None and (depth > FARTHEST).sum() > 0.9 * np.isfinite(depth).sum():
+            if depth is not None and (known := depth[np.isfinite(depth)]).size and np.quantile(known, 0.1) > FARTHEST:
                 raise InputError(f"nearly all of this frame is over {FARTHEST:g} m away; depth is in metres")
             self._shape, self._rows = shape, view_rows(self._profile, frame)
             self.hud = HudLayout(self._profile.hud, shape[0], shape[1], self._rows)
