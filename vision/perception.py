@@ -21,7 +21,7 @@ from .mapping.fixtures import FixtureNotes
 from .mapping.journeys import Journeys
 from .mapping.sweep import Surveyor
 from .mapping.things import ThingNotes
-from .observation import Observation, Readout, Scenery
+from .observation import Observation, Readout
 from .percepts import CUSTOM, Percepts
 from .pose.estimator import PoseEstimator
 from .pose.stride import Stride
@@ -43,7 +43,6 @@ class Perception:
         self.things, self._fixtures = ThingNotes(profile, world), FixtureNotes(world)
         self.recogniser, self._burns = Recogniser(levels, parts, world), Burns(profile, world)
         self.tile = world.tiles.visit(0, 0, 0.0)
-        self._scenery: Scenery | None = None
         self._harm_seen_at, self.since_harm_seen = -math.inf, math.inf
 
     def _open(self, profile: Profile) -> None:
@@ -62,12 +61,12 @@ class Perception:
 
     def clear_ahead(self) -> float:
         """Metres to what stands straight before the eye; endless if it is too far to tell."""
-        depth = self._scenery.depth if self._scenery else np.zeros((1, 1))
+        depth = self.sight.scenery.depth if self.sight else np.zeros((1, 1))
         return metres if (metres := float(depth[len(depth) // 2, depth.shape[1] // 2])) > 0 else math.inf
 
     def wall_ahead(self, slope: float = 0.0) -> float:
         """The same, to what is part of the level, along a ray that rises by `slope`. It is 0 while things hide that."""
-        if not (scenery := self._scenery):
+        if not (scenery := self.sight and self.sight.scenery):
             return 0.0
         (rows, columns), half = scenery.depth.shape, 3 if slope < 0 else 1  # a gun may be in the way
         row = min(max(round(rows // 2 - slope * scenery.camera.focal_down), 0), rows - 1)
@@ -92,7 +91,7 @@ class Perception:
         if frame.depth is None and self.profile.depth:
             self._open(self.profile.without_depth())
         seen = self._sensor.observe(frame, watch, lambda: estimator.bob_at(frame.time, controls))
-        world.frame, readings, self._scenery = world.frame + 1, self._from_hud(seen.hud), seen.scenery
+        world.frame, readings = world.frame + 1, self._from_hud(seen.hud)
         world.era, world.keys = world.era + bool(readings["keys"] - world.keys), readings["keys"]
         if (harm := seen.surfaces.harm).size and np.count_nonzero(harm) > HARM_SHARE * harm.size:
             self._harm_seen_at = seen.time
