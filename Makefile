@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 .PHONY: run test lint
 
 run: .venv/has-base
-	$(BIN)/framebot run $(ARGS)
+	$(BIN)/framebot run --brain none $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/python -P -m pytest --numprocesses 2 $(ARGS)

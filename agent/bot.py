@@ -18,11 +18,11 @@ from .control.cooperation import CooperativeLayer
 from .control.intention import ACTIONS_A_TICK, Context, Intention
 from .control.journal import Decision, Journal
 from .control.layers import BehaviourLayer, Layer, PlanningLayer
-from .learning.brain import Brain, claim
+from .learning.brain import NONE, Brain, claim
 from .learning.choosers import Chooser, RandomChooser
+from .learning.evidence import Run
 from .learning.traces import load_traces
 from .rulebook.book import Rulebook
-from .rulebook.rule import PLAN, TEAM
 from .rulebook.sources import Folder, Source
 from .skills.body import Body
 from .strategy.chooser import DiagramChooser, prepare_chooser
@@ -34,10 +34,10 @@ class Bot:
     """Plays episode after episode; episode *i* draws its chances from `seed + i`.
 
     `rules` is a shipped set's name or a folder, which is watched for edits. `brain` is a `Brain`,
-    or a file that is loaded if it exists and saved after every episode. A `frozen` bot leaves its
-    brain as it is. Team-mates share a `radio`. `chooser` is `matrix`, `random`, `diagram` or a
-    diagram's file; a diagram forgets by `fading`. `combat` is as `--combat` takes it, and `traces` a
-    folder that `play` recorded.
+    or a file that is loaded if it exists and saved after every episode. A new brain starts from the set's
+    trained weights, and `"none"` from its priorities. A `frozen` bot leaves its brain as it is.
+    Team-mates share a `radio`. `chooser` is `matrix`, `random`, `diagram` or a diagram's file; a diagram
+    forgets by `fading`. `combat` is as `--combat` takes it, and `traces` a folder that `play` recorded.
     """
 
     def __init__(
@@ -57,13 +57,13 @@ class Bot:
             raise InputError(f"fading is a factor above 0 and up to 1, not {fading}")
         self.profile, self._seed, self._frozen = profile, seed, frozen
         self._source = Folder(rules) if isinstance(rules, str | Path) else rules
-        self._brain_file = Path(brain) if isinstance(brain, str | Path) else None
-        if self._brain_file and self._brain_file.exists():
-            brain = Brain.load(self._brain_file)
+        self._brain_file = Path(brain) if isinstance(brain, str | Path) and str(brain) != NONE else None
+        if not isinstance(brain, Brain):
+            brain = Brain.to_start(brain, self._source.path if isinstance(self._source, Folder) else None)
         if self._brain_file and self._brain_file.parent.is_dir() and not frozen:
             with claim(self._brain_file):
                 pass
-        self.brain = (brain.copy() if frozen else brain) if isinstance(brain, Brain) else Brain()
+        self.brain = brain.copy() if frozen else brain
         self._chooser, self._fading = prepare_chooser(chooser, self.brain, profile), fading
         self.combat = combat if isinstance(combat, Combat) else Combat.load(combat, profile)
         self._traces = TraceLibrary(load_traces(traces)) if isinstance(traces, str | Path) else traces
@@ -108,6 +108,7 @@ class Bot:
         self._see(frame)
         for layer in self._layers:
             layer.conclude(died=False)
+        self.book.explain_idle()
         self.decisions, self._episode_over = self.journal.drain(), True
         if self._handset:
             self._handset.clear()
@@ -169,18 +170,20 @@ class Bot:
         self._episode_over = self._dead = False
 
     def _make_layers(self) -> None:
-        self._context = Context(self.book, self.body, self.journal, self.brain.matrix, learning=not self._frozen)
+        self._context = Context(self.book, self.body, self.journal, self.brain.matrix, not self._frozen, self.runs)
         planning = PlanningLayer(self._context, cooperative := CooperativeLayer(self._context), self.chooser)
         self._layers: list[Layer] = [BehaviourLayer(self._context, planning, Chooser()), planning, cooperative]
 
     def _begin_episode(self) -> None:
         self._social, self._rng = SocialModel(self._handset), random.Random(f"bot {self._seed}")
+        self.runs: list[Run] = []
+        """What the matrix has learned from in this episode."""
         plain = {"matrix": Chooser, "random": RandomChooser}.get(self._chooser)
         self.chooser = plain() if plain else DiagramChooser(self.brain, self._fading)
 
     def _begin_next_episode(self) -> None:
         self._seed += 1
-        self.journal.tallies.clear()
+        self.journal.turn_page()
         self._begin_episode()
         self._begin_life(self.brain.levels)
 
@@ -195,5 +198,9 @@ class Bot:
         self._note_priorities()
 
     def _note_priorities(self) -> None:
-        plans = (rule for rule in self.book.rules.values() if rule.role in (PLAN, TEAM))
-        self.brain.matrix.priorities.update({rule.name: rule.priority for rule in plans})
+        matrix = self.brain.matrix
+        matrix.loland = self.book.loland
+        for rule in self.book.learners():
+            matrix.priorities[rule.name] = rule.priority
+            if not self._frozen:
+                matrix.revise(rule.name, rule.version)

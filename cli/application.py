@@ -7,7 +7,7 @@ import typer
 
 from .. import __version__
 from ..contract.errors import InputError, cause
-from . import authoring, evolving, measuring, playing, serving, training
+from . import authoring, brains, evolving, measuring, playing, serving, training
 from .output import complain
 
 
@@ -34,13 +34,13 @@ def _application() -> typer.Typer:
         authoring.check,
         authoring.test,
         authoring.compare,
-        authoring.brain,
+        brains.brain,
         authoring.api,
         measuring.experiment,
         serving.serve,
     ):
         app.command()(command)
-    for trainer in (evolving.combat, evolving.ladder):
+    for trainer in (brains.weights, evolving.combat, evolving.ladder):
         training.train.command()(trainer)
     app.add_typer(training.train, name="train")
     app.add_typer(measuring.bench, name="bench")

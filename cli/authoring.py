@@ -1,4 +1,4 @@
-"""`new`, `check`, `test`, `compare`, `brain` and `api`."""
+"""`new`, `check`, `test`, `compare` and `api`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,11 +7,13 @@ import typer
 from typer import Argument, Option
 
 from ..contract import InputError
-from ..contract.storage import keep_apart, write_atomically
+from ..contract.storage import fresh_folder, keep_apart
 from . import options as o
 from .output import Output, progress, say
 
-Csv = Annotated[Path | None, Option(help="Write a CSV file.")]
+Side = Annotated[
+    list[str] | None, Option(metavar="NAME=VALUE", help="An option for this side alone, such as brain=none.")
+]
 
 
 def new(
@@ -49,6 +51,7 @@ def check(
 def test(
     rules: Annotated[str, Argument(help="The rule set.")],
     trials: Annotated[list[Path] | None, Argument(help="Default: every .toml in the set's tests/.")] = None,
+    out: Annotated[Path | None, Option(help="A new folder, for a recording of each seed that fails.")] = None,
     plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
@@ -60,9 +63,11 @@ def test(
     output, source = Output(as_json), Folder(rules)
     if not (trials := trials or sorted(source.path.glob("tests/[!.]*.[tT][oO][mM][lL]"))):
         raise InputError(f"{rules}: no .toml file in tests/")
+    if out:
+        fresh_folder(out)
     misses = {}
     for path in trials:
-        misses[path.name] = found = run_trial(path, source.files)
+        misses[path.name] = found = run_trial(path, source, out)
         output.line("\n  ".join([f"{'FAIL' if found else 'pass'}  {path.name}", *found]))
     failed = sum(map(bool, misses.values()))
     output.line(f"{len(misses) - failed} passed, {failed} failed")
@@ -71,13 +76,16 @@ def test(
 
 
 def compare(
-    a: Annotated[str, Argument(help="A rule set or a brain file.")],
-    b: Annotated[str, Argument(help="Another.")],
+    a: Annotated[str, Argument(help="A rule set, a brain file, or none for no brain.")],
+    b: Annotated[str, Argument(help="Another, or the same.")],
+    with_a: Side = None,
+    with_b: Side = None,
     game: o.Game = "arena",
     map: Annotated[str | None, Option(help="As for run. Default: gen:100..129.")] = None,
     mode: o.Mode = "goal",
     rules: Annotated[str | None, Option(help="The rule set that brains play with.")] = None,
     brain: Annotated[Path | None, Option(help="The brain that rule sets start from; never written.")] = None,
+    without: o.Without = None,
     frozen: o.Frozen = False,
     episodes: Annotated[
         int | None, Option(min=2, max=1_000_000, help="Pairs. Default: one a map, or 30 on one.")
@@ -86,6 +94,7 @@ def compare(
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
     size: o.Size = "320x240",
+    no_depth: o.NoDepth = False,
     plugins: o.Plugins = None,
     chooser: o.Chooser = "matrix",
     combat: o.Combat = "scripted",
@@ -97,7 +106,7 @@ def compare(
     workers: o.Workers = 1,
     scheduler: o.Scheduler = None,
     headless: Annotated[bool, Option("--headless", hidden=True)] = True,
-    csv: Csv = None,
+    csv: o.Csv = None,
     as_json: o.Json = False,
 ) -> None:
     """Did my change help? Play two rule sets or brains on the same maps and seeds."""
@@ -109,9 +118,12 @@ def compare(
     settings = o.settings_from(locals(), episodes=episodes or (None if ".." in (map or "") else 30))
     if csv and not csv.resolve().parent.is_dir():
         raise InputError(f"{csv}: the folder {csv.parent} does not exist")
-    keep_apart({"--csv": csv}, [a, b, brain, map, chooser, combat, *settings.plugins])
+    sides = [lab.side(name, own or [], settings) for name, own in ((a, with_a), (b, with_b))]
+    read = [path for side in sides for path in (side.brain, side.chooser, side.combat, side.profile)]
+    keep_apart({"--csv": csv}, [a, b, map, *read, *settings.plugins])
+    a, b = (" ".join([name, *(own or [])]) for name, own in ((a, with_a), (b, with_b)))
     with Pool(workers, scheduler) as pool:
-        plays = [lab.prepare(side, settings, pool) for side in (a, b)]
+        plays = [lab.prepare(side, pool) for side in sides]
         results = [list(progress(side, len(settings.schedule()))) for side in plays]
     first, second = ([lab.measures(result, settings) for result in side] for side in results)
     table, output = lab.differences(first, second), Output(as_json)
@@ -125,60 +137,6 @@ def compare(
     if csv:
         write_csv(csv, [list(pairs[0]), *(list(pair.values()) for pair in pairs)])
     output.data({"format": 1, "a": a, "b": b, "measures": table, "pairs": pairs})
-
-
-def brain(
-    file: Annotated[Path, Argument(help="What `run --brain` wrote.")],
-    csv: Csv = None,
-    picture: Annotated[Path | None, Option(help="Write the matrix as a PNG.")] = None,
-    diagram: Annotated[Path | None, Option(help="Write the influence diagram as BIFXML.")] = None,
-    as_json: o.Json = False,
-) -> None:
-    """Show what a brain has learned."""
-    from ..agent.learning.brain import Brain
-    from ..agent.strategy.bifxml import save_diagram
-    from ..lab.report.spreadsheet import write_csv
-    from ..world.floors import CELL
-
-    output, learned = Output(as_json), Brain.load(file)
-    keep_apart({"--csv": csv, "--picture": picture, "--diagram": diagram}, [file])
-    if diagram:
-        if not learned.diagram:
-            raise InputError(f"{file}: this brain has no diagram; it gets one by playing with --chooser diagram")
-        save_diagram(learned.diagram, diagram)
-    if learned.diagram:
-        output.line(
-            f"Its diagram has {len(learned.diagram.nodes)} nodes, and has learned from {learned.diagram.cases} cases."
-        )
-    weights = dict(sorted(learned.matrix.table().items()))
-    head, rows = ["situation", *learned.matrix.priorities], [[key, *column.values()] for key, column in weights.items()]
-    output.table(f"Weights after {learned.episodes} episodes", head, rows)
-    levels = [
-        {
-            "visits": level.visits,
-            "floor_m2": round(len(level.floors) * CELL**2),
-            "tiles_stood_on": len(level.tiles),
-            "things": len(level.things),
-            "goal_known": any(thing.kind == "goal" for thing in level.things),
-        }
-        for level in learned.levels
-    ]
-    titles = ("level", "visits", "floor, m2", "tiles stood on", "things", "goal known")
-    output.table("Levels, most recent first", titles, [(n, *level.values()) for n, level in enumerate(levels, 1)])
-    if csv:
-        write_csv(csv, [head, *rows])
-    if picture:
-        from ..lab.report import plots
-
-        write_atomically(picture, plots.png(plots.matrix_picture(learned.matrix)))
-    output.data(
-        {
-            "episodes": learned.episodes,
-            "weights": weights,
-            "levels": levels,
-            "cases": learned.diagram and learned.diagram.cases,
-        }
-    )
 
 
 def api(

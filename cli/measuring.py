@@ -15,8 +15,8 @@ from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
 _EXPERIMENTS = (
-    "detection, learning, goal, maps, recall, rough, doom, exits, sight, openarena; rbot, fading, opponents, teamwork;"
-    " combat, traces; trainer, ladder."
+    "learning; detection, dummies, goal; maps, recall, rough, doom, exits, sight, openarena;"
+    " rbot, fading, opponents, teamwork; combat, traces; trainer, ladder."
 )
 _WITHOUT_DEPTH = ("exits", "maps", "recall", "sight")
 Results = Annotated[Path | None, Option("--out", help="A folder for the JSON and the plots.")]
@@ -33,6 +33,7 @@ def experiment(
     ] = None,
     seconds: o.Seconds = None,
     skill: Annotated[int | None, Option(min=1, max=5, help="Doom's, for exits.")] = None,
+    only: Annotated[list[str] | None, Option(help="For learning: survive, deathmatch or doom.")] = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
     no_depth: o.NoDepth = False,
@@ -55,7 +56,9 @@ def experiment(
     (out := out or Path("results")).mkdir(parents=True, exist_ok=True)
     with Pool(workers, scheduler, progress) as pool:
         findings, output = (
-            EXPERIMENTS[name](Conditions(map, episodes, seed, renderer, pool, seconds, skill, not no_depth)),
+            EXPERIMENTS[name](
+                Conditions(map, episodes, seed, renderer, pool, seconds, skill, not no_depth, only or ())
+            ),
             Output(as_json),
         )
     for table in findings.tables:

@@ -12,19 +12,25 @@ from ..contract import InputError
 if TYPE_CHECKING:
     from ..lab.run.settings import Settings
 
-WORKERS = min(os.cpu_count() or 1, 4)
+CORES = min(os.cpu_count() or 1, 256)
+WORKERS = min(CORES, 4)
 
 Game = Annotated[str, Option(help="arena, doom, openarena, tcp://HOST:PORT, or a game that a package has registered.")]
 Map = Annotated[
     str | None,
     Option(
-        help="Arena: a name, a file, gen:SEED, quest:SEED or gen:100..129. OpenArena: a stock map."
+        help="Arena: a name, a file, gen:SEED, horde:SEED, quest:SEED or gen:100..129. OpenArena: a stock map."
         " Doom: a scenario, a .cfg file, FILE.wad[:MAP], freedoom2:map01 or freedoom2:map01..map05."
     ),
 ]
 Mode = Annotated[str, Option(help="goal, survive, deathmatch, spar, domination, defend or judge.")]
 Rules = Annotated[str | None, Option(help="A shipped rule set's name, or a folder. Default: the one for the mode.")]
-Brain = Annotated[Path | None, Option(help="Loaded if it exists, and saved after every episode.")]
+Brain = Annotated[
+    Path | None,
+    Option(help="Loaded if it exists, and saved after every episode. none: start from the rules' priorities."),
+]
+Without = Annotated[str | None, Option(help="Start without the brain's weights, or without its levels.")]
+Csv = Annotated[Path | None, Option(help="Write a CSV file.")]
 Frozen = Annotated[bool, Option("--frozen", help="Every episode starts from the same brain, and no weight changes.")]
 Independent = Annotated[
     bool, Option("--independent", help="Every episode starts from the same brain, learns, and forgets.")

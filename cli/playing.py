@@ -1,5 +1,6 @@
 """`run`, `play` and `replay`."""
 
+import math
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -23,6 +24,7 @@ def run(
     mode: o.Mode = "goal",
     rules: o.Rules = None,
     brain: o.Brain = None,
+    without: o.Without = None,
     frozen: o.Frozen = False,
     independent: o.Independent = False,
     episodes: o.Episodes = None,
@@ -68,7 +70,9 @@ def run(
     if workers == 1 and not scheduler:
         _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
     elif settings.keeps_learning:
-        raise InputError("--workers and --scheduler need --frozen or --independent: episodes that learn run in turn")
+        raise InputError(
+            "--workers and --scheduler need --frozen or --independent; `framebot train weights` learns on many at once"
+        )
     elif out or video or save_frames or realtime:
         raise InputError("--out, --video, --save-frames and --realtime need --workers 1 and no --scheduler")
     else:
@@ -125,6 +129,12 @@ def play(
 def replay(
     folder: Annotated[Path, typer.Argument(help="What `run --out` wrote.")],
     decisions: Annotated[bool, typer.Option("--decisions", help="List the decisions, and simulate nothing.")] = False,
+    rule: Annotated[list[str] | None, typer.Option(help="With --decisions: only those of this rule.")] = None,
+    episode: Annotated[
+        list[int] | None, typer.Option(min=1, help="Only those of this episode, counted from 1.")
+    ] = None,
+    since: Annotated[float, typer.Option("--from", min=0, help="Only from this second of each episode.")] = 0.0,
+    until: Annotated[float, typer.Option("--to", min=0, help="Only up to this one.")] = math.inf,
     plugins: o.Plugins = None,
     headless: o.Headless = False,
     speed: o.Speed = 1.0,
@@ -141,10 +151,11 @@ def replay(
     output, recording = Output(as_json), Recording(folder)
     keep_apart({"--video": video}, [path for path in folder.rglob("*") if path.suffix.lower() != ".mp4"])
     again, recorded = Replay(recording), recording.manifest.episodes
+    decisions = decisions or bool(rule or episode or since or until < math.inf)
     if decisions or (obstacle := again.obstacle()):
-        made = [(n + 1, *decision[:5]) for n in range(len(recorded)) for decision in recording.decisions(n)]
-        for episode, time, layer, rule, event, reason in made:
-            output.line(f"{episode} {time:7.2f} s  {layer:8} {rule}: {event}: {reason}")
+        made = [(n, *decision[:5]) for n, decision in recording.select(rule or (), episode or (), since, until)]
+        for number, time, layer, name, event, reason in made:
+            output.line(f"{number} {time:7.2f} s  {layer:8} {name}: {event}: {reason}")
         show_run(output, recorded, recording.summary())
         if not decisions:
             say(f"These are the recorded decisions. The run cannot be simulated again: {obstacle}.", "yellow")
@@ -205,10 +216,10 @@ def _watch(
     _warn_of_maps(settings)
     read = [*(value for _, value in settings if isinstance(value, Path)), *settings.plugins]
     keep_apart({"--video": video}, [*read, settings.map, settings.chooser, settings.combat])
-    keep_apart({"--brain": settings.brain, "--out": out, "--video": video})
-    if out and settings.brain and settings.brain.resolve().parent == out.resolve():
+    keep_apart({"--brain": (kept := settings.brain_file), "--out": out, "--video": video})
+    if out and kept and kept.resolve().parent == out.resolve():
         out.mkdir(parents=True, exist_ok=True)
-    with claim(settings.brain if settings.keeps_learning else None), ExitStack() as closing:
+    with claim(kept if settings.keeps_learning else None), ExitStack() as closing:
         brain = settings.starting_brain()
         savers: list[Any] = [
             out and Recorder(out, settings, source, brain, inputs),

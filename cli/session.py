@@ -8,25 +8,32 @@ from typing import Any
 from rich.status import Status
 
 from ..agent.bot import Bot
+from ..agent.control.journal import OUTCOMES
+from ..agent.learning.lessons import LIKELY, SURE, lessons, lessons_of
 from ..contract import Frame
 from ..contract.game import Game
 from ..lab.run.episode import MISSED, Move, Pilot, Result, Watcher
 from . import signals
 from .output import Output, console, say
 
+_STYLES = {"error": "red", "set aside": "red", "warning": "yellow", "log": None}
 PACE = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
 
 
 class Commentary(Watcher):
-    """Shows progress, and tells of each error, edit and log line."""
+    """Shows progress, and tells of each error, edit and log line, of what is learned, and of rules that never ran."""
 
     def __init__(self, episodes: int) -> None:
         self._episodes, self._told = episodes, set[tuple[str, str]]()
+        self._learned: set[tuple[str, str]] | None = None
+        self._idle: dict[str, str] | None = None
         self._status = Status("Starting; the very first run compiles for about a minute", console=console(errors=True))
         self._status.start()
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         self._bot, self._label, self._shown = bot, f"Episode {number + 1} of {self._episodes}", 0
+        if self._learned is None:
+            self._learned = {lesson[:2] for lesson in lessons(bot.brain.matrix) if lesson.sureness >= LIKELY}
 
     def tick(self, frame: Frame, move: Move) -> None:
         if move.by != MISSED:
@@ -37,24 +44,35 @@ class Commentary(Watcher):
 
     def end(self, frame: Frame, result: Result) -> None:
         self._tell()
+        idle = {decision.rule: decision.reason for decision in self._bot.decisions if decision.event == "never ran"}
+        self._idle = {rule: why for rule, why in idle.items() if self._idle is None or rule in self._idle}
+        self._ran = len(idle) < len(self._bot.book.rules)
         self._print(f"{self._label} on {result.map}: {result.ending} at {result.seconds:.1f} s")
 
     def close(self) -> None:
         self._status.stop()
+        for rule, why in self._idle.items() if self._idle and self._ran else ():
+            self._print(f"{rule} never ran; in the last episode, {why}", "dim")
 
     def _tell(self) -> None:
         for decision in self._bot.decisions:
-            news = (decision.rule, decision.reason)
-            if decision.event in ("loaded", "removed"):
+            news, event = (decision.rule, decision.reason), decision.event
+            if decision.situation and event in OUTCOMES.values() and self._bot.runs:
+                self._teach(decision.situation, decision.time)
+            if event in ("loaded", "removed"):
                 self._told.clear()
-            elif decision.event not in ("error", "set aside", "log") or (
-                decision.event != "log" and news in self._told
-            ):
+            elif event not in _STYLES or (event != "log" and news in self._told):
                 continue
-            if decision.event == "error" and len(self._told) < 1000:
+            if event != "log" and len(self._told) < 1000:
                 self._told.add(news)
-            style = "red" if decision.event in ("error", "set aside") else None
-            self._print(f"{decision.time:6.1f} s  {decision.rule}: {decision.event}: {decision.reason}", style)
+            self._print(f"{decision.time:6.1f} s  {decision.rule}: {event}: {decision.reason}", _STYLES.get(event))
+
+    def _teach(self, situation: str, time: float) -> None:
+        assert self._learned is not None
+        for lesson in lessons_of(self._bot.brain.matrix, situation):
+            if lesson.better and lesson.sureness >= SURE and lesson[:2] not in self._learned:
+                self._learned.add(lesson[:2])
+                self._print(f"{time:6.1f} s  {lesson.text}", "green")
 
     def _print(self, text: str, style: str | None = None) -> None:
         self._status.console.print(text, style=style, soft_wrap=True)

@@ -219,6 +219,8 @@ class Weapon(_Data):
     """Damage a second, if the bot is to choose among the weapons that the HUD's lamps show."""
     rounds: str | None = None
     """The HUD's number that counts its ammunition, in hand or not."""
+    damage: PositiveFloat | None = None
+    """Of a shot that hits, for `Query("Dealt")`. By default, `power` or else 50, times `delay`."""
 
 
 class Colour(_Data):

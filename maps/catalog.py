@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from .generator import generate
+from .generator import USUAL_SIDE, generate
 from .level import Level, MapError, parse
 from .quests import generate_quest
 
 MAX_FILE_BYTES = 2 << 20
 MAX_RANGE = 100_000
-_GENERATED = re.compile(r"(gen|quest):(\d{1,18})(?:\.\.(\d{1,18}))?(@\d{1,9})?", re.IGNORECASE)
+_GENERATED = re.compile(r"(gen|horde|quest):(\d{1,18})(?:\.\.(\d{1,18}))?(@\d{1,9})?", re.IGNORECASE)
 
 
 def shipped() -> dict[str, Path]:
@@ -17,7 +17,7 @@ def shipped() -> dict[str, Path]:
 
 
 def is_generated(name: str) -> bool:
-    return name.lower().startswith(("gen:", "quest:"))
+    return name.lower().startswith(("gen:", "horde:", "quest:"))
 
 
 def expand(spec: str) -> list[str]:
@@ -32,14 +32,16 @@ def expand(spec: str) -> list[str]:
 
 
 def load(spec: str | Path) -> Level:
-    """A shipped name, a file, `gen:SEED`, `gen:SEED@SIDE` or `quest:SEED`."""
+    """A shipped name, a file, `gen:SEED`, `gen:SEED@SIDE`, `horde:SEED` or `quest:SEED`."""
     name = str(spec)
     if is_generated(name):
         match, quest = _GENERATED.fullmatch(name), name.lower().startswith("quest:")
         if not match or match[3] or (quest and match[4]):
-            raise MapError(f"{name}: one generated map is named gen:SEED, gen:SEED@SIDE or quest:SEED, such as gen:7")
-        sides = [int(match[4][1:])] if match[4] else []
-        return generate_quest(int(match[2])) if quest else generate(int(match[2]), *sides)
+            raise MapError(
+                f"{name}: one generated map is named gen:SEED, gen:SEED@SIDE, horde:SEED or quest:SEED, such as gen:7"
+            )
+        side, horde = int(match[4][1:]) if match[4] else USUAL_SIDE, match[1].lower() == "horde"
+        return generate_quest(int(match[2])) if quest else generate(int(match[2]), side, horde)
     path = shipped().get(name.lower(), Path(name))
     try:
         if not path.is_file():

@@ -14,22 +14,23 @@ MIN_ROUTE = 42.0
 """Metres between the centres of spawn and goal."""
 LOOPS = 3
 FURNITURE = {"C": 5, "P": 5, "E": 6, "H": 4, "A": 2, "M": 4, "W": 1}
+HORDE = {"E": 36, "H": 2, "A": 1}
 """Counts, like `LOOPS`, are for the usual side and grow with the area."""
 
 
 @lru_cache(maxsize=2)
-def generate(seed: int, side: int = USUAL_SIDE) -> Level:
+def generate(seed: int, side: int = USUAL_SIDE, horde: bool = False) -> Level:
     """A square level with one spawn, one goal and three points. An even side is rounded down."""
     if not USUAL_SIDE <= side <= MAX_SIDE:
         raise MapError(f"gen:{seed}@{side}: a generated map's side is {USUAL_SIDE} to {MAX_SIDE} cells")
-    name = f"gen:{seed}" if side == USUAL_SIDE else f"gen:{seed}@{side}"
-    rng = random.Random(seed)
-    while not (level := _attempt(name, rng, side - 1 + side % 2)):
+    name = f"{'horde' if horde else 'gen'}:{seed}" + f"@{side}" * (side != USUAL_SIDE)
+    rng, furniture = random.Random(seed), FURNITURE | HORDE if horde else FURNITURE
+    while not (level := _attempt(name, rng, side - 1 + side % 2, furniture)):
         pass
     return level
 
 
-def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
+def _attempt(name: str, rng: random.Random, side: int, furniture: dict[str, int]) -> Level | None:
     scale = round((side / USUAL_SIDE) ** 2)
     rooms = place_rooms(rng, side, 7 * scale)
     in_rooms = sorted(itertools.chain(*rooms))
@@ -47,7 +48,7 @@ def _attempt(name: str, rng: random.Random, side: int) -> Level | None:
     far = [cell for cell in in_rooms if steps[cell] >= 0.75 * farthest]
     goal = rng.choice(far)
     cells = dict.fromkeys(sorted(floor), ".") | {spawn: "S", goal: "G"}
-    for character, count in FURNITURE.items():
+    for character, count in furniture.items():
         spots = [cell for cell in in_rooms if cells[cell] == "." and (character != "E" or steps[cell] > 8)]
         rng.shuffle(spots)
         fitting = (cell for cell in spots if character != "C" or leaves_way_round(cell, cells))

@@ -58,7 +58,7 @@ def test_a_reflex_suspends_a_plan_which_then_resumes(tmp_path):
         more='function When() return Query("Time") > 0.1 and not state.done end',
     )
     match = Match(tmp_path, {"plans/a.lua": rule(body='DoAction("wait", 1)'), "reflexes/b.lua": reflex}).run(32)
-    assert match.events("Plan")[:4] == ["start", "suspend", "resume", "success"]
+    assert match.events("Plan")[:5] == ["start", "suspend", "resume", "action", "success"]
 
 
 def test_a_plan_whose_when_turned_false_is_cut_and_not_graded(tmp_path):

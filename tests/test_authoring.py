@@ -64,7 +64,7 @@ def test_shipped_rule_sets_pass_check(cli, name):
         (rule(body='if false then Query("Helth") end'), "b.lua:4: unknown query 'Helth'; did you mean 'Health'?"),
         (rule(body='DoAction("explor")'), "did you mean 'explore'?"),
         (rule(body='DoAction("explore", { timout = 1 })'), "did you mean 'timeout'?"),
-        (rule(post="if false then return 2 end return 1"), "b.lua:5: Post() must return -1, 0 or 1, not 2"),
+        (rule(post="if false then return 2 end return 1"), "b.lua:5: Post() must return a number from -1 to 1, not 2"),
         (rule(post='return Query("Health") > 0'), "not a boolean"),
         (rule(more='goals = "a"'), "b.lua:6: goals"),
     ],

@@ -70,7 +70,7 @@ def test_live_edits_are_replayed_and_the_report_keeps_text_as_text(cli, tmp_path
     report = (tmp_path / "r/report.html").read_text()
     assert "&lt;script&gt;" in report
     assert "<script>" not in report
-    assert report.count("src=") == report.count('src="data:image/png') == 5
+    assert report.count("src=") == report.count('src="data:image/png') == 6
 
 
 def test_a_recording_of_another_game_version_shows_its_decisions(cli, tmp_path):

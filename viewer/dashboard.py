@@ -7,7 +7,7 @@ from ..agent.control.journal import Decision
 from ..contract import Frame
 from ..contract.game import Game
 from ..lab.run.episode import MISSED, Move, Watcher
-from . import panels
+from . import choices, panels
 from .canvas import BACKGROUND, DIM, INK, PANEL, pygame, write
 
 SIZE = (1152, 704)
@@ -22,10 +22,11 @@ class Dashboard(Watcher):
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         self.bot, self._title = bot, f"episode {number + 1}   {name}"
         self._history.clear()
+        self._weights = choices.Weights()
 
     def tick(self, frame: Frame, move: Move) -> None:
         for decision in self.bot.decisions if move.by != MISSED else ():
-            if decision.event not in ("start", "keep"):
+            if decision.event not in ("start", "keep", "action"):
                 self._history.append(decision)
             if decision.situation is not None:
                 self._latest_draw = decision
@@ -52,8 +53,8 @@ class Dashboard(Watcher):
         panels.draw_mind(panel(0, upper, middle, height - bar), self.bot, self._history, size)
         corner = panel(middle, upper, width - GAP, height - bar)
         if self.bot.chooser.utilities:
-            panels.draw_utilities(corner, self.bot, size)
+            choices.draw_utilities(corner, self.bot, size)
         else:
-            panels.draw_matrix(corner, self.bot, self._latest_draw, size)
+            choices.draw_matrix(corner, self.bot, self._latest_draw, size, self._weights)
         write(surface, f"{self._title}   {frame.time:.1f} s   {state}", size, INK, midleft=(GAP + 8, height - size))
         write(surface, keys, size - 1, DIM, midright=(width - GAP - 8, height - size))

@@ -15,6 +15,7 @@ class Arms:
         self._weapons, self._percepts = weapons, Percepts()
         self._empty: set[int] = set()
         """The slots whose weapons had no ammunition when last in hand."""
+        self._held: set[int] = set()
         self._expected: int | None = None
         self._asked_at, self._read_at = -math.inf, 0.0
         self.in_hand: int | None = None
@@ -25,6 +26,8 @@ class Arms:
         return self._percepts.weapon is not None or self._percepts.time - self._asked_at > CHANGE_SECONDS
 
     def revise(self, percepts: Percepts, sent: Controls) -> None:
+        if percepts.weapon == self._percepts.weapon and (percepts.ammo or 0) > (self._percepts.ammo or math.inf):
+            self._empty.clear()  # a box may have filled the others too
         if sent.weapon is not None:
             self._expected, self._asked_at = sent.weapon, percepts.time
         elif self._percepts.weapons and (gained := percepts.weapons - self._percepts.weapons):
@@ -32,7 +35,16 @@ class Arms:
         self._percepts, self._read_at = percepts, self._read_at if percepts.ammo is None else percepts.time
         self.in_hand = percepts.weapon or (self._by_rounds() if percepts.rounds else None)
         if percepts.weapon and percepts.ammo is not None:
+            self._held.add(percepts.weapon)
             (self._empty.discard if percepts.ammo else self._empty.add)(percepts.weapon)
+
+    @property
+    def weapon(self) -> Weapon:
+        return next((weapon for weapon in self._weapons if weapon.slot == self.in_hand), self._weapons[0])
+
+    def owned(self) -> frozenset[int]:
+        """The slots of those that are `loaded`, or were when last in hand."""
+        return frozenset(weapon.slot for weapon in self.loaded()) | (self._held - self._empty)
 
     def loaded(self) -> list[Weapon]:
         """The first weapon, those that the HUD shows, and a bare hand, unless they are known to be empty."""

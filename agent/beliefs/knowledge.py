@@ -12,14 +12,17 @@ import numpy as np
 from ...contract import Controls
 from ...contract.things import FIXTURES, Object, place_of, wrap
 from ...navigation.distances import measure_routes
+from ...navigation.ground import SAFE, room_along
+from ...navigation.sight import sight_along
 from ...vision.perception import Perception
 from ...vision.percepts import Percepts
 from ...world.floors import CELL, PAD, floor_near
-from ...world.geometry import Spot
+from ...world.geometry import Point, Spot, placed
 from ...world.things import Thing
 from ...world.tiles import NEIGHBOURS
 from ..strategy.opponent import OpponentWatch
 from .arms import Arms
+from .damage import Damage
 from .placed_traces import PlacedTraces, TraceLibrary
 from .points import Points
 from .social import SocialModel
@@ -52,6 +55,9 @@ class Moment(NamedTuple):
     swimming: bool = False
     weapon: int | None = None
     on_harm: bool = False
+    dealt: float = 0.0
+    taken: int = 0
+    owned: frozenset[int] = frozenset()
 
 
 class Course(NamedTuple):
@@ -74,7 +80,7 @@ class WorldModel:
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
         self._shove, self._statues = 0j, Statues() if perception.profile.view.things == "models" else None
-        self._slowed = 0.0
+        self._slowed, self._damage = 0.0, Damage(self.profile.motion.radius)
         self.arms, self.watch = Arms(self.profile.weapons), OpponentWatch(perception.world.things, self.profile)
         self.spot: Spot = (0.0, 0.0, 0.0)
         """Where the feet are, on the map's floor if that is near."""
@@ -86,6 +92,7 @@ class WorldModel:
         self._health = self._health if percepts.health is None else percepts.health
         self.arms.revise(percepts, sent)
         percepts = self._without_statues(percepts, elapsed * sent.fire)
+        self._damage.revise(percepts, self.arms.weapon)
         world, step = vision.world, float(self.profile.motion.step_height)
         height, harm = floor_near(world.floors.columns, float(here[0]), float(here[1]), float(percepts.height), step)
         self.spot = (float(here[0]), float(here[1]), height)
@@ -117,6 +124,9 @@ class WorldModel:
             swimming=self.profile.motion.swims and self._swims(percepts, sent, elapsed),
             weapon=self.arms.in_hand,
             on_harm=0 < harm < PAD,
+            dealt=self._damage.dealt,
+            taken=self._damage.taken,
+            owned=self.arms.owned(),
         )
 
     def _without_statues(self, percepts: Percepts, fired: float) -> Percepts:
@@ -134,6 +144,16 @@ class WorldModel:
         change = -elapsed if not held or self._perception.since_harm_seen < 4.0 else elapsed * (least < share < most)
         self._slowed = 0.0 if share > free else min(max(self._slowed + change, 0.0), 4 * SWIM_SECONDS)
         return self._slowed > SWIM_SECONDS
+
+    def room(self, yaw: float, most: float) -> float:
+        """Metres that the map leaves free for the body in a direction."""
+        end = placed((*self.spot[:2], math.radians(yaw)), most, 0.0)
+        return room_along(self._perception.world.floors.columns, self.spot, *end, SAFE)
+
+    def in_sight(self, start: Point, end: Point) -> bool:
+        """Whether the map has nothing between two places at the height of the eye."""
+        eye = self.spot[2] + 0.9 * self.profile.view.eye_height
+        return sight_along(self._perception.world.floors.columns, *start, *end, eye)
 
     def seen(self, kind: str | None) -> list[dict[str, Any]]:
         percepts = self.now.percepts

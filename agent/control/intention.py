@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...contract import Controls
+from ..beliefs.progress import achieved
+from ..learning.evidence import Run
 from ..learning.matrix import WeightMatrix
 from ..lua.api import Action
-from ..lua.script import Fault
+from ..lua.script import Fault, printable
 from ..rulebook.book import Rulebook
 from ..rulebook.rule import Rule
 from ..skills import SKILLS
 from ..skills.body import Body
 from ..skills.registry import Result, Steps
 from ..skills.steps import MOVES, TURNS
-from .journal import OUTCOMES, Journal
+from .journal import Journal, outcome
 
 ACTIONS_A_TICK = 3
 """How many may end without taking time; a loop of such actions then rests for a tick."""
@@ -31,17 +33,25 @@ class Context:
     journal: Journal
     matrix: WeightMatrix
     learning: bool
+    runs: list[Run]
+    """Those that the matrix has learned from."""
     actions_left: int = ACTIONS_A_TICK
 
 
 class Intention:
     def __init__(
-        self, rule: Rule, context: Context, situation: str | None = None, callers: tuple[str, ...] = ()
+        self,
+        rule: Rule,
+        context: Context,
+        situation: str | None = None,
+        rivals: tuple[str, ...] = (),
+        callers: tuple[str, ...] = (),
     ) -> None:
         """Only a rule that was drawn from the matrix has a `situation`."""
+        self._rivals, self._began, self._seconds = rivals, context.body.knowledge.world.now, 0.0
         self.rule, self._context, self._situation, self._callers = rule, context, situation, callers
         self.reason = self.action = ""
-        self.grade = 0
+        self.grade = 0.0
         self._fault: Fault | None = None
         self._subgoal: Intention | None = None
         self._queue: list[Action] = []
@@ -64,6 +74,7 @@ class Intention:
     def step(self, graded: bool = True) -> Controls | None:
         """This tick's controls; None once the rule has finished, which unless put off also grades it."""
         controls = next(self._steps, None)
+        self._seconds += self._context.body.elapsed * (controls is not None)
         if controls is None and graded:
             self.conclude()
         return controls
@@ -83,10 +94,20 @@ class Intention:
         if self._fault or died:
             self.grade, reason = -1, "error" if self._fault else reason
         if self._situation is not None and context.learning:
-            context.matrix.reinforce(self._situation, self.rule.name, self.grade)
-        context.journal.tallies[self.rule.name][OUTCOMES[self.grade]] += 1
-        self.note(OUTCOMES[self.grade], reason)
+            self._teach(self._situation)
+        context.journal.tallies[self.rule.name][outcome(self.grade)] += 1
+        self.note(outcome(self.grade), f"{reason} = {self.grade:.2g}" if self.grade % 1 else reason)
         self._steps.close()
+
+    def _teach(self, situation: str) -> None:
+        context, name = self._context, self.rule.name
+        idle = not achieved(self._began, context.body.knowledge.world.now)
+        context.runs.append(run := Run(situation, name, self.grade, self._seconds, idle, self._rivals))
+        if context.matrix.learn(run):
+            self.note("relearn", f"its grades have changed, so the choice is open again when {situation}")
+        if self._rivals and context.matrix.cell(situation, name).hollow and not context.matrix.loland:
+            reason = "Post() calls it a success while nothing changes, so plans that do something are put before it"
+            context.journal.warn(self.rule.role, name, reason)
 
     def cut(self, reason: str) -> None:
         """Stop without a grade."""
@@ -108,6 +129,8 @@ class Intention:
                     self._context.actions_left -= 1
                     self.action = action.name
                     result = yield from (self._skill(action) if action.name in SKILLS else self._pursue(action))
+                    told = f"{_shown(action)}: {'ok' if result[0] else 'failed'}, {result[1]}"
+                    self._context.journal.note(self.rule.role, self.rule.name, "action", told)
                 self._queue, self._waiting = self.rule.resume(*result) if self._waiting else ([], False)
         except Fault as fault:
             self._fault = fault
@@ -145,16 +168,23 @@ class Intention:
         while self._context.book.holds(rule) and (controls := subgoal.step()):
             yield controls
         self._subgoal = None
-        return subgoal.grade >= 0, OUTCOMES[subgoal.grade]
+        return subgoal.grade >= 0, outcome(subgoal.grade)
 
 
 def applies(rule: Rule, context: Context) -> bool:
     """`When()`, with an error counted against the rule."""
     try:
-        return rule.applies()
+        context.journal.asked(rule.name, applied := rule.applies())
+        return applied
     except Fault as fault:
         context.book.blame(rule, fault)
         return False
+
+
+def _shown(action: Action) -> str:
+    """An object is shown by its kind."""
+    words = (given.get("kind", "a place") if isinstance(given, dict) else given for given in action.arguments)
+    return printable(" ".join([action.name, *(f"{w:.3g}" if isinstance(w, float) else str(w)[:30] for w in words)]))
 
 
 def _merged(queue: list[Action]) -> list[Action]:

@@ -1,10 +1,11 @@
 """Every decision, with its reason, and a tally for each rule."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 OUTCOMES = {1: "success", 0: "neutral", -1: "failure"}
-MAX_LOGS_A_TICK = 20
+MAX_LOGS_A_TICK, MAX_WARNINGS = 20, 100
 
 
 class Decision(NamedTuple):
@@ -13,12 +14,16 @@ class Decision(NamedTuple):
     """`reflex`, `plan`, `sub-goal` or `team`; `rules` for news of the files."""
     rule: str
     event: str
-    """`start`, `keep`, `suspend`, `resume`, `cut`, an outcome,
-    `error`, `set aside`, `loaded`, `removed` or `log`."""
+    """`start`, `keep`, `suspend`, `resume`, `cut`, `action`, an outcome, `never ran`,
+    `error`, `warning`, `relearn`, `set aside`, `loaded`, `removed` or `log`."""
     reason: str
     situation: str | None = None
     weight: float | None = None
     """The plan's weight in that situation, after the event."""
+
+
+def outcome(grade: float) -> str:
+    return OUTCOMES[(grade > 0) - (grade < 0)]
 
 
 def new_tally() -> dict[str, int]:
@@ -31,6 +36,39 @@ class Journal:
         self.tallies: dict[str, dict[str, int]] = defaultdict(new_tally)
         self._decisions: list[Decision] = []
         self._logs = 0
+        self._asked, self._applied, self._empty = Counter[str](), Counter[str](), Counter[str]()
+        self._best: dict[str, float] = {}
+        self._warned: set[tuple[str, str]] = set()
+
+    def turn_page(self) -> None:
+        """For a new episode."""
+        for table in (self.tallies, self._asked, self._applied, self._empty, self._best, self._warned):
+            table.clear()
+
+    def asked(self, rule: str, applied: bool) -> None:
+        self._asked[rule] += 1
+        self._applied[rule] += applied
+
+    def queued_nothing(self, rule: str) -> None:
+        self._empty[rule] += 1
+
+    def offer(self, chances: Mapping[str, float]) -> None:
+        self._best |= {rule: max(chance, self._best.get(rule, 0.0)) for rule, chance in chances.items()}
+
+    def why_idle(self, rule: str) -> str | None:
+        """Why a rule has not run in this episode. None if it was never considered."""
+        if not (applied := self._applied[rule]):
+            return f"its When() was false all {self._asked[rule]} times" if self._asked[rule] else None
+        if self._empty[rule]:
+            return f"its Rule() queued no action, {self._empty[rule]} times"
+        chance = f", at a chance of {self._best[rule]:.0%} at most" if rule in self._best else ""
+        return f"it was a candidate {applied} times{chance}, and another was chosen"
+
+    def warn(self, layer: str, rule: str, reason: str) -> None:
+        """Once an episode."""
+        if (rule, reason) not in self._warned and len(self._warned) < MAX_WARNINGS:
+            self._warned.add((rule, reason))
+            self.note(layer, rule, "warning", reason)
 
     def note(
         self, layer: str, rule: str, event: str, reason: str, situation: str | None = None, weight: float | None = None

@@ -36,7 +36,7 @@ class Layer:
         return self.start(rules[choice.plan], choice)
 
     def start(self, rule: Rule, choice: Choice) -> Controls:
-        self.intention, self._suspended = Intention(rule, self.context, choice.situation), False
+        self.intention, self._suspended = Intention(rule, self.context, choice.situation, choice.rivals), False
         self._started = self.context.journal.time
         self.intention.announce(choice.reason)
         self.intention.begin()
@@ -101,24 +101,33 @@ class BehaviourLayer(Layer):
         self.knowledge.world.revise(percepts, self.context.body.sent)
 
     def select(self, candidates: list[Rule]) -> Controls | None:
-        """Try reflexes in order of priority, strict or drawn, until one acts."""
+        """Try reflexes in order of priority, strict or drawn, until one acts. The matrix picks among alternatives."""
         assert self.above
-        rules = {rule.name: rule for rule in candidates}
+        context, rules = self.context, {rule.name: rule for rule in candidates}
         while rules:
-            priorities, strict = {name: rule.priority for name, rule in rules.items()}, self.context.book.strict
-            name, chance = (
-                (max(rules, key=priorities.__getitem__), 1) if strict else draw(priorities, self.context.body.rng)
-            )
-            intention = Intention(rules.pop(name), self.context)
+            choice = self._choose(rules)
+            intention = Intention(rules.pop(choice.plan), context, choice.situation, choice.rivals)
             if not intention.begin():
-                self.context.book.acquit(intention.rule)
+                context.book.acquit(intention.rule)
+                context.journal.queued_nothing(choice.plan)
                 continue
-            intention.announce(f"fired; {'first' if strict else f'drawn at {chance:.0%}'} among {len(rules) + 1}")
+            intention.announce(choice.reason)
             if controls := intention.step():
                 self.intention = intention
-                self.above.suspend(name)
+                self.above.suspend(choice.plan)
                 return controls
         return self.above.activate()
+
+    def _choose(self, rules: dict[str, Rule]) -> Choice:
+        book = self.context.book
+        kinds = {name: [r.name for r in book.alternatives(rule) if r.name in rules] for name, rule in rules.items()}
+        firsts = {name: rules[name].priority for name, peers in kinds.items() if peers[:1] in ([], [name])}
+        name, chance = (max(firsts, key=firsts.__getitem__), 1) if book.strict else draw(firsts, self.context.body.rng)
+        if kinds[name]:
+            return self.chooser.choose(kinds[name], self.context)
+        others = ", ".join(other for other in rules if other != name)
+        how = "put before" if book.strict else f"drawn at {chance:.0%} against"
+        return Choice(name, f"fired; {how} {others}" if others else "fired")
 
 
 class PlanningLayer(Layer):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..beliefs.knowledge import KnowledgeBase
 from ..control.intention import Context
 from .brain import Brain
-from .matrix import draw
 
 
 class Choice(NamedTuple):
@@ -14,6 +13,7 @@ class Choice(NamedTuple):
     reason: str
     situation: str | None = None
     """The column of the matrix that the plan's grade goes to."""
+    rivals: tuple[str, ...] = ()
 
 
 class Chooser:
@@ -27,12 +27,18 @@ class Chooser:
 
     def choose(self, plans: Sequence[str], context: Context) -> Choice:
         if context.book.strict:
-            return Choice(max(plans, key=context.matrix.priorities.__getitem__), f"first among {len(plans)}")
+            first, *rest = sorted(plans, key=lambda plan: -context.matrix.priorities[plan])
+            return Choice(first, f"put before {', '.join(rest)}" if rest else "the only candidate")
         situation = context.book.situation()
         if context.learning:
-            context.matrix.meet(situation)
-        plan, chance = draw({plan: context.matrix.weight(situation, plan) for plan in plans}, context.body.rng)
-        return Choice(plan, f"drawn at {chance:.0%} among {len(plans)} when {situation}", situation)
+            context.matrix.meet(situation, plans)
+        chances = context.matrix.chances(situation, plans, context.learning)
+        [plan] = context.body.rng.choices(plans, list(chances.values()))
+        context.journal.offer(chances)
+        rivals = sorted((other for other in plans if other != plan), key=lambda other: -chances[other])
+        against = ", ".join(f"{rival} {chances[rival]:.0%}" for rival in rivals)
+        how = f"drawn at {chances[plan]:.0%} against {against}" if rivals else "the only candidate"
+        return Choice(plan, f"{how} when {situation}", situation, tuple(rivals))
 
     def observe(self, knowledge: KnowledgeBase) -> None:
         """Called on every frame."""

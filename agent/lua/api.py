@@ -1,6 +1,7 @@
 """The Lua API, as one table. The reference page, editor definitions and `check` all come from it."""
 
 import inspect
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -11,11 +12,11 @@ from ...vision.percepts import CUSTOM
 from ..beliefs.knowledge import HISTORY, KnowledgeBase, Moment
 from ..skills import SKILLS
 from ..skills.steps import STEP_ANGLE, STEP_LENGTH
-from .script import Misuse, printable
+from .script import NO_FIELD, Misuse, printable
 
 MAX_ACTIONS = 1000
 """Queued at once by one rule."""
-MAX_LISTED = 100
+MAX_LISTED, MAX_METRES = 100, 100.0
 
 
 class Action(NamedTuple):
@@ -31,15 +32,23 @@ class Caller:
     knowledge: KnowledgeBase
     subgoals: Collection[str]
     log: Callable[[str], None]
+    warn: Callable[[str], None]
     started: Moment | None = None
     queue: list[Action] = field(default_factory=list)
     in_rule: bool = False
 
     def answer(self, name: str, *arguments: Any) -> Any:
+        if name == NO_FIELD:
+            return self._no_field(*arguments)
         entry = FUNCTIONS[name]
         if not entry.least <= len(arguments) <= entry.most:
             raise Misuse(f"the call is {name}({', '.join(entry.parameters)})")
         return entry.serve(self, *arguments)
+
+    def _no_field(self, name: str, path: str, line: int) -> None:
+        if name not in OBJECT_FIELDS:
+            begun = [known for known in OBJECT_FIELDS if len(name) > 2 and known.startswith(name.lower())]
+            self.warn(printable(f"{path}:{line}: {unknown('field of an object', name, begun or OBJECT_FIELDS)}"))
 
 
 class Function(NamedTuple):
@@ -88,6 +97,13 @@ QUERIES = {
     "Weapons": Query(
         "table", "True for each slot that the HUD shows.", lambda now: dict.fromkeys(sorted(now.percepts.weapons), True)
     ),
+    "Owned": Query(
+        "table",
+        "True for each slot that the HUD shows or has shown in hand, unless that weapon is known to be empty.",
+        lambda now: dict.fromkeys(sorted(now.owned), True),
+    ),
+    "Dealt": Query("number", "Damage dealt in this life, as judged from aim and ammunition.", lambda now: now.dealt),
+    "Taken": Query("integer", "Health and armour lost in this life.", lambda now: now.taken),
     "Rounds": Query("table", "The HUD's count of each kind of ammunition.", lambda now: dict(now.percepts.rounds)),
     "Keys": Query(
         "table", "True for each colour of key that is held.", lambda now: dict.fromkeys(sorted(now.percepts.keys), True)
@@ -180,12 +196,28 @@ def _neighbour_info(caller: Caller, tile: Any) -> dict[int, int] | None:
     }
 
 
-def _claim(caller: Caller, place: Any = None) -> None:
+def _place(place: Any, complaint: str) -> tuple[float, float]:
     axes = [place.get(axis) if isinstance(place, dict) else None for axis in "xy"]
     numbers = [float(axis) for axis in axes if isinstance(axis, int | float) and abs(axis) < 1e5]
-    if place is not None and len(numbers) < 2:
-        raise Misuse("Claim takes an object, a {x=, y=} or nil")
-    caller.knowledge.social.claim = (numbers[0], numbers[1]) if numbers else None
+    if len(numbers) < 2:
+        raise Misuse(complaint)
+    return numbers[0], numbers[1]
+
+
+def _claim(caller: Caller, place: Any = None) -> None:
+    caller.knowledge.social.claim = None if place is None else _place(place, "Claim takes an object, a {x=, y=} or nil")
+
+
+def _in_sight(caller: Caller, place: Any, other: Any = None) -> bool:
+    world, complaint = caller.knowledge.world, "InSight takes one or two objects, or {x=, y=}"
+    start, end = world.spot[:2] if other is None else _place(other, complaint), _place(place, complaint)
+    return math.dist(start, end) < MAX_METRES and world.in_sight(start, end)
+
+
+def _room(caller: Caller, yaw: Any, most: Any = 10.0) -> float:
+    if not all(isinstance(given, int | float) and abs(given) < 1e9 for given in (yaw, most)) or most <= 0:
+        raise Misuse("Room takes a yaw in degrees, and metres above 0")
+    return caller.knowledge.world.room(yaw, float(min(most, MAX_METRES)))
 
 
 def _do_action(caller: Caller, name: Any, *arguments: Any) -> None:
@@ -250,6 +282,18 @@ FUNCTIONS = {
         "All that stays in its place, and enemies that the team saw in the last 10 s; shortest route first.",
         lambda caller, kind=None: caller.knowledge.mental.recall(_kind(kind))[:MAX_LISTED],
     ),
+    "InSight": Function(
+        {"place": "table", "from?": "table"},
+        "boolean",
+        "Whether the map has no wall between a place and the bot, or another place within 100 m.",
+        _in_sight,
+    ),
+    "Room": Function(
+        {"yaw": "number", "most?": "number"},
+        "number",
+        "Metres that the map leaves free to run along a yaw, up to `most` or 10.",
+        _room,
+    ),
     "Mates": Function(
         {},
         "Object[]",
@@ -272,7 +316,7 @@ FUNCTIONS = {
     "Log": Function(
         {"...": "any"},
         "",
-        "Writes a line to the viewer and the recording. `print` does the same.",
+        "Writes a line, tables spelled out, to the viewer and the recording. `print` does the same.",
         lambda caller, text: caller.log(printable(text)),
     ),
 }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...contract.errors import unknown
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
       | (?P<number>\d[\w.]*) | (?P<word>\w+) | (?P<sign>\S)""",
     re.VERBOSE | re.DOTALL,
 )
+_GRADE = re.compile(r"0+(\.\d*)?|0*1(\.0*)?|0[xX].*|.*\d[eE]\d*")
 _OPENERS, _CLOSERS = ("function", "do", "if", "repeat"), ("end", "until")
 _ENDS_RETURN = (*_CLOSERS, "else", "elseif", ";")
 
@@ -31,6 +33,12 @@ def lint(path: str, text: str, subgoals: Collection[str]) -> list[Fault]:
     """`text` must compile."""
     tokens = list(_tokens(text))
     return [Fault(path, line, cause) for line, cause in (*_names(tokens, subgoals), *_grades(tokens))]
+
+
+@lru_cache(maxsize=512)
+def words(text: str) -> str:
+    """The code alone."""
+    return " ".join(token.text for token in _tokens(text))
 
 
 def _tokens(text: str) -> Iterator[Token]:
@@ -86,6 +94,6 @@ def _grades(tokens: list[Token]) -> Iterator[tuple[int, str]]:
             value, after = tokens[k + 1 + negative : k + 3 + negative]
             constant = value.kind in ("number", "string") or value.text in ("true", "false", "nil")
             if value.text in _ENDS_RETURN:
-                yield token.line, "Post() must return -1, 0 or 1, not nil"
-            elif constant and after.text in _ENDS_RETURN and not re.fullmatch(r"0*[01](\.0*)?", value.text):
-                yield token.line, f"Post() must return -1, 0 or 1, not {'-' * negative}{value.text[:40]}"
+                yield token.line, "Post() must return a number from -1 to 1, not nil"
+            elif constant and after.text in _ENDS_RETURN and not _GRADE.fullmatch(value.text):
+                yield token.line, f"Post() must return a number from -1 to 1, not {'-' * negative}{value.text[:40]}"

@@ -101,15 +101,55 @@ for _, name in ipairs(api_names) do
   env[name] = function(...) return guard.ask(name, ...) end
 end
 
+-- A field that objects lack reads as nil, and is pointed out unless the rule's own code sets one of that name.
+local own_fields, object = {}, { __metatable = false }
+
+local function note_fields(source)
+  for name in string.gmatch(source, "%.%s*([%a_][%w_]*)%s*=[^=]") do own_fields[name] = true end
+end
+
+function object.__index(_, name)
+  if type(name) ~= "string" or own_fields[name] then return nil end
+  own_fields[name] = true
+  local frame = getinfo(2, "Sl")
+  guard.ask("NoField", name, sub(frame.source, 2), frame.currentline)
+end
+
+for _, name in ipairs({ "Seen", "Recall", "Mates" }) do
+  env[name] = function(...)
+    local objects = guard.ask(name, ...)
+    for _, each in ipairs(objects) do debug.setmetatable(each, object) end
+    return objects
+  end
+end
+
 function env.Await(...)
   if running() ~= current then error("Await works in Rule() and what it calls, not in a coroutine", 0) end
   guard.ask("Await", ...)
   return yield()
 end
 
+local function spelled(value, depth)
+  local meta = debug.getmetatable(value)
+  if type(value) ~= "table" or (meta and meta.__tostring) then
+    if depth == 0 then return sub(env.tostring(value), 1, 500) end
+    if type(value) == "string" then return '"' .. sub(value, 1, 100) .. '"' end
+    return math.type(value) == "float" and string.format("%.4g", value) or sub(env.tostring(value), 1, 100)
+  end
+  if depth == 3 then return "{...}" end
+  local parts, size = {}, 0
+  for key, item in env.next, value do
+    if size > 500 then parts[#parts + 1] = "..." break end
+    local label = type(key) == "string" and sub(key, 1, 40) or "[" .. spelled(key, 3) .. "]"
+    parts[#parts + 1] = (key == #parts + 1 and "" or label .. " = ") .. spelled(item, depth + 1)
+    size = size + #parts[#parts] + 2
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
 function env.Log(...)
   local words = table.pack(...)
-  for i = 1, words.n do words[i] = sub(env.tostring(words[i]), 1, 500) end
+  for i = 1, words.n do words[i] = spelled(words[i], 0) end
   guard.ask("Log", table.concat(words, " ", 1, math.min(words.n, 50)))
 end
 env.print = env.Log
@@ -158,7 +198,10 @@ function host.refill()
   deadline, look_at = thread_time() + limits.seconds, clock() + limits.seconds
 end
 
-function host.provide(name, path, source) library[name] = { path = path, source = source } end
+function host.provide(name, path, source)
+  note_fields(source)
+  library[name] = { path = path, source = source }
+end
 
 function host.compile(path, source)
   local _, cause = load(source, "@" .. path, "t", env)
@@ -168,6 +211,7 @@ end
 function host.load(path, source)
   local chunk, cause = load(source, "@" .. path, "t", env)
   if not chunk then return "error", cause end
+  note_fields(source)
   return run(guard.thread(chunk))
 end
 

@@ -16,7 +16,11 @@ SECONDS = 0.25
 """Of its thread's processor time: a backstop for single instructions on huge strings."""
 MEGABYTES = 8
 MAX_ANSWER_VALUES = 4000
-HOST_CALLS = ("DoAction", "Query", "QueryPast", "Seen", "Recall", "Mates", "Role", "Claim", "GetNeighbourInfo")
+HOST_CALLS = (
+    "DoAction", "Query", "QueryPast", "Seen", "Recall", "InSight", "Room", "Mates", "Role", "Claim", "GetNeighbourInfo",
+)  # fmt: skip
+NO_FIELD = "NoField"
+"""The sandbox's word to the host that a rule has read what an object lacks."""
 _PLACE = re.compile(r"(?:sandbox:\d+: )*(?:(.+?\.lua):(\d+): )?(?:sandbox:\d+: )*(.*)", re.DOTALL | re.IGNORECASE)
 
 

@@ -8,12 +8,14 @@ from ..control.journal import Journal
 from ..lua.api import Caller
 from ..lua.script import Fault
 from ..skills import SKILLS
-from .rule import SUBGOAL, Rule, open_script
+from .rule import PLAN, REFLEX, SUBGOAL, TEAM, Rule, open_script
 from .situations import ANY, Situations
 from .sources import SETTINGS, SHIPPED, SITUATIONS, Files, read_text
 
 STRIKES = 3
 """Errors in a row before a rule is set aside."""
+CHOICES = {"order": ("strict", "weighted"), "learning": ("evidence", "loland")}
+"""What `settings.lua` may set."""
 
 
 def _unlikeness(rule: Rule) -> tuple[bool, int]:
@@ -31,6 +33,8 @@ class Rulebook:
         self._strikes: Counter[str] = Counter()
         self.strict = False
         """Whether the rule of highest priority always runs."""
+        self.loland = False
+        """Whether grades teach by Løland's update."""
         self.rules: dict[str, Rule] = {}
         """By path."""
         self.faults: dict[str, Fault] = {}
@@ -38,6 +42,25 @@ class Rulebook:
 
     def in_force(self, role: str) -> list[Rule]:
         return [rule for path, rule in self.rules.items() if rule.role == role and self._strikes[path] < STRIKES]
+
+    def alternatives(self, rule: Rule) -> list[Rule]:
+        """Reflexes that grade themselves and share a priority, this one among them; or none."""
+        if self.strict or self.loland or rule.role != REFLEX or not rule.has_post:
+            return []
+        peers = [r for r in self.rules.values() if r.role == REFLEX and r.has_post and r.priority == rule.priority]
+        return peers if len(peers) > 1 else []
+
+    def learners(self) -> list[Rule]:
+        """The rules that have weights."""
+        return [rule for rule in self.rules.values() if rule.role in (PLAN, TEAM) or self.alternatives(rule)]
+
+    def explain_idle(self) -> None:
+        """Note why each rule that has not run in this episode has not."""
+        for path, rule in self.rules.items():
+            if not self._journal.tallies.get(rule.name, {}).get("runs"):
+                unasked = "no rule named it" if rule.role == SUBGOAL else "a lower layer always had the controls"
+                why = self._journal.why_idle(rule.name) or unasked
+                self._journal.note(rule.role, rule.name, "never ran", str(self.faults.get(path) or why))
 
     def subgoal(self, name: str) -> Rule | None:
         return next((rule for rule in self.in_force(SUBGOAL) if rule.name == name), None)
@@ -71,7 +94,8 @@ class Rulebook:
             self._journal.note("rules", self._name(path), "removed", path)
             for table in (self.rules, self._libraries, self.faults, self._strikes):
                 table.pop(path, None)
-        self.strict &= SETTINGS in files
+        if SETTINGS not in files:
+            self.strict = self.loland = False
         changed = {path for path in files if files[path] != before.get(path)}
         for path in sorted(path for path in changed if path.startswith("lib/")):
             self._load_library(path, files[path])
@@ -117,7 +141,10 @@ class Rulebook:
         def log(text: str) -> None:
             self._journal.log(self._name(path), text)
 
-        return Caller(self._knowledge, self._subgoals, log)
+        def warn(text: str) -> None:
+            self._journal.warn("rules", self._name(path), text)
+
+        return Caller(self._knowledge, self._subgoals, log, warn)
 
     def _load_library(self, path: str, text: str) -> None:
         try:
@@ -134,7 +161,7 @@ class Rulebook:
                 self._situations = Situations(text, libraries, self._seed, self._caller(path))
                 return True
             if path == SETTINGS:
-                self.strict = self._order(text) == "strict"
+                self.strict, self.loland = self._settings(text)
                 return True
             rule = Rule(path, text, libraries, self._seed, self._caller(path))
             if twin := next(
@@ -154,12 +181,14 @@ class Rulebook:
             self._refuse(path, fault)
             return False
 
-    def _order(self, text: str) -> str:
+    def _settings(self, text: str) -> tuple[bool, bool]:
         script = open_script(SETTINGS, text, {}, self._seed, self._caller(SETTINGS))
         script.load(text)
-        if (order := str(script.peek("order").value).lower()) not in ("strict", "weighted"):
-            raise Fault(SETTINGS, None, 'it must set the global order to "strict" or "weighted"')
-        return order
+        given = {name: str(found.value).lower() for name in CHOICES if (found := script.peek(name)).type != "nil"}
+        if wrong := [name for name in given if given[name] not in CHOICES[name]] if given else list(CHOICES):
+            wanted = (f'{name} to "{CHOICES[name][0]}" or "{CHOICES[name][1]}"' for name in wrong)
+            raise Fault(SETTINGS, None, f"it must set the global {', or '.join(wanted)}")
+        return given.get("order") == "strict", given.get("learning") == "loland"
 
     def _refuse(self, path: str, fault: Fault) -> None:
         if str(self.faults.get(path)) != str(fault):

@@ -1,5 +1,6 @@
 """Finds the faults in a rule set without playing."""
 
+import re
 from typing import Any
 
 from ...contract import Controls, Profile
@@ -15,13 +16,14 @@ from .rule import REFLEX, SUBGOAL, Rule
 from .sources import SITUATIONS, Files
 
 MAX_AWAITS = 20
+_PLACED = re.compile(r"(.+?):(\d+): (.*)")
 
 
 def check_rules(files: Files, profile: Profile) -> list[Fault]:
     """Load every file, read its text, then rehearse each rule in an empty world and in a busy one."""
     faults: list[Fault] = []
     for busy in (False, True):
-        book = Rulebook(Journal(), _make_believe(profile, busy), seed=0)
+        book = Rulebook(journal := Journal(), _make_believe(profile, busy), seed=0)
         book.update(files)
         faults += book.faults.values()
         subgoals = [rule.name for rule in book.in_force(SUBGOAL)]
@@ -36,6 +38,8 @@ def check_rules(files: Files, profile: Profile) -> list[Fault]:
             for _ in range(STRIKES):
                 book.situation()
             faults += book.faults.values()
+        places = (_PLACED.fullmatch(decision.reason) for decision in journal.drain() if decision.event == "warning")
+        faults += [Fault(place[1], int(place[2]), place[3]) for place in places if place]
     return sorted({str(fault): fault for fault in faults}.values(), key=lambda fault: (fault.path, fault.line or 0))
 
 

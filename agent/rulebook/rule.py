@@ -1,12 +1,14 @@
 """One rule: its declarations, and its `When`, `Rule` and `Post`."""
 
-import math
 import re
+import zlib
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
 from ..lua.api import FUNCTIONS, Action, Caller
+from ..lua.lint import words
 from ..lua.script import Fault, Script, Value
 from .sources import MAX_LIBRARY_CHARACTERS, UNREADABLE
 
@@ -61,7 +63,7 @@ class Rule:
             raise self.fault("goals", f"goals: {error}") from error
         self._declared("Rule", "function")
         self.has_when = self._declared("When", "function", required=False) is not None
-        self._has_post = self._declared("Post", "function", required=self.role in (PLAN, TEAM)) is not None
+        self.has_post = self._declared("Post", "function", required=self.role in (PLAN, TEAM)) is not None
         self._set_goals()
 
     def _declared(self, name: str, kind: str, required: bool = True) -> Any:
@@ -96,6 +98,16 @@ class Rule:
         )
         return Fault(self.path, next(lines, None), cause)
 
+    @cached_property
+    def version(self) -> str:
+        """A hash of its code and of the libraries that it requires, whatever their comments and spacing."""
+        texts, left = [self.text], dict(self.libraries)
+        for text in texts:
+            named = re.findall(r"require\W+([\w./-]+)", text.lower())
+            stems = {re.split("[./]", name)[-1] for name in named}
+            texts += [left.pop(path) for path in sorted(left) if path[len("lib/") : -len(".lua")].lower() in stems]
+        return f"{zlib.crc32(' '.join(map(words, texts)).encode(errors='replace')):08x}"
+
     @property
     def takes_arguments(self) -> bool:
         return bool(re.search(r"\bRule\s*(=\s*function\s*)?\(\s*[\w.]", self.text))
@@ -129,17 +141,17 @@ class Rule:
             self.caller.in_rule = False
         return self.caller.queue, waiting
 
-    def grade(self) -> int:
-        if not self._has_post:
-            return 0
+    def grade(self) -> float:
+        if not self.has_post:
+            return 0.0
         self._script.refill()
         result = self._script.call("Post")
-        if result.type != "number" or result.value not in (-1, 0, 1):
-            raise self.fault("Post", f"Post() must return -1, 0 or 1, not {_shown(result)}")
-        return int(result.value)
+        if result.type != "number" or not -1 <= result.value <= 1:
+            raise self.fault("Post", f"Post() must return a number from -1 to 1, not {_shown(result)}")
+        return float(result.value)
 
 
 def _shown(result: Value) -> str:
-    if result.type == "number" and math.isfinite(result.value):
+    if result.type == "number":
         return str(result.value)
     return "nil" if result.type == "nil" else f"a {result.type}"

@@ -48,7 +48,8 @@ class Fixed:
 
 
 def shipped() -> dict[str, Path]:
-    return {path.parent.relative_to(SHIPPED).as_posix(): path.parent for path in sorted(SHIPPED.rglob("plans"))}
+    folders = sorted({path.parent for name in ("plans", COMMON) for path in SHIPPED.rglob(name)} - {SHIPPED / "common"})
+    return {folder.relative_to(SHIPPED).as_posix(): folder for folder in folders}
 
 
 def find(rules: str | Path) -> Path:

@@ -25,16 +25,17 @@ def fight(
     *,
     keep: float = 5.0,
     weapon: int | None = None,
-    move: bool | str = True,
+    move: bool | str | float | dict[str, Any] = True,
     range: float = math.inf,
     shots: float = math.inf,
     pursue: float = 0.0,
 ) -> Steps:
-    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach" or "weave". Goes after a hidden one for `pursue` seconds. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
+    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach", "weave", a place to run at, or degrees to the left of the enemy to run. Goes after a hidden one for `pursue` seconds. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
-    course, steps_aside = (0.0, 0.0), move and "strafe" in controls
+    own_way = not isinstance(move, bool | str)
+    course, steps_aside = (0.0, 0.0), move and "strafe" in controls and not own_way
     while unseen < LOST_SECONDS:
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
         if shots <= 0 and body.percepts.time >= body.trigger.fired_at + gun.windup:
@@ -60,20 +61,23 @@ def fight(
             unseen += body.elapsed * watched * (0.3 if screened else 1)
             way = tactic.move(body, None, gun, facing) if tactic else None
             way = round_things(body, place, None) if screened and not tactic else way
+            way = _own_way(body, move, facing) if own_way else way
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
         last_shot, course = body.trigger.fired_at, enemy.velocity or (0.0, 0.0)
         if enemy.distance > range:
-            action = body.steer(face=body.heading_to(place), pitch=enemy.elevation)
+            way = _own_way(body, move, body.heading_to(place)) if own_way else None
+            pace = 0.0 if way is None else math.inf
+            action = body.steer(way or 0.0, pace, body.heading_to(place), pitch=enemy.elevation)
         elif "turn" not in controls:
             action = line_up(body, enemy, gun)
         else:
             _, towards, fire = aim(body, enemy, gun, tactic.target(body, enemy, gun) if tactic else None)
             if body.room(towards + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
                 side = -side
-            if tactic:
-                way = tactic.move(body, enemy, gun, body.heading_to(place))
+            if tactic or own_way:
+                way = tactic.move(body, enemy, gun, body.heading_to(place)) if tactic else _own_way(body, move, towards)
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
             elif steps_aside and _behind_prop(body, place):
                 heading, pace = round_things(body, place, None), math.inf
@@ -89,6 +93,14 @@ def fight(
         shots -= body.trigger.fired_at != last_shot
         yield action
     return False, "lost"
+
+
+def _own_way(body: Body, move: Any, enemy: float) -> float | None:
+    """The heading that a rule has asked for, or None once it is at its place."""
+    if isinstance(move, int | float):
+        return enemy + wrap(move)
+    place = body.locate(move) or body.here
+    return round_things(body, place, None) if math.dist(body.here, place) > 0.4 else None
 
 
 def _pursue(body: Body, place: Point, course: Point, seconds: float) -> Generator[Controls, None, bool]:

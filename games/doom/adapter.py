@@ -46,7 +46,7 @@ class Doom(Scenario):
 
     @classmethod
     def rules_for(cls, map: str, mode: str) -> str:
-        return f"doom/{map.lower() if map.lower() in OWN_RULES else 'general'}"
+        return f"doom/{map.lower() if map.lower() in (*OWN_RULES, 'deathmatch') else 'general'}"
 
     @classmethod
     def lesson(cls, number: int, more: Sequence[str] = ()) -> Game:

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from ...agent.learning.brain import TRAINED
 from ...agent.lua.reference import definitions
 from ...agent.rulebook.sources import COMMON, SHIPPED, SITUATIONS, UNREADABLE, Folder, find
 from ...contract.storage import fresh_folder, write_atomically
@@ -17,8 +18,10 @@ _EDITOR = {
 def new_rule_set(folder: Path, origin: str) -> None:
     source = find(origin)
     fresh_folder(folder)
+    trained = [source / TRAINED] * (source / TRAINED).is_file()
     files = {Path(SITUATIONS): (SHIPPED / SITUATIONS).read_bytes()}
     files |= {p.relative_to(source): p.read_bytes() for p in source.rglob("*") if p.suffix in (".lua", ".toml", ".txt")}
+    files |= {Path(TRAINED): path.read_bytes() for path in trained}
     files.pop(Path(COMMON), None)  # the author gets copies, to edit
     files |= {
         Path(name): text.encode()

@@ -1,6 +1,7 @@
 """Authors' tests of their own rules: a small map and the outcome expected on it."""
 
 import tomllib
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,18 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from ... import maps
 from ...agent.bot import Bot
-from ...agent.rulebook.sources import Files, Fixed
-from ...contract import InputError
+from ...agent.learning.brain import Brain
+from ...agent.rulebook.sources import Fixed, Folder
+from ...contract import Frame, InputError
 from ...contract.errors import cause, unknown
+from ...contract.game import Game
 from ...games import make_game
-from ..run.episode import Result, play
+from ...games.arena.game import load_level
+from ..run.episode import Move, Result, Watcher
+from ..run.inputs import Inputs
+from ..run.recording import Recorder
+from ..run.runner import run
+from ..run.settings import Settings
 
 
 class Trial(BaseModel):
@@ -49,21 +57,43 @@ def check_trial(path: Path) -> None:
         raise InputError(f"{path}: {error}") from error
 
 
-def run_trial(path: Path, files: Files) -> list[str]:
-    """What was not as expected; nothing if the trial passes. Any error in a rule fails it."""
-    trial, level = read_trial(path)
-    misses = []
+def run_trial(path: Path, rules: Folder, out: Path | None = None) -> list[str]:
+    """What was not as expected; nothing if the trial passes. Any error in a rule fails it.
+
+    A seed that fails is recorded in a folder of its own in `out`.
+    """
+    (trial, level), misses = read_trial(path), list[str]()
+    source, brain = Fixed(rules.files), Brain.to_start(None, rules.path)
     try:
+        inputs = Inputs({path.name: load_level(level, trial.mode)})
         for seed in trial.seeds:
-            with make_game("arena", map=level, mode=trial.mode, seconds=trial.seconds, health=trial.health) as game:
-                bot = Bot(game.profile, Fixed(files), seed=seed)
-                result = play(game, bot, path.stem, seed)
-            faults = [str(fault) for fault in bot.book.faults.values()]
-            faults = faults or [f"{name} raised an error" for name, tally in result.plans.items() if tally["errors"]]
-            misses += [f"seed {seed}: {miss}" for miss in faults or _misses(trial.expect, asdict(result), "")]
+            settings = Settings(
+                map=path.name, episodes=1, seed=seed, **trial.model_dump(include={"mode", "seconds", "health"})
+            )
+            [result] = run(settings, source, brain.copy(), watchers=[errors := _Errors()], inputs=inputs)
+            found = list(errors.told) or _misses(trial.expect, asdict(result), "")
+            misses += [f"seed {seed}: {miss}" for miss in found]
+            if found and out and not (folder := out / f"{path.stem}-{seed}").exists():
+                with closing(Recorder(folder, settings, source, brain, inputs)) as recorder:
+                    list(run(settings, source, brain.copy(), watchers=[recorder], inputs=inputs))
+                misses.append(f"seed {seed}: see `framebot replay {folder} --decisions`")
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return misses
+
+
+class _Errors(Watcher):
+    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+        self._bot, self.told = bot, dict[str, None]()
+
+    def tick(self, frame: Frame, move: Move) -> None:
+        self._collect()
+
+    def end(self, frame: Frame, result: Result) -> None:
+        self._collect()
+
+    def _collect(self) -> None:
+        self.told |= {decision.reason: None for decision in self._bot.decisions if decision.event == "error"}
 
 
 def _misses(expected: Any, found: Any, name: str) -> list[str]:

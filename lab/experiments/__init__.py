@@ -1,11 +1,12 @@
 """Experiments by name. Each takes `Conditions` and returns `Findings`."""
 
-from . import contests, detection, doom, exits, fighters, learning, levels, openarena, rbot, sight, traces
+from . import contests, detection, doom, exits, fighters, learning, levels, openarena, rbot, sight, thesis, traces
 
 EXPERIMENTS = {
     "detection": detection.detection,
     "learning": learning.learning,
-    "goal": learning.goal,
+    "dummies": thesis.dummies,
+    "goal": thesis.goal,
     "maps": levels.unseen_maps,
     "recall": levels.recall,
     "rough": levels.rough,

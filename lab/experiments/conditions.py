@@ -22,6 +22,8 @@ class Conditions:
     seconds: float | None = None
     skill: int | None = None
     depth: bool = True
+    only: Sequence[str] = ()
+    """The parts to play, of an experiment that has several. None means all."""
 
     def repeats(self, map: str, episodes: int | None = None, **fixed: Any) -> list[Settings]:
         """One `Settings` a repeat, from an experiment's own maps and count unless the user named others."""

@@ -1,130 +1,120 @@
-"""Løland's Tests 2 and 3, and what learning is worth when some plans are useless."""
+"""What learning is worth: a trained brain against an untrained one, and against one fixed way to fight."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Any
+import time
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from ...agent.bot import Bot
 from ...agent.learning.brain import Brain
-from ...agent.rulebook.sources import SITUATIONS, Files, Fixed, Folder
-from ...contract import Frame
-from ...contract.game import Game
+from ...agent.learning.matrix import WeightMatrix
+from ...agent.learning.odds import beliefs
+from ...agent.rulebook.sources import Files, Folder
+from ...contract import InputError
+from ...contract.errors import unknown
 from ..report import plots
-from ..report.statistics import estimate
+from ..report.statistics import estimate, gain
 from ..report.tables import Table
-from ..run.episode import Move, Watcher
-from ..run.runner import run
+from ..run.runner import run_apart
 from ..run.settings import Settings
+from ..train.weights import FIRST_MAP, ROUND, train, training_maps
 from .conditions import Conditions, Findings
 
-TEST_2 = ("Explore1", "Dummy1", "Dummy2")
-USELESS = ("Backtrack", "Daydream", "Pirouette")
-TEST_2_SECONDS, VISITS = 150, 6
+FIRST_UNSEEN, FIRST_SEED, FINALISTS = 5000, 10_000, 2
 
 
-@dataclass
-class _Weights(Watcher):
-    """Each plan's weight after every grade, and when the bot first had no unknown neighbour."""
-
-    times: dict[str, list[float]] = field(default_factory=lambda: defaultdict(lambda: [0.0]))
-    values: dict[str, list[float]] = field(default_factory=lambda: defaultdict(lambda: [1.0]))
-    walled_in: float | None = None
-
-    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
-        self._bot = bot
-
-    def tick(self, frame: Frame, move: Move) -> None:
-        for decision in self._bot.decisions:
-            if decision.weight is not None and decision.event in ("success", "failure"):
-                self.times[decision.rule].append(decision.time)
-                self.values[decision.rule].append(decision.weight)
-            if decision.rule == "Explore1" and decision.event == "failure" and self.walled_in is None:
-                known = "unknown" not in self._bot.body.knowledge.world.now.neighbours
-                self.walled_in = decision.time if known else None
+class Setting(NamedTuple):
+    settings: Settings
+    family: str | None
+    """Of generated maps."""
+    lessons: int
+    trials: int
+    """Episodes: to train on, and for each bar."""
 
 
-def _borrowed(rule_set: str, names: tuple[str, ...]) -> Files:
-    files = Folder(rule_set).files
-    return {path: text for path, text in files.items() if path.startswith("lib/") or path[6:-4] in names}
+SETTINGS = {
+    "survive": Setting(Settings(mode="survive", seconds=120), "horde", 120, 48),
+    "deathmatch": Setting(Settings(mode="deathmatch", skill=3, seconds=120), "gen", 80, 32),
+    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=120), None, 96, 32),
+}
 
 
-def _test_2(settings: Settings) -> dict[str, Any]:
-    files = _borrowed("thesis", TEST_2) | _borrowed("dummies", TEST_2) | {SITUATIONS: "situations = {}"}
-    list(run(settings, Fixed(files), Brain(), watchers=[weights := _Weights()]))
-    return {
-        "seed": settings.seed,
-        "walled_in_at": weights.walled_in,
-        "peak": max(weights.values["Explore1"]),
-        "final": {name: weights.values[name][-1] for name in TEST_2},
-        "weights": {name: {"seconds": weights.times[name], "weight": weights.values[name]} for name in TEST_2},
-    }
-
-
-def _with_useless_plans(settings: Settings) -> float:
-    """Seconds to the goal, or the limit for a failure."""
-    [result] = run(settings, Fixed(Folder("goal").files | _borrowed("dummies", USELESS)), Brain())
-    return result.seconds if result.success else settings.seconds or 0.0
+class _Outcome(NamedTuple):
+    brain: Brain
+    minutes: float
+    curve: list[list[float]]
+    scores: dict[str, list[float]]
+    fixed: str
+    """The key of the best fixed choice."""
 
 
 def learning(conditions: Conditions) -> Findings:
-    runs = conditions.each(_test_2, conditions.repeats("hall", 6, mode="survive", seconds=TEST_2_SECONDS))
-    repeats = conditions.repeats("gen:5000..5019", seconds=300)
-    frozen_repeats = [settings.model_copy(update={"frozen": True}) for settings in repeats]
-    learner, frozen = (conditions.each(_with_useless_plans, jobs) for jobs in (repeats, frozen_repeats))
-    saved = estimate(np.subtract(frozen, learner).tolist())
-    tables = [
-        Table(
-            "Test 2: weights in a single situation",
-            ("seed", "no unknown neighbour at, s", "Explore1 at its peak", *(f"{name} at the end" for name in TEST_2)),
-            [(r["seed"], r["walled_in_at"], r["peak"], *r["final"].values()) for r in runs],
-        ),
-        Table(
-            f"With {len(USELESS)} useless plans in the set, on {len(repeats)} unseen maps (a failure counts as 300 s)",
-            ("bot", "seconds to the goal (95%)"),
-            [("learning", estimate(learner)), ("frozen", estimate(frozen)), ("saved by learning", saved)],
-        ),
+    if strange := [name for name in conditions.only if name not in SETTINGS]:
+        raise InputError(unknown("setting", strange[0], SETTINGS))
+    names = conditions.only or [name for name, own in SETTINGS.items() if own.family or not conditions.map]
+    outcomes = {name: _play(SETTINGS[name], conditions) for name in names}
+    made, panels = plots.figure(2, len(outcomes), height=2.8)
+    rows, data = [], dict[str, Any]()
+    for (name, outcome), curve, bars in zip(outcomes.items(), panels[::2], panels[1::2], strict=True):
+        means = {key: estimate(outcome.scores[key]) for key in ("untrained", outcome.fixed, "trained")}
+        gains = [gain(outcome.scores[key], outcome.scores["trained"]) for key in ("untrained", outcome.fixed)]
+        untrained, fixed, trained = means.values()
+        rows.append((name, outcome.minutes, untrained, f"{outcome.fixed}: {fixed}", trained, *gains))
+        played = [ROUND * number + len(scores) / 2 for number, scores in enumerate(outcome.curve)]
+        for episodes, scores in zip(played, outcome.curve, strict=True):
+            curve.plot([episodes] * len(scores), scores, ".", color="silver")
+        curve.plot(played, [estimate(scores).mean for scores in outcome.curve], "o-")
+        curve.set(title=f"{name}: while it learns", xlabel="episodes played", ylabel="score")
+        plots.intervals(bars, means, f"score over {len(outcome.scores['trained'])} unseen episodes (95%)")
+        data[name] = {"minutes": outcome.minutes, "curve": outcome.curve, "scores": outcome.scores}
+        data[name] |= {"fixed": outcome.fixed, "over_untrained": gains[0]._asdict(), "over_fixed": gains[1]._asdict()}
+    head = ("", "minutes of training", "untrained", "best fixed choice", "trained", "% over untrained", "% over fixed")
+    files = {f"{name}.npz": outcome.brain.save for name, outcome in outcomes.items()}
+    return Findings([Table("Mean score (95%)", head, rows)], {"settings": data}, made, files)
+
+
+def _play(setting: Setting, conditions: Conditions) -> _Outcome:
+    given = {"seconds": conditions.seconds, "renderer": conditions.renderer if setting.family else None}
+    settings = setting.settings.model_copy(update={name: value for name, value in given.items() if value})
+    lessons, trials = conditions.episodes or setting.lessons, conditions.episodes or setting.trials
+    files, brain, started = Folder(settings.rule_set).files, Brain(), time.monotonic()
+    maps = training_maps(settings.game, settings.mode, lessons) or settings.map
+    school = settings.model_copy(update={"map": maps, "episodes": lessons, "seed": FIRST_MAP + conditions.seed})
+    rounds = conditions.pool.progress(train(school, files, brain, conditions.pool), -(-lessons // ROUND))
+    curve = [[result.score for result in results] for results in rounds]
+    minutes = (time.monotonic() - started) / 60
+
+    unseen = conditions.map or f"{setting.family}:{FIRST_UNSEEN}..{FIRST_UNSEEN + trials - 1}"
+    change = {"map": unseen if setting.family else settings.map, "episodes": trials, "frozen": True}
+    exam = settings.model_copy(update=change | {"seed": FIRST_SEED + conditions.seed})
+    styles = _ways_to_fight(files)
+    fixed = {f"only {name}": _only(files, styles, name) for name in _ranked(brain.matrix, styles)[:FINALISTS]}
+    entrants = {"untrained": (files, Brain()), "trained": (files, brain)} | {
+        k: (own, brain) for k, own in fixed.items()
+    }
+    scores = {
+        name: [result.score for result in conditions.pool.progress(run_apart(exam, *own, conditions.pool), trials)]
+        for name, own in entrants.items()
+    }
+    return _Outcome(brain, minutes, curve, scores, max(fixed, key=lambda name: sum(scores[name])))
+
+
+def _ways_to_fight(files: Files) -> list[str]:
+    return [
+        PurePosixPath(path).stem for path, text in files.items() if path.startswith("reflexes/") and '"bout"' in text
     ]
-    made, (weights, pairs) = plots.figure(2)
-    shown = next((r for r in runs if r["walled_in_at"]), runs[0])
-    for name, series in shown["weights"].items():
-        weights.step(
-            [*series["seconds"], TEST_2_SECONDS], [*series["weight"], series["weight"][-1]], where="post", label=name
-        )
-    if shown["walled_in_at"]:
-        weights.axvline(shown["walled_in_at"], color="gray", linestyle=":", label="no unknown neighbour")
-    plots.weight_axis(weights)
-    weights.set(title=f"Test 2 (seed {shown['seed']})", xlabel="game seconds")
-    weights.legend()
-    pairs.plot([0, 300], [0, 300], color="gray", linewidth=0.8)
-    pairs.plot(frozen, learner, "o")
-    pairs.set(title="Seconds to the goal, with useless plans", xlabel="frozen", ylabel="learning")
-    return Findings(
-        tables, {"test_2": runs, "useless": {"learning": learner, "frozen": frozen, "saved": saved._asdict()}}, made
-    )
 
 
-def _visits(settings: Settings) -> list[tuple[float, bool]]:
-    results = run(settings.model_copy(update={"episodes": VISITS}), Folder("thesis"), Brain())
-    return [(result.seconds, bool(result.success)) for result in results]
+def _only(files: Files, styles: list[str], kept: str) -> Files:
+    dropped = {f"reflexes/{name}.lua" for name in styles if name != kept}
+    return {path: text for path, text in files.items() if path not in dropped}
 
 
-def goal(conditions: Conditions) -> Findings:
-    bots = np.array(conditions.each(_visits, conditions.repeats("crates", 8, seconds=600)))
-    seconds, reached, visits = bots[..., 0], bots[..., 1].sum(axis=0).astype(int), range(1, VISITS + 1)
-    medians = np.median(seconds, axis=0)
-    rows = [
-        (visit, f"{count} of {len(bots)}", median, f"{times.min():.1f} to {times.max():.1f}", medians[0] / median)
-        for visit, count, median, times in zip(visits, reached, medians, seconds.T, strict=True)
-    ]
-    made, [axes] = plots.figure(width=7)
-    axes.plot(visits, seconds.T, color="silver", linewidth=0.8)
-    axes.plot(visits, medians, "o-", label=f"median of {len(bots)} bots")
-    axes.set(
-        title="Test 3: Explore1, Walker and GoToGoal", xlabel="visit", ylabel="seconds to the goal", ylim=(0, None)
-    )
-    axes.legend()
-    head = ("visit", "reached the goal", "median seconds", "range", "times faster than the first")
-    table = Table("Test 3 (in the thesis, the second visit was about 6 times faster)", head, rows)
-    return Findings([table], {"seconds": seconds.tolist(), "reached": reached.tolist()}, made)
+def _ranked(matrix: WeightMatrix, styles: list[str]) -> list[str]:
+    """By how far each falls short of the best in every situation, as often as that came. None can stand aside."""
+    shortfall = Counter(dict.fromkeys(styles, 0))
+    for situation, column in matrix.cells.items():
+        if offered := [name for name in styles if name in column]:
+            worths = dict(zip(offered, (held.mean for held in beliefs(matrix.cells, situation, offered)), strict=True))
+            runs, best, worst = sum(column[name].runs for name in offered), max(worths.values()), min(worths.values())
+            shortfall.update({name: round(1000 * runs * (best - worths.get(name, worst))) for name in styles})
+    return sorted(styles, key=shortfall.__getitem__)

@@ -4,22 +4,33 @@ import base64
 import math
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from ... import maps
 from ...agent.control.journal import OUTCOMES, Decision
+from ...agent.learning.brain import Brain
+from ...agent.learning.lessons import lessons
 from ...contract.storage import write_atomically
 from ...maps.level import CELL, DOORS, SWITCH, WALLS
-from ..run.recording import Recording
+from ..run.episode import Result
+from ..run.recording import BRAIN, LEARNED, Recording
 from ..run.survey import Survey
 from . import plots
 from .surveys import draw_sheets
 
-MAX_MAPS, MAX_SITUATIONS, MAX_NOTES = 12, 6, 200
-_MARKS = {"S": ("o", "tab:blue"), "G": ("*", "tab:orange"), "E": ("x", "tab:red"), "H": ("+", "tab:green")}
+MAX_MAPS, MAX_SITUATIONS, MAX_NOTES, MAX_LESSONS = 12, 6, 200, 20
+_NOTED = ("error", "warning", "set aside", "loaded", "removed", "log", "relearn")
+_MARKS = {
+    "S": ("spawn", "o", "tab:blue"),
+    "G": ("goal", "*", "tab:orange"),
+    "E": ("monster", "x", "tab:red"),
+    "H": ("health", "+", "tab:green"),
+}
 
 
 def write_report(recording: Recording) -> Path:
@@ -43,7 +54,7 @@ def write_report(recording: Recording) -> Path:
                     weights[decision.situation][decision.rule][(elapsed + decision.time) // grain * grain] = (
                         decision.weight
                     )
-                if decision.event in ("error", "set aside", "loaded", "removed", "log") and len(notes) < MAX_NOTES:
+                if decision.event in _NOTED and len(notes) < MAX_NOTES:
                     notes.append((number + 1, decision))
         paths.append(path)
         elapsed += result.seconds
@@ -54,15 +65,18 @@ def write_report(recording: Recording) -> Path:
         "Weights over time": _weights({key: weights[key] for key, _ in uses.most_common(MAX_SITUATIONS)}, elapsed),
         "Plan outcomes": _outcomes(summary["plans"]),
     }
+    learned = recording.folder / LEARNED
+    matrix = Brain.load(learned if learned.exists() else recording.folder / BRAIN).matrix
+    if matrix.columns:
+        pictures["Weights at the end" if learned.exists() else "Weights at the start"] = plots.matrix_picture(matrix)
     if any(paths):
         pictures["Maps and paths"] = _paths(recording, paths[:MAX_MAPS])
     if sheets := [(f"Episode {number}", sheet) for number, survey in surveys.items() for sheet in survey.sheets]:
         pictures["The bot's own maps"] = draw_sheets(sheets[:MAX_MAPS])
     template = jinja2.Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"), autoescape=True)
     images = {title: base64.b64encode(plots.png(made)).decode() for title, made in pictures.items()}
-    page = template.render(
-        run=summary, settings=recording.manifest.settings.model_dump(), images=images, notes=notes, surveys=surveys
-    )
+    settings, told = recording.manifest.settings.model_dump(), lessons(matrix)[:MAX_LESSONS]
+    page = template.render(run=summary, settings=settings, images=images, notes=notes, surveys=surveys, lessons=told)
     write_atomically(recording.folder / "report.html", page.encode())
     return recording.folder / "report.html"
 
@@ -70,18 +84,30 @@ def write_report(recording: Recording) -> Path:
 def _scores(recording: Recording) -> Figure:
     episodes = recording.manifest.episodes
     numbers = range(1, len(episodes) + 1)
-    made, (score, time) = plots.figure(2, height=3)
-    score.bar(numbers, [result.score for result in episodes])
-    time.bar(
-        numbers,
-        [r.seconds for r in episodes],
-        color=["tab:gray" if r.success is False else "tab:green" for r in episodes],
-    )
-    time.plot(numbers, [r.shortest_seconds or math.nan for r in episodes], "k_", markersize=18)
-    for axes, title in ((score, "Score"), (time, "Seconds (grey: failed; dash: shortest walk)")):
-        axes.set(title=title, xlabel="episode")
-        axes.locator_params(axis="x", integer=True)
+    made, (first, second) = plots.figure(2, height=3)
+    if any(result.shortest_seconds for result in episodes):
+        colours = ["tab:gray" if result.success is False else "tab:green" for result in episodes]
+        first.bar(numbers, [result.seconds for result in episodes], color=colours)
+        first.plot(numbers, [result.shortest_seconds or math.nan for result in episodes], "k_", markersize=18)
+        first.set_title("Seconds (grey: failed; dash: shortest walk)")
+    else:
+        _bars(first, "Score", episodes, {"the bot": "score", "its opponent": "opponent_score"})
+    _bars(second, "Kills and deaths", episodes, {"kills": "kills", "deaths": "deaths"})
+    for axes in (first, second):
+        axes.set_xlabel("episode")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     return made
+
+
+def _bars(axes: Any, title: str, episodes: list[Result], fields: dict[str, str]) -> None:
+    series = {label: [getattr(result, field) for result in episodes] for label, field in fields.items()}
+    series = {label: values for label, values in series.items() if None not in values}
+    width = 0.8 / len(series)
+    for k, (label, values) in enumerate(series.items()):
+        axes.bar(np.arange(len(values)) + 0.6 + (k + 0.5) * width, values, width, label=label)
+    axes.set_title(title)
+    if len(series) > 1:
+        axes.legend(ncols=2, loc="lower right", bbox_to_anchor=(1, 1))
 
 
 def _weights(situations: dict[str, dict[str, dict[float, float]]], seconds: float) -> Figure:
@@ -129,10 +155,10 @@ def _paths(recording: Recording, paths: list[list[tuple[float, float]]]) -> Figu
             axes.imshow(
                 shade, origin="lower", extent=(0, columns * CELL, 0, rows * CELL), cmap="Greys", vmin=-0.1, vmax=1.4
             )
-            for cell, (marker, colour) in _MARKS.items():
-                axes.plot(
-                    *np.reshape(level.find(cell), (-1, 2)).T, marker, color=colour, markersize=12 if cell == "G" else 6
-                )
-        axes.plot(*np.transpose(path), linewidth=1.5)
+            for cell, (name, marker, colour) in _MARKS.items():
+                places = np.reshape(level.find(cell), (-1, 2)).T
+                axes.plot(*places, marker, color=colour, markersize=12 if cell == "G" else 6, label=name)
+        axes.plot(*np.transpose(path), linewidth=1.5, label="path")
         axes.set(title=f"{number}: {result.ending} at {result.seconds:.1f} s", aspect="equal")
+    made.legend(*panels[0].get_legend_handles_labels(), loc="outside lower left", ncols=5)
     return made

@@ -1,6 +1,7 @@
 """One look for every plot."""
 
 import io
+import itertools
 import math
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
+from ...agent.learning.lessons import contests
 from ...agent.learning.matrix import LEAST, MOST, WeightMatrix
 from ...contract.things import Box
 from .lettering import families, legible
@@ -89,21 +91,27 @@ def weight_axis(axes: Any) -> None:
 
 
 def matrix_picture(matrix: WeightMatrix, most_rows: int = 60) -> Figure:
-    table, plans = dict(sorted(matrix.table().items())[:most_rows]), list(matrix.priorities)
-    made, [axes] = figure(width=4.5 + 0.9 * len(plans), height=1.5 + 0.35 * len(table))
-    weights = np.array([list(column.values()) for column in table.values()]).reshape(len(table), len(plans))
-    if weights.size:
-        axes.imshow(
-            np.log(np.maximum(weights, 1e-3)),
-            cmap="RdYlGn",
-            vmin=np.log(LEAST) - 0.6,
-            vmax=np.log(MOST) + 0.6,
-            aspect="auto",
-        )
-    for (row, column), weight in np.ndenumerate(weights):
-        axes.text(column, row, f"{weight:.2f}", ha="center", va="center")
-    axes.set_xticks(range(len(plans)), plans, rotation=25, ha="right")
-    axes.set_yticks(range(len(table)), list(table))
-    axes.grid(False)
-    axes.set_title("Weights by situation and plan")
+    """A panel for each group of rivals. A cell that was never tried is blank."""
+    groups = [
+        (plans, [key for key in sorted(matrix.columns) if any(matrix.tried(key, plan) for plan in plans)][:most_rows])
+        for plans in contests(matrix)
+    ]
+    groups = [group for group in groups if group[1]] or [([], [])]
+    heights = [1.2 + 0.42 * len(situations) for _, situations in groups]
+    made = Figure(figsize=(4.5 + 1.1 * max(len(plans) for plans, _ in groups), sum(heights)), layout="constrained")
+    made.suptitle("Weights, and runs: successes / neutral / failures", x=0.01, ha="left")
+    panels = made.subplots(len(groups), squeeze=False, height_ratios=[max(len(rows), 1) for _, rows in groups]).flat
+    for axes, (plans, situations) in zip(panels, groups, strict=True):
+        weights = np.full((len(situations), len(plans)), np.nan)
+        for (row, situation), (column, plan) in itertools.product(enumerate(situations), enumerate(plans)):
+            if matrix.tried(situation, plan):
+                weights[row, column], cell = matrix.weight(situation, plan), matrix.cell(situation, plan)
+                runs = f"\n{cell.runs}: {cell.success}/{cell.neutral}/{cell.failure}" * bool(cell.runs)
+                axes.text(column, row, f"{weights[row, column]:.2f}{runs}", ha="center", va="center", fontsize=8)
+        if weights.size:
+            reach = np.log(MOST) + 1
+            axes.imshow(np.log(np.maximum(weights, LEAST)), cmap="RdYlGn", vmin=-reach, vmax=reach, aspect="auto")
+        axes.set_xticks(range(len(plans)), plans, rotation=20, ha="right")
+        axes.set_yticks(range(len(situations)), situations)
+        axes.grid(False)
     return made

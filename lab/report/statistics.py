@@ -55,6 +55,15 @@ def difference(first: Sequence[float], second: Sequence[float]) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
+def gain(first: Sequence[float], second: Sequence[float]) -> Estimate:
+    """The percentage by which the total of `second` passes that of `first`, from resampling the pairs."""
+    pairs = np.array([first, second], float)
+    draws = np.random.default_rng(0).integers(len(first), size=(4000, len(first)))
+    base, other = np.concatenate([pairs.sum(axis=1)[:, None], pairs[:, draws].sum(axis=2)], axis=1)
+    gains = 100 * (other - base) / np.maximum(np.abs(base), 1.0)
+    return Estimate(float(gains[0]), *np.percentile(gains[1:], (2.5, 97.5)).tolist())
+
+
 def _wilson(values: Sequence[float]) -> tuple[float, float, float]:
     """A share, and how far its interval reaches below and above."""
     share, weight = float(np.mean(values)), 1.96**2 / len(values)

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +15,7 @@ from ...agent.learning.brain import Brain
 from ...agent.rulebook.sources import Source, digest
 from ...agent.strategy.variables import Case
 from ...contract import Frame, InputError
-from ...contract.errors import cause
+from ...contract.errors import cause, unknown
 from ...contract.game import Game
 from ...contract.storage import check_format, fresh_folder, keep_apart, write_atomically, writing
 from ..train.strategy.cases import write_cases
@@ -24,8 +24,9 @@ from .inputs import Inputs
 from .settings import Settings
 from .survey import Survey, Surveying
 
-FORMAT = 2
-BRAIN = "brain.npz"
+FORMAT = 3
+BRAIN, LEARNED = "brain.npz", "learned.npz"
+"""The brain at the start, and its weights at the end."""
 POSE_TICKS = 3
 
 
@@ -61,8 +62,10 @@ class Tick(BaseModel):
 
 class Recorder(Watcher):
     def __init__(self, folder: Path, settings: Settings, source: Source, brain: Brain, inputs: Inputs) -> None:
-        fresh_folder(folder, settings.brain)
-        keep_apart({"--brain": settings.brain}, [folder / name for name in (BRAIN, "run.json", "report.html")])
+        fresh_folder(folder, settings.brain_file)
+        keep_apart(
+            {"--brain": settings.brain_file}, [folder / name for name in (BRAIN, LEARNED, "run.json", "report.html")]
+        )
         self._inputs, self._cases = inputs, list[Case]()
         self._folder, self._settings, self._source, self._brain = folder, settings, source, brain.copy()
         self._first_files = self._files = source.files
@@ -105,6 +108,8 @@ class Recorder(Watcher):
     def end(self, frame: Frame, result: Result) -> None:
         self._write({"survey": self._surveying.survey().model_dump()}, decided=True, locate=result.ending != LOST)
         self.close()
+        if self._settings.keeps_learning:
+            self._bot.brain.without("levels").save(self._folder / LEARNED)
         self._results.append(result)
         self._cases += self._bot.chooser.cases
         if self._cases:
@@ -159,6 +164,22 @@ class Recording:
 
     def decisions(self, episode: int) -> Iterator[Decision]:
         return (decision for tick in self.ticks(episode) for decision in tick.decisions)
+
+    def select(
+        self, rules: Collection[str], episodes: Collection[int], since: float, until: float
+    ) -> list[tuple[int, Decision]]:
+        """Decisions with their episodes' numbers, from 1. No rules, or no episodes, means all."""
+        count, known = len(self.manifest.episodes), {name for result in self.manifest.episodes for name in result.plans}
+        if strange := [name for name in rules if name.lower() not in map(str.lower, known)]:
+            raise InputError(unknown("rule", strange[0], known))
+        if max(episodes, default=1) > count or since > until:
+            raise InputError(f"the recording has episodes 1 to {count}, and --from may not lie after --to")
+        return [
+            (number, decision)
+            for number in sorted(set(episodes)) or range(1, count + 1)
+            for decision in self.decisions(number - 1)
+            if since <= decision.time <= until and (not rules or decision.rule.lower() in map(str.lower, rules))
+        ]
 
     def summary(self) -> dict[str, Any]:
         return summary(self.manifest.episodes, self.manifest.rules_hash) | {"version": self.manifest.version}

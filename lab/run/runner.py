@@ -52,9 +52,9 @@ def run(
 
 
 def _save(settings: Settings, brain: Brain) -> bool:
-    if not (settings.brain and settings.keeps_learning):
+    if not (settings.brain_file and settings.keeps_learning):
         return False
-    brain.save(settings.brain)
+    brain.save(settings.brain_file)
     return True
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from ... import games
-from ...agent.learning.brain import Brain
+from ...agent.learning.brain import NONE, Brain
+from ...agent.rulebook.sources import find
 from ...agent.strategy.chooser import prepare_chooser
 from ...agent.tactics.combat import ADAPTIVE
 from ...contract import InputError
@@ -13,6 +14,8 @@ from .sides import Sides
 class Settings(Sides):
     rules: str | None = None
     brain: Path | None = None
+    without: str | None = None
+    """The part of the starting brain that is left out."""
     frozen: bool = False
     independent: bool = False
     plugins: tuple[Path, ...] = ()
@@ -35,10 +38,21 @@ class Settings(Sides):
     def adaptive(self) -> bool:
         return self.combat.lower().endswith(f":{ADAPTIVE}")
 
+    @property
+    def brain_file(self) -> Path | None:
+        return None if str(self.brain) == NONE else self.brain
+
     def starting_brain(self) -> Brain:
-        if self.brain and not self.brain.exists() and not self.keeps_learning:
-            raise InputError(f"{self.brain}: no such brain, and --frozen or --independent would never write one")
-        brain = Brain.load(self.brain) if self.brain and self.brain.exists() else Brain()
+        file = self.brain_file
+        if file and not file.exists() and not self.keeps_learning:
+            raise InputError(f"{file}: no such brain, and --frozen or --independent would never write one")
+        if file and file.exists() and self.without and self.keeps_learning:
+            raise InputError(
+                f"{file}: saving it would lose its {self.without}; add --frozen or --independent,"
+                f" or make a copy with `framebot brain {file} --without {self.without} --out NEW`"
+            )
+        brain = Brain.to_start(self.brain, find(self.rule_set))
+        brain = brain.without(self.without) if self.without else brain
         if self.chooser != "matrix":
             prepare_chooser(self.chooser, brain, self.own_profile())
         return brain

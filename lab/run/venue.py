@@ -26,6 +26,8 @@ class Venue(BaseModel):
     depth: bool = True
     textures: int | None = None
     skill: int | None = None
+    health: int = 100
+    """That the arena's players start with."""
     iwad: Path | None = None
     style: str = "balanced"
     profile: Path | None = None
@@ -49,7 +51,7 @@ class Venue(BaseModel):
     def game_options(self) -> dict[str, Any]:
         """A game need not know the settings that are left at their defaults."""
         options = self.model_dump(
-            include={"mode", "renderer", "textures", "skill", "iwad", "style"}, exclude_defaults=True
+            include={"mode", "renderer", "textures", "skill", "iwad", "style", "health"}, exclude_defaults=True
         )
         if self.size != DEFAULT_SIZE or not games.is_remote(self.game):
             options["size"] = self.size

@@ -1,6 +1,6 @@
 -- Go to see what lies beyond the known floor, and beyond doors, lifts and teleports.
 rulename = "Explore"
-priority = 2
+priority = 1
 ruletype = 0
 goals = "revealed=false"
 
@@ -18,4 +18,4 @@ function Rule()
   end
 end
 
-function Post() return (revealed or Query("Mapped") > QueryPast("Mapped") + 1) and 1 or 0 end
+function Post() return require("progress").grade(revealed and 0.2 or -0.2) end

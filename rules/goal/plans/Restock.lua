@@ -1,6 +1,6 @@
 -- While the goal is still to be found, pick up ammunition and armour that lie close by.
 rulename = "Restock"
-priority = 2
+priority = 1
 ruletype = 0
 goals = "got=false"
 

@@ -1,0 +1,27 @@
+-- One measure for plans and ways to fight: what has been won and lost since the rule began, from -1 to 1.
+-- The set's lib/stakes.lua prices each thing in points of health.
+local stakes = require("stakes")
+local ledger = {}
+
+local function change(name) return (Query(name) or 0) - (QueryPast(name) or Query(name) or 0) end
+
+local function weapons(owned)
+  local count = 0
+  for _ in pairs(owned) do count = count + 1 end
+  return count
+end
+
+-- The first rounds are worth the most.
+local function rounds()
+  if Query("Weapon") ~= QueryPast("Weapon") then return 0 end
+  return math.sqrt(Query("Ammo") or 0) - math.sqrt(QueryPast("Ammo") or Query("Ammo") or 0)
+end
+
+function ledger.grade()
+  local points = change("Health") + change("Armor") * stakes.armor + rounds() * stakes.rounds
+    + change("Dealt") * stakes.dealt + change("Kills") * stakes.kill + change("Mapped") * stakes.mapped
+    + (weapons(Query("Owned")) - weapons(QueryPast("Owned"))) * stakes.weapon
+  return math.max(-1, math.min(math.floor(100 * points / stakes.whole + 0.5) / 100, 1))
+end
+
+return ledger

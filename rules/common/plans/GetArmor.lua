@@ -1,0 +1,12 @@
+-- Fetch armour.
+rulename = "GetArmor"
+priority = 1
+ruletype = 0
+
+local supplies = require("supplies")
+
+function When() return supplies.nearest("armor", 40) end
+
+function Rule() DoAction("collect", supplies.nearest("armor", 40), { shoot = "around", timeout = 9 }) end
+
+function Post() return require("ledger").grade() end
