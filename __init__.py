@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     from .contract.game import Game
     from .contract.things import Box, Object, Pose
     from .contract.truth import Truth
-    from .games import make_game
+    from .games import make_game, parallel_env
     from .vision.perception import Perception
     from .vision.percepts import Percepts
 
 __version__ = "0.1.0"
 __all__ = [
     "Body", "Bot", "Box", "Brain", "Controls", "Frame", "Game", "InputError", "Object", "Perception", "Percepts",
-    "Pose", "Profile", "Radio", "Truth", "make_game", "perception", "skill",
+    "Pose", "Profile", "Radio", "Truth", "make_game", "parallel_env", "perception", "skill",
 ]  # fmt: skip
 _HOMES = {
     "Body": "agent.skills.body",
@@ -37,6 +37,7 @@ _HOMES = {
     "Radio": "agent.beliefs.radio",
     "Truth": "contract.truth",
     "make_game": "games",
+    "parallel_env": "games",
     "perception": "agent.plugins",
     "skill": "agent.skills",
     **dict.fromkeys(("Controls", "Frame", "InputError", "Profile"), "contract"),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..contract import Controls, Frame, InputError, Profile
+from ..vision.detect.choice import Choice, is_cascade, open_finder
 from ..vision.eye import checked_time
 from ..vision.perception import Perception
 from ..vision.percepts import Percepts
@@ -38,6 +39,7 @@ class Bot:
     trained weights, and `"none"` from its priorities. A `frozen` bot leaves its brain as it is.
     Team-mates share a `radio`. `chooser` is `matrix`, `random`, `diagram` or a diagram's file; a diagram
     forgets by `fading`. `combat` is as `--combat` takes it, and `traces` a folder that `play` recorded.
+    `detector` is as `Perception` takes it.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Bot:
         fading: float = 1.0,
         combat: str | Path | Combat = "scripted",
         traces: str | Path | TraceLibrary | None = None,
+        detector: Choice = None,
     ) -> None:
         if not 0 < fading <= 1:
             raise InputError(f"fading is a factor above 0 and up to 1, not {fading}")
@@ -67,6 +70,7 @@ class Bot:
         self._chooser, self._fading = prepare_chooser(chooser, self.brain, profile), fading
         self.combat = combat if isinstance(combat, Combat) else Combat.load(combat, profile)
         self._traces = TraceLibrary(load_traces(traces)) if isinstance(traces, str | Path) else traces
+        self._detector = detector if is_cascade(detector) else open_finder(detector, profile, plays=True)
         self._handset = radio.join() if radio else None
         self._begin_episode()
         self.percepts = Percepts()
@@ -126,6 +130,12 @@ class Bot:
         prepare_chooser(self._chooser, self.brain, self.profile)
         self.book.pardon()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A running rule cannot be copied, so it is cut short. A copy writes no brain file."""
+        for layer in self._layers:
+            layer.cut("the bot was copied")
+        return vars(self) | {"_brain_file": None}
+
     @property
     def intention(self) -> Intention | None:
         """The rule that has the controls."""
@@ -163,7 +173,8 @@ class Bot:
         self.percepts = self.perception.see(frame)
 
     def _open_eyes(self, levels: list[KnownLevel]) -> None:
-        self.perception = Perception(self.profile, levels, [new for new in levels if new not in self.brain.levels])
+        parts = [new for new in levels if new not in self.brain.levels]
+        self.perception = Perception(self.profile, levels, parts, self._detector)
         knowledge = KnowledgeBase(self.perception, self._social, self._traces)
         self.body = Body(self.perception, knowledge, self._rng)
         self.body.tactic, self.body.trigger.waver = self.combat.tactic(), 0.0 if self.combat.limited else None
@@ -199,7 +210,7 @@ class Bot:
 
     def _note_priorities(self) -> None:
         matrix = self.brain.matrix
-        matrix.loland = self.book.loland
+        matrix.loland = self.book.learning == "loland"
         for rule in self.book.learners():
             matrix.priorities[rule.name] = rule.priority
             if not self._frozen:

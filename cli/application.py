@@ -37,6 +37,7 @@ def _application() -> typer.Typer:
         brains.brain,
         authoring.api,
         measuring.experiment,
+        measuring.dataset,
         serving.serve,
     ):
         app.command()(command)

@@ -19,10 +19,14 @@ Side = Annotated[
 def new(
     folder: Annotated[Path, Argument(help="A new folder.")],
     origin: Annotated[str, Option("--from", help="The rule set to start from.")] = "goal",
+    adapter: Annotated[bool, Option("--game", help="Write a small game's adapter, as a .py file.")] = False,
 ) -> None:
-    """Start a rule set to edit."""
-    from ..lab.authoring.scaffold import new_rule_set
+    """Start a rule set to edit, or a game's adapter."""
+    from ..lab.authoring.scaffold import new_game, new_rule_set
 
+    if adapter:
+        Output(False).line(f"Made {(file := new_game(folder))}. Start `framebot run --game {file}`, then edit it.")
+        return
     new_rule_set(folder, origin)
     game = origin.partition("/")[0]
     command = f"framebot run{f' --game {game}' if game in ('doom', 'openarena') else ''} --rules {folder}"

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from ..contract import InputError
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 CORES = min(os.cpu_count() or 1, 256)
 WORKERS = min(CORES, 4)
 
-Game = Annotated[str, Option(help="arena, doom, openarena, tcp://HOST:PORT, or a game that a package has registered.")]
+Game = Annotated[
+    str, Option(help="arena, doom, openarena, window, tcp://HOST:PORT, an adapter's .py file, or a registered game.")
+]
 Map = Annotated[
     str | None,
     Option(
@@ -40,6 +42,14 @@ Seconds = Annotated[float | None, Option(help="The limit on each episode, in gam
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Episode i, from 0, uses this seed plus i.")]
 Renderer = Annotated[str, Option(help="raycast or opengl.")]
 Size = Annotated[str, Option(help="The frame's WIDTHxHEIGHT.")]
+NoDepth = Annotated[bool, Option("--no-depth", help="From colour alone.")]
+DETECTORS = "ours, a cascade's .npz, a YOLO .onnx, module:callable or file.py:callable."
+Detector = Annotated[str | None, Option(help=f"What finds things: {DETECTORS}")]
+Names = Annotated[
+    list[str] | None,
+    Option("--name", metavar="THEIRS=OURS", help="What a class of a detector or of labels is, such as person=enemy."),
+]
+Labels = Annotated[Path | None, Option(help="A COCO file or a YOLO folder for --frames, if they lie elsewhere.")]
 Textures = Annotated[int | None, Option(min=0, help="A seed for the arena's art. Default: one from the map.")]
 Profile = Annotated[Path | None, Option(help="A profile file to use in place of the game's own.")]
 Plugins = Annotated[list[Path] | None, Option("--plugin", help="A Python file that registers skills or perceptions.")]
@@ -66,17 +76,29 @@ Video = Annotated[Path | None, Option(help="Write an MP4 of the viewer.")]
 Json = Annotated[bool, Option("--json", help="One JSON object on standard output.")]
 
 
+def given(context: Context, option: str) -> bool:
+    """Whether the user has spelled an option out."""
+    return getattr(context.get_parameter_source(option), "name", "") != "DEFAULT"
+
+
 def parse_size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*x\s*(\d{1,9})\s*", text, re.IGNORECASE)):
         raise InputError(f"--size {text}: write it as WIDTHxHEIGHT, such as 320x240")
     return int(match[1]), int(match[2])
 
 
+def parse_names(pairs: list[str] | None) -> dict[str, str]:
+    split = [[side.strip().lower() for side in pair.rsplit("=", 1)] for pair in pairs or ()]
+    if wrong := [pair for pair, sides in zip(pairs or (), split, strict=True) if len(sides) < 2 or not all(sides)]:
+        raise InputError(f"--name {wrong[0]}: write it as THEIRS=OURS, such as person=enemy")
+    return {sides[0]: sides[1] for sides in split}
+
+
 def load_plugins(paths: list[Path] | None) -> tuple[Path, ...]:
-    from ..lab.run.inputs import load_plugin
+    from ..contract.imports import import_file
 
     for path in paths or ():
-        load_plugin(path)
+        import_file(path)
     return tuple(paths or ())
 
 
@@ -87,8 +109,6 @@ def settings_from(arguments: dict[str, Any], **others: Any) -> "Settings":
     given = {name: value for name, value in arguments.items() if name in Settings.model_fields}
     given |= {"size": parse_size(given["size"])} if isinstance(given.get("size"), str) else {}
     given |= {"depth": False} if arguments.get("no_depth") else {}
+    given["names"], given["command"] = parse_names(given.get("names")), tuple(given.get("command") or ())
     given["plugins"] = load_plugins(given.get("plugins"))
     return Settings(**given | others)
-
-
-NoDepth = Annotated[bool, Option("--no-depth", help="From colour alone.")]

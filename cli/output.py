@@ -29,7 +29,7 @@ def complain(text: str) -> None:
     say(f"error: {text}", "red")
 
 
-def progress(series: Iterable[Any], total: int) -> Iterable[Any]:
+def progress(series: Iterable[Any], total: int | None) -> Iterable[Any]:
     return track(series, "", total, console=console(errors=True), transient=True, disable=not sys.stderr.isatty())
 
 

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 
 def run(
+    command: Annotated[
+        list[str] | None, typer.Argument(help="With --game window, after --: what starts the game.")
+    ] = None,
     game: o.Game = "arena",
     map: o.Map = None,
     mode: o.Mode = "goal",
@@ -35,6 +38,8 @@ def run(
     no_depth: o.NoDepth = False,
     textures: o.Textures = None,
     profile: o.Profile = None,
+    detector: o.Detector = None,
+    names: o.Names = None,
     plugins: o.Plugins = None,
     chooser: o.Chooser = "matrix",
     combat: o.Combat = "scripted",
@@ -173,7 +178,8 @@ def replay(
     output.data(told | {"simulated": True, "identical": same and not again.departure})
     if again.departure:
         say(
-            f"From {again.departure} this bot would have chosen otherwise (another release, or a missing --plugin).",
+            f"From {again.departure} this bot would have chosen otherwise"
+            " (another release, a missing --plugin, or a --detector).",
             "yellow",
         )
     output.line("The game played out as recorded." if same else "The game did NOT play out as recorded.")
@@ -215,7 +221,9 @@ def _watch(
     rules_hash = digest(source.files)
     _warn_of_maps(settings)
     read = [*(value for _, value in settings if isinstance(value, Path)), *settings.plugins]
-    keep_apart({"--video": video}, [*read, settings.map, settings.chooser, settings.combat])
+    keep_apart(
+        {"--video": video}, [*read, settings.game, settings.detector, settings.map, settings.chooser, settings.combat]
+    )
     keep_apart({"--brain": (kept := settings.brain_file), "--out": out, "--video": video})
     if out and kept and kept.resolve().parent == out.resolve():
         out.mkdir(parents=True, exist_ok=True)

@@ -1,14 +1,17 @@
 """`train`: each command rebuilds a shipped model, or makes a user's own at `--out`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from ..contract import InputError, Profile
+from ..contract import InputError
 from . import options as o
 from .output import Output, progress, say
+
+if TYPE_CHECKING:
+    from ..contract import Profile
 
 train = typer.Typer(help="Rebuild a shipped model, or make your own.", no_args_is_help=True)
 Model = Annotated[Path | None, Option("--out", help="Where to write. Default: the file that the profile names.")]
@@ -19,7 +22,9 @@ Hidden = Annotated[bool, Option("--headless", hidden=True)]
 FIRST_SEED = 1_000_000
 
 
-def destination(out: Path | None, model: str, profile: Profile | None = None) -> Path:
+def destination(out: Path | None, model: str, profile: "Profile | None" = None) -> Path:
+    from ..contract import Profile
+
     out = out or (profile or Profile.load("arena")).model(model)
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: name a file in a folder that exists")
@@ -40,16 +45,34 @@ def eyes(
     profile: o.Profile = None,
     out: Model = None,
     lessons: Lessons = None,
+    frames: Annotated[
+        Path | None, Option(help="For the detector: a COCO or YOLO dataset, in place of the game.")
+    ] = None,
+    labels: o.Labels = None,
+    names: o.Names = None,
     no_depth: o.NoDepth = False,
     workers: o.Workers = o.WORKERS,
     scheduler: o.Scheduler = None,
     as_json: o.Json = False,
 ) -> None:
+    from ..contract import Profile
     from ..games import profile_of
     from ..lab.parallel import Pool
     from ..lab.train import eyes as trainers
 
     model, chosen = context.info_name or "", Profile.load(profile) if profile else profile_of(game)
+    if frames:
+        from ..lab.bench.footage import open_footage
+        from ..lab.bench.perception import profile_for
+
+        if model == "digits" or not out:
+            raise InputError("--frames is for `train detector`, and needs --out")
+        footage = open_footage(frames, labels, o.parse_names(names))
+        chosen = profile_for(footage, profile, game if o.given(context, "game") else None)
+        chosen = chosen.without_depth() if no_depth else chosen
+        with Pool(workers, scheduler, progress) as pool:
+            report(as_json, out, trainers.train_detector_on(footage, chosen, destination(out, model), pool), "samples")
+        return
     chosen = chosen.without_depth() if no_depth else chosen
     trainer, out = (
         trainers.train_digits if model == "digits" else trainers.train_detector,
@@ -74,6 +97,7 @@ def sight(
     as_json: o.Json = False,
 ) -> None:
     """The network that says what each pixel shows, and with --no-depth how far off it is. It resumes if stopped."""
+    from ..contract import Profile
     from ..games import profile_of
     from ..lab.parallel import Pool
     from ..lab.train.sight.fitting import Effort, train_sight

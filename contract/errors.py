@@ -4,8 +4,6 @@ import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from pydantic import ValidationError
-
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the file, line and cause."""
@@ -34,6 +32,8 @@ def blame(error: Exception) -> str:
 
 def cause(error: Exception) -> str:
     """One line on why a file could not be read."""
+    from pydantic import ValidationError  # slow to import
+
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"])

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -22,6 +22,8 @@ from .things import KEYS, NUMBERS
 FORMAT = 1
 _AXES = ("forward", "strafe", "turn")
 _GAMES = Path(__file__).parent.parent / "games"
+
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class _Data(BaseModel):
@@ -101,6 +103,8 @@ class Motion(_Data):
     """Whether there is water, which depth does not show."""
     mouse: bool = False
     """Whether `turn` and `look` move the view by one tick's worth, however long they are held."""
+    diagonal: bool | None = None
+    """Whether two keys go faster than one. By default they do, unless it has a `mouse`."""
     input_lag: NonNegativeInt = 0
     """Frames that may pass before a turn shows."""
     latency: NonNegativeFloat = 0.0
@@ -230,6 +234,35 @@ class Colour(_Data):
     detector: Path
 
 
+class Window(_Data):
+    """How a game is read and worked through its window."""
+
+    keys: dict[
+        Literal["forward", "back", "left", "right", "turn_left", "turn_right", "fire", "use", "jump", "run"], str
+    ]
+    """X's names, such as `w`, `space` or `Control_L`; or `mouse1` to `mouse3`. A weapon's key is its slot."""
+    count: PositiveFloat | None = None
+    """Degrees for one count of the mouse, if the mouse turns."""
+    size: tuple[PositiveInt, PositiveInt] = (320, 240)
+    """What the picture is scaled to."""
+    aspect: PositiveFloat | None = None
+    """Width over height, of a picture that keeps its shape between black bars. With none, it fills the window."""
+    area: tuple[Share, Share, Share, Share] = (0.0, 0.0, 1.0, 1.0)
+    """The part of that picture to use: left, top, right and bottom, in shares of it."""
+    screen: tuple[PositiveInt, PositiveInt] = (1920, 1200)
+    """Of the private display. The window must fit."""
+    start: tuple[str | NonNegativeFloat, ...] = (1.0,)
+    """From the window's opening to play: keys to tap, and seconds to wait."""
+
+    @model_validator(mode="after")
+    def _show_something(self) -> Self:
+        if self.area[0] >= self.area[2] or self.area[1] >= self.area[3]:
+            raise ValueError("area is left, top, right and bottom, and has nothing between them")
+        if min(self.size) < 16 or max(*self.size, *self.screen) > 8192:
+            raise ValueError("the sides of size and screen are 16 to 8,192 pixels")
+        return self
+
+
 class Profile(_Data):
     """Plain data, with the paths of the game's trained models."""
 
@@ -245,6 +278,7 @@ class Profile(_Data):
     sight: Path | None = None
     """A network that tells doors, switches and the like."""
     colour: Colour | None = None
+    window: Window | None = None
     depth: bool = True
     """False in the result of `without_depth`."""
     diagram: Path | None = None
@@ -302,7 +336,8 @@ class Profile(_Data):
         try:
             data = _read(path)
             if base := data.pop("extends", None):
-                data = _merged(_read(path.parent / str(base)), data)
+                inherited = cls.load(base).model_dump(exclude_unset=True) if base in shipped else None
+                data = _merged(inherited or _read(path.parent / str(base)), data)
             if isinstance(data.get("format"), int) and data["format"] > FORMAT:
                 raise ValueError(f"format {data['format']} is newer than this framebot reads; upgrade framebot")
             profile = cls.model_validate(data)

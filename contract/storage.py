@@ -9,11 +9,12 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from .errors import InputError, cause
+
+if TYPE_CHECKING:
+    from numpy import ndarray
 
 MAX_BYTES, MAX_JSON_BYTES = 1 << 30, 64 << 20
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.directory|\.gitkeep|Thumbs\.db|desktop\.ini|\..*\.lock", re.IGNORECASE)
@@ -103,9 +104,11 @@ def read_json(path: Path, kind: str, newest: int) -> Iterator[dict[str, Any]]:
 
 
 def write_archive(
-    path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+    path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, "ndarray"]
 ) -> None:
     """Write an `.npz` of `arrays` and one more, `header`, that holds JSON."""
+    import numpy as np  # slow to import
+
     text = json.dumps({"kind": kind, "format": version, **header})
     members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
     buffer = io.BytesIO()
@@ -114,8 +117,10 @@ def write_archive(
 
 
 @contextmanager
-def read_archive(path: Path, kind: str, newest: int) -> Iterator[tuple[dict[str, Any], dict[str, np.ndarray]]]:
+def read_archive(path: Path, kind: str, newest: int) -> Iterator[tuple[dict[str, Any], dict[str, "ndarray"]]]:
     """Give an archive's header and arrays. Whatever goes wrong while they are used is blamed on the file."""
+    import numpy as np
+
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

@@ -9,16 +9,16 @@ from functools import cache
 from typing import Any
 
 from ..contract.errors import InputError
-from ..contract.extras import require
 
 _LOCK = threading.Lock()
 
 
 @cache
 def _open() -> tuple[Any, int]:
-    moderngl = require("moderngl", extra="opengl")
+    import moderngl
+
     os.environ.setdefault("LP_NUM_THREADS", "0")  # Mesa's software driver: one game, one core
-    options = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"} if sys.platform == "linux" else {}
+    options: Any = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"} if sys.platform == "linux" else {}
     try:
         return moderngl.create_context(330, standalone=True, **options), os.getpid()
     except Exception as error:  # moderngl raises no narrower type

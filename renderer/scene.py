@@ -82,6 +82,9 @@ class Renderer(ABC):
         self.focal = self.width / 2 / math.tan(math.radians(FOV / 2))
         self._painter = Painter(size)
 
+    def __reduce__(self) -> tuple[type, tuple[Stage, tuple[int, int]]]:
+        return type(self), (self.stage, (self.width, self.height))
+
     def draw(self, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
         """New arrays of RGB colour and of depth, which is NaN on the weapon."""
         pixels, depth = self._draw_world(scene)

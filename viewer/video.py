@@ -1,5 +1,7 @@
 """The viewer's picture as an MP4: H.264 in 4:2:0 with its index first, which browsers play."""
 
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from .dashboard import SIZE, Dashboard
 
 CLOCKED_RATE = 12
 """Pictures a second of a game in real time, from which each one takes time."""
+BACKLOG = 24
+"""Pictures that may wait to be encoded."""
 BT709, LIMITED = 1, 1
 """FFmpeg's numbers for the colours that players assume at this size, and for their range."""
 
@@ -28,6 +32,7 @@ class Video(Dashboard):
         if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".mp4", ".m4v", ".mov"):
             raise InputError(f"--video {path}: that would overwrite a file that is not named as a video")
         self._path, self._surface, self._open = path, pygame.Surface(SIZE), ExitStack()
+        self._encoder, self._waiting = ThreadPoolExecutor(1), deque[Future[None]]()
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         super().begin(number, name, game, bot)
@@ -43,7 +48,7 @@ class Video(Dashboard):
             self._stream = self._file.add_stream(
                 "libx264",
                 CLOCKED_RATE if game.realtime else round(game.profile.motion.tick_rate),
-                {"preset": "veryfast"},
+                {"preset": "ultrafast" if game.realtime else "veryfast"},
             )
             self._stream.width, self._stream.height, self._stream.pix_fmt = *SIZE, "yuv420p"
             coding = self._stream.codec_context
@@ -58,14 +63,27 @@ class Video(Dashboard):
             return
         self._due, self._count = self._due + slots / CLOCKED_RATE, self._count + slots
         self.draw(self._surface, frame)
-        rgb = np.frombuffer(pygame.image.tobytes(self._surface, "RGB"), np.uint8).reshape(SIZE[1], SIZE[0], 3)
-        picture = av.VideoFrame.from_ndarray(rgb, format="rgb24").reformat(format="yuv420p", dst_colorspace="ITU709")
-        picture.pts = self._count - 1
+        self._waiting.append(
+            self._encoder.submit(self._encode, pygame.image.tobytes(self._surface, "RGBX"), self._count)
+        )
         try:
-            self._file.mux(self._stream.encode(picture))
+            while self._waiting and (self._waiting[0].done() or len(self._waiting) > BACKLOG):
+                self._waiting.popleft().result()
         except OSError as error:  # the file so far is of no use, and is dropped
+            self._encoder.shutdown(cancel_futures=True)
+            self._waiting.clear()
             self._open.__exit__(type(error), error, None)
             raise
 
+    def _encode(self, pixels: bytes, count: int) -> None:
+        """On a thread of its own, so that a game in real time does not wait for it."""
+        picture = av.VideoFrame.from_numpy_buffer(np.frombuffer(pixels, np.uint8).reshape(*SIZE[::-1], 4), "rgba")
+        picture = picture.reformat(format="yuv420p", dst_colorspace="ITU709")
+        picture.pts = count - 1
+        self._file.mux(self._stream.encode(picture))
+
     def close(self) -> None:
-        self._open.close()
+        with self._open:
+            self._encoder.shutdown()
+            while self._waiting:
+                self._waiting.popleft().result()

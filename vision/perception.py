@@ -14,6 +14,7 @@ from ..world.floors import Build
 from ..world.levels import KnownLevel
 from ..world.recognition import Recogniser
 from .camera import Camera
+from .detect.choice import Choice
 from .detect.tracking import Tracker
 from .eye import checked_time
 from .mapping.burns import Burns
@@ -35,7 +36,15 @@ HARM_SHARE = 0.01
 class Perception:
     """Vision for one life. `levels` are those known from earlier visits, and the `parts` among them this one."""
 
-    def __init__(self, profile: Profile, levels: Sequence[KnownLevel] = (), parts: Sequence[KnownLevel] = ()) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        levels: Sequence[KnownLevel] = (),
+        parts: Sequence[KnownLevel] = (),
+        detector: Choice = None,
+    ) -> None:
+        """`detector` is as `--detector` takes it, or a function from a `Frame` to its detections."""
+        self._detector = detector
         self._custom, self.world = dict(CUSTOM), (world := World(Build.of(profile)))
         self.estimator = PoseEstimator(profile, world)
         self._open(profile)
@@ -46,7 +55,7 @@ class Perception:
         self._harm_seen_at, self.since_harm_seen = -math.inf, math.inf
 
     def _open(self, profile: Profile) -> None:
-        self.profile, self._sensor = profile, Sensor(profile)
+        self.profile, self._sensor = profile, Sensor(profile, self._detector)
         self._tracker = Tracker(self._sensor.detector.classes)
         self.estimator.stride = None if profile.depth else Stride(profile)
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..contract import Frame, InputError, Profile
 from ..contract.kernels import kernel
+from .detect.boxes import Boxed
 from .detect.candidates import AREA
-from .detect.cascade import Cascade
+from .detect.choice import Choice, cascade_of, is_cascade, open_finder
 from .detect.detector import Detections, Detector
 from .detect.fixtures import SurfaceReader, Surfaces, harm_by_colour
 from .detect.network import Network
@@ -22,7 +23,8 @@ from .stopwatch import Stopwatch
 LOOK_SECONDS, LOOK_METRES = 0.08, 0.6
 """Between two close looks pass at least so many seconds, and the time that so many metres take at top speed."""
 GUESS_SECONDS = 0.05
-"""Without depth a glance tells nothing, so close looks come sooner."""
+"""Without depth a glance tells nothing, so close looks come sooner; and at once, where only sight can tell when a turn
+has come."""
 LOOKS_FOR_SURFACES = 2
 """Doors stay where they are, so a network that only seeks the like runs on one close look in so many."""
 FOG_METRES, FOG_SHARE = 1.3, 0.17
@@ -32,13 +34,15 @@ CHANGED, CROWDED = 0.4, 0.04
 
 
 class Sensor:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, detector: Choice = None) -> None:
         self._profile, self.eye, self._digits = profile, Eye(profile), digit_model(profile).load(profile.digits)
         self._network = Network.load(profile.sight) if profile.sight else None
         if self._network and self._network.guesses == profile.depth:
             raise InputError(f"{profile.sight}: this sight model is for frames with{'out' * profile.depth} depth")
         self.surfaces = SurfaceReader(self._network.classes if self._network else ())
-        self.detector: Detector = Cascade.load(profile.detector, profile.view)
+        self.detector: Detector = cascade_of(detector if is_cascade(detector) else None, profile)
+        if not is_cascade(detector):
+            self.detector = Boxed(open_finder(detector, profile, plays=True), self.detector.classes)
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
         self._period = max(LOOK_SECONDS, LOOK_METRES / profile.motion.top_speed)
@@ -61,7 +65,7 @@ class Sensor:
         surfaces, things, view = Surfaces(), None, self._profile.view
         if not (self._network and self._network.guesses):
             frames = self._look_due(time, (sight := self.eye.look(frame)).range.depth)
-        elif self.last and 0 < time - self.last.time < GUESS_SECONDS:
+        elif self.last and 0 < time - self.last.time < GUESS_SECONDS and not self._profile.motion.input_lag:
             return Observation(time, self.last.scenery, None, surfaces, readout, 0, False, stale=True)
         else:
             sight = guess_sight(self._network, self.eye.view(frame), self.eye.camera, bob())
@@ -76,7 +80,7 @@ class Sensor:
         self._looks += frames > 0
         watch.lap("surfaces")
         if frames or not view.outlined:
-            things = self.detector.detect(sight, watch)
+            things = self.detector.detect(sight._replace(frame=frame), watch)
             owner, is_thing = things.found.owner, np.zeros(len(things.found.boxes) + 1, np.bool_)
             is_thing[things.survivors + 1] = things.logits.argmax(axis=1) > 0
             self._crowded = view.outlined and things.found.boxes[is_thing[1:], AREA].sum() > CROWDED * owner.size

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..contract.copying import Restartable
 from .atlas import World
 from .floors import Build, Floors
 from .geometry import Placement, Shift, Submap, composed, inverse, placed, submap_of
@@ -46,11 +47,16 @@ class Loan:
     confirmed: bool = False
 
 
-class Recogniser:
+class Recogniser(Restartable):
+    PASSING = ("_jobs",)
+
     def __init__(self, levels: Sequence[KnownLevel], parts: Sequence[KnownLevel], world: World) -> None:
         """`parts` are those of `levels` that earlier lives saw of this one. They are joined where they overlap."""
         self._levels, self._parts, self._world = list(levels), list(parts), world
         self.loan: Loan | None = None
+        self.restart()
+
+    def restart(self) -> None:
         self._jobs = (self._find_level(), self._find_submap())
 
     @property
@@ -114,8 +120,11 @@ class Recogniser:
     def _find_level(self) -> Iterator[None]:
         for query in self._queries(8):
             yield
-            if query is not None and (match := (yield from search(query, self._levels, self._world))):
+            if self.loan:  # from before a restart
+                self._take_back(self.loan)
+            elif query is not None and (match := (yield from search(query, self._levels, self._world))):
                 self.loan = Loan(match.level, match.sheet, submap_of(*query[-1, :2]), match.fit.placement)
+            if self.loan:
                 yield from self._hold(self.loan)
                 self._take_back(self.loan)
                 self.loan = None

@@ -18,7 +18,7 @@ class _Shot(NamedTuple):
     weapon: Weapon
     time: float
     pose: tuple[float, float, float]
-    count: int
+    rounds: int
 
 
 class Damage:
@@ -48,7 +48,7 @@ class Damage:
         passed = [p for place in places.values() if 0 < (p := placed(inverse(shot.pose), *place))[0] <= flown + 0.5]
         chance = max((self._chance(ahead, abs(aside), weapon) for ahead, aside in passed), default=0.0)
         if chance > 0.05 or not speed:
-            self.dealt += chance * shot.count * (weapon.damage or (weapon.power or 50) * weapon.delay)
+            self.dealt += chance * shot.rounds * (weapon.damage or (weapon.power or 50) * weapon.delay)
         return chance > 0.05 or flown > 40
 
     def _chance(self, ahead: float, aside: float, weapon: Weapon) -> float:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...contract import Controls
+from ...contract.copying import Restartable
 from ...contract.things import FIXTURES, Object, place_of, wrap
 from ...navigation.distances import measure_routes
 from ...navigation.ground import SAFE, room_along
@@ -174,15 +175,20 @@ class WorldModel:
         ]
 
 
-class MentalModel:
+class MentalModel(Restartable):
     """The past: recent moments, the map, and the things in it."""
+
+    PASSING = ("_measuring",)
 
     def __init__(self, perception: Perception, world: WorldModel, social: SocialModel, traces: TraceLibrary) -> None:
         self.map, self.tiles, self.things = perception.world, perception.world.tiles, perception.world.things
         self.points, self.traces = Points(self.things, perception.profile.points), PlacedTraces(traces, self.map)
-        self._measuring = measure_routes(self.map, lambda: world.spot)
         self._world, self._social = world, social
         self._history: deque[Moment] = deque()
+        self.restart()
+
+    def restart(self) -> None:
+        self._measuring = measure_routes(self.map, lambda: self._world.spot)
 
     def revise(self) -> None:
         self._history.append(now := self._world.now)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...contract.copying import Restartable
 from ...world.atlas import World
 from ...world.geometry import Placement, inverse
 from ...world.matching import Fit, fit
@@ -26,7 +27,9 @@ class TraceLibrary(NamedTuple):
     unstick: bool = True
 
 
-class PlacedTraces:
+class PlacedTraces(Restartable):
+    PASSING = ("_job",)
+
     def __init__(self, library: TraceLibrary, world: World) -> None:
         self.library, self._world = library, world
         lengths = [len(piece) for trace in library.recorded for piece in trace.pieces]
@@ -36,6 +39,9 @@ class PlacedTraces:
         self.walked_at = np.full(len(self.ends), -math.inf)
         self._placed = np.zeros(0, int)
         self._tree: Any = None
+        self.restart()
+
+    def restart(self) -> None:
         self._job = self._locate()
 
     def advance(self) -> None:

@@ -56,6 +56,11 @@ class CooperativeLayer(Layer):
         super().conclude(died)
         self._leave()
 
+    def cut(self, reason: str) -> None:
+        if self.intention:
+            super().cut(reason)
+            self._leave()
+
     def _negotiate(self, offers: list[Pact], time: float) -> Controls | None:
         """Of proposals that cross, the lowest-numbered player's holds."""
         social, context = self._social, self.context

@@ -80,7 +80,7 @@ class Layer:
         rules = [rule for rule in self.context.book.in_force(self.role) if rule.priority > running.priority]
         return next((rule for rule in rules if rule.has_when and applies(rule, self.context)), None)
 
-    def _cut(self, reason: str) -> None:
+    def cut(self, reason: str) -> None:
         if self.intention:
             self.intention.cut(reason)
         self.intention = None
@@ -124,7 +124,7 @@ class BehaviourLayer(Layer):
         firsts = {name: rules[name].priority for name, peers in kinds.items() if peers[:1] in ([], [name])}
         name, chance = (max(firsts, key=firsts.__getitem__), 1) if book.strict else draw(firsts, self.context.body.rng)
         if kinds[name]:
-            return self.chooser.choose(kinds[name], self.context)
+            return self.chooser.draw(kinds[name], self.context)
         others = ", ".join(other for other in rules if other != name)
         how = "put before" if book.strict else f"drawn at {chance:.0%} against"
         return Choice(name, f"fired; {how} {others}" if others else "fired")
@@ -142,13 +142,13 @@ class PlanningLayer(Layer):
     def activate(self) -> Controls | None:
         assert self.above
         if controls := self.above.activate():
-            self._cut("a team rule applies")
+            self.cut("a team rule applies")
             self.chooser.stand_down()
             return controls
         if self.intention and (why := self.chooser.due()) and (rules := {r.name: r for r in self.recognise()}):
             choice = self.chooser.choose(list(rules), self.context)
             if choice.plan != self.intention.rule.name:
-                self._cut(why)
+                self.cut(why)
                 return self.start(rules[choice.plan], choice)
             self.intention.reason = choice.reason
             self.intention.note("keep", f"{why}; {choice.reason}")

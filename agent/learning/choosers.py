@@ -29,6 +29,9 @@ class Chooser:
         if context.book.strict:
             first, *rest = sorted(plans, key=lambda plan: -context.matrix.priorities[plan])
             return Choice(first, f"put before {', '.join(rest)}" if rest else "the only candidate")
+        return self.draw(plans, context)
+
+    def draw(self, plans: Sequence[str], context: Context) -> Choice:
         situation = context.book.situation()
         if context.learning:
             context.matrix.meet(situation, plans)

@@ -45,7 +45,7 @@ def beliefs(cells: Cells, situation: str, plans: Sequence[str]) -> list[Belief]:
     leads = [lead / (runs + PRIOR_RUNS) for lead, runs in zip(leads, borrowed, strict=True)]
     if not (mass := sum(share * cell.mass for share, cell in met)):
         return [Belief(0.0, 1.0)] * len(plans)
-    square = sum(share * cell.squares for share, cell in met) / mass + LEAST_SPREAD**2
+    square = sum(share * (cell.squares + 2 * cell.scatter) for share, cell in met) / (3 * mass) + LEAST_SPREAD**2
     cost, level, found = sum(share * cell.costs for share, cell in met) / mass, _level(own, leads), []
     for cell, lead, runs in zip(own, leads, borrowed, strict=True):
         prior = PRIOR_RUNS + runs * MOST_BORROWED / (runs + MOST_BORROWED)

@@ -236,6 +236,25 @@ end
 
 function host.set(name, value) rawset(env, name, value) end
 
+-- A copy of the numbers, texts and tables in `state`, as far as they fit.
+function host.memory()
+  local room = 3000
+  local function kept(value, depth)
+    local kind = type(value)
+    if kind ~= "table" then return (kind ~= "function" and kind ~= "thread" or nil) and value end
+    local copy = {}
+    for key, item in env.next, depth < 7 and value or {} do
+      if room > 0 and (type(key) == "string" or math.type(key) == "integer") then
+        room = room - 1
+        copy[key] = kept(item, depth + 1)
+      end
+    end
+    return copy
+  end
+  host.refill()
+  return kept(rawget(env, "state"), 0)
+end
+
 local function thread_for(...)
   local body = find(...)
   return guard.thread(type(body) == "function" and body or function() error("the function was removed", 0) end)

@@ -99,6 +99,10 @@ class Script:
     def set(self, name: str, value: Any) -> None:
         self._host["set"](name.encode(), self._to_lua(value))
 
+    def memory(self) -> Any:
+        """The plain data in the global `state`."""
+        return _from_lua(self._host["memory"]())
+
     def call(self, *keys: str | int) -> Value:
         return self._outcome(self._host["call"](*map(self._to_lua, keys))) or Value("nil", None)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import PurePosixPath
+from typing import Any
 
 from ..beliefs.knowledge import KnowledgeBase
 from ..control.journal import Journal
@@ -33,8 +34,8 @@ class Rulebook:
         self._strikes: Counter[str] = Counter()
         self.strict = False
         """Whether the rule of highest priority always runs."""
-        self.loland = False
-        """Whether grades teach by Løland's update."""
+        self.learning: str | None = "evidence"
+        """How grades teach. None in strict order, unless the set says."""
         self.rules: dict[str, Rule] = {}
         """By path."""
         self.faults: dict[str, Fault] = {}
@@ -45,7 +46,7 @@ class Rulebook:
 
     def alternatives(self, rule: Rule) -> list[Rule]:
         """Reflexes that grade themselves and share a priority, this one among them; or none."""
-        if self.strict or self.loland or rule.role != REFLEX or not rule.has_post:
+        if self.learning != "evidence" or rule.role != REFLEX or not rule.has_post:
             return []
         peers = [r for r in self.rules.values() if r.role == REFLEX and r.has_post and r.priority == rule.priority]
         return peers if len(peers) > 1 else []
@@ -86,6 +87,21 @@ class Rulebook:
         if self._situations:
             self._load(SITUATIONS, self._situations.text, dict(self._situations.libraries))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """No Lua state can be copied. Each is loaded afresh and given its `state`, in the original as in the copy."""
+        rules = {path: (rule.text, dict(rule.libraries), rule.memory) for path, rule in self.rules.items()}
+        if self._situations:
+            rules[SITUATIONS] = (self._situations.text, dict(self._situations.libraries), None)
+        state = vars(self) | {"rules": rules, "_situations": None}
+        self.__setstate__(state)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, rules={})
+        for path, (text, libraries, memory) in state["rules"].items():
+            if self._load(path, text, libraries) and path in self.rules:
+                self.rules[path].memory = memory
+
     def update(self, files: Files) -> None:
         """Take in what has changed. A file that fails to load leaves its last good version playing."""
         files = {SITUATIONS: read_text(SHIPPED / SITUATIONS), **files}
@@ -95,7 +111,7 @@ class Rulebook:
             for table in (self.rules, self._libraries, self.faults, self._strikes):
                 table.pop(path, None)
         if SETTINGS not in files:
-            self.strict = self.loland = False
+            self.strict, self.learning = False, "evidence"
         changed = {path for path in files if files[path] != before.get(path)}
         for path in sorted(path for path in changed if path.startswith("lib/")):
             self._load_library(path, files[path])
@@ -161,7 +177,7 @@ class Rulebook:
                 self._situations = Situations(text, libraries, self._seed, self._caller(path))
                 return True
             if path == SETTINGS:
-                self.strict, self.loland = self._settings(text)
+                self.strict, self.learning = self._settings(text)
                 return True
             rule = Rule(path, text, libraries, self._seed, self._caller(path))
             if twin := next(
@@ -181,14 +197,15 @@ class Rulebook:
             self._refuse(path, fault)
             return False
 
-    def _settings(self, text: str) -> tuple[bool, bool]:
+    def _settings(self, text: str) -> tuple[bool, str | None]:
         script = open_script(SETTINGS, text, {}, self._seed, self._caller(SETTINGS))
         script.load(text)
         given = {name: str(found.value).lower() for name in CHOICES if (found := script.peek(name)).type != "nil"}
         if wrong := [name for name in given if given[name] not in CHOICES[name]] if given else list(CHOICES):
             wanted = (f'{name} to "{CHOICES[name][0]}" or "{CHOICES[name][1]}"' for name in wrong)
             raise Fault(SETTINGS, None, f"it must set the global {', or '.join(wanted)}")
-        return given.get("order") == "strict", given.get("learning") == "loland"
+        strict = given.get("order") == "strict"
+        return strict, given.get("learning", None if strict else "evidence")
 
     def _refuse(self, path: str, fault: Fault) -> None:
         if str(self.faults.get(path)) != str(fault):

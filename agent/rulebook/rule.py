@@ -116,6 +116,14 @@ class Rule:
         for name, value in self._goals.items():
             self._script.set(name, value)
 
+    @property
+    def memory(self) -> Any:
+        return self._script.memory()
+
+    @memory.setter
+    def memory(self, state: Any) -> None:
+        self._script.set("state", state)
+
     def applies(self) -> bool:
         if not self.has_when:
             return True

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...contract import Profile
+from ...contract.extras import require
 from ...contract.storage import read_json, write_json
 from ...contract.things import PICKUPS, STRATEGIES, place_of
 from ...vision.percepts import Percepts
@@ -34,11 +35,10 @@ class OpponentModel(NamedTuple):
     @classmethod
     def fit(cls, sightings: Sequence[tuple[Sequence[Slice], str]]) -> "OpponentModel":
         """From the slices so far of each sighting, with the true strategy in the last."""
-        from sklearn.linear_model import LogisticRegression
-
+        regression = require("sklearn.linear_model", extra="train").LogisticRegression
         table, labels = [_encoded(slices) for slices, _ in sightings], [strategy for _, strategy in sightings]
         # One empty sighting of each, so that a strategy that never showed still has a row.
-        fitted = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000).fit(
+        fitted = regression(C=0.5, fit_intercept=False, max_iter=1000).fit(
             table + [_encoded([])] * len(STRATEGIES), labels + list(STRATEGIES)
         )
         return cls(fitted.coef_[[list(fitted.classes_).index(strategy) for strategy in STRATEGIES]].round(3))

@@ -7,6 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from ...contract.copying import Restartable
 from ...maps.level import CELL, DOORS, LIFT, SWITCH, WALLS, Level
 from ...renderer.scene import CRATE_HEIGHT, WALL_HEIGHT
 from .tuning import BODY_HEIGHT, SHOT_HEIGHT, STEP_HEIGHT
@@ -27,8 +28,10 @@ def heights_of(level: Level) -> np.ndarray:
     return np.stack([floors + CRATE_HEIGHT * np.pad(level.mask("C"), 1), ceilings])
 
 
-class Terrain:
+class Terrain(Restartable):
     """`floors` and `ceilings` are indexed [y][x]. Doors and lifts change them."""
+
+    PASSING = ("steps_to",)
 
     def __init__(self, level: Level) -> None:
         self.flat, walls = level.flat, np.pad(level.mask(WALLS + SWITCH), 1, constant_values=True)
@@ -37,6 +40,9 @@ class Terrain:
         self.ceilings: list[list[float]] = ceilings.tolist()
         self._walls: list[list[bool]] = walls.tolist()
         self._solid: list[list[bool]] = (walls | np.pad(level.mask("C" + DOORS + LIFT), 1)).tolist()
+        self.restart()
+
+    def restart(self) -> None:
         self.steps_to = lru_cache(maxsize=64)(self._flood)
         """For a cell and a limit, how many steps each cell within the limit lies from it, with every door shut."""
 

@@ -3,11 +3,11 @@
 It answers pickled calls from its parent on standard input and output, and stops the engine when they end.
 """
 
+import contextlib
 import os
 import pickle
 import re
 import shutil
-import signal
 import sys
 import tempfile
 import threading
@@ -132,13 +132,26 @@ class Host:
         return news
 
 
+def kill_engines(folder: Path) -> None:
+    """They are known by their working folder, since their parent may be dead."""
+    import psutil
+
+    for process in psutil.process_iter(["cwd"]):
+        with contextlib.suppress(psutil.Error):
+            if process.pid != os.getpid() and Path(process.info["cwd"] or "") == folder.resolve():
+                process.kill()
+
+
 def _follow(parent: int) -> None:
     """A hung engine would never notice that framebot has gone."""
-    while os.getppid() == parent:
+    import psutil
+
+    while os.getppid() == parent and psutil.pid_exists(parent):
         time.sleep(1)
     time.sleep(2)
+    kill_engines(Path(sys.argv[1]))
     shutil.rmtree(sys.argv[1], ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
+    os._exit(1)
 
 
 def main() -> None:

@@ -25,6 +25,7 @@ OWN = (
     "chooser",
     "fading",
     "combat",
+    "detector",
     "depth",
     "profile",
     "traces",

@@ -64,6 +64,17 @@ def _open_frames(path: Path) -> None:
     deque(Capture(path if path.is_dir() else path.parent), 0)
 
 
+def _open_network(path: Path) -> None:
+    """Or a YOLO detector."""
+    try:
+        _later("vision.detect.network", "Network")(path)
+    except InputError as error:
+        try:
+            _later("vision.detect.yolo", "Yolo")(path)
+        except InputError:
+            raise error from None
+
+
 def _open_doom(path: Path) -> None:
     from ...games import make_game
 
@@ -82,11 +93,11 @@ OPENERS: dict[str, Opener] = {
     "digit model": _later("vision.hud.digits", "DigitModel.load"),
     "digit model of an overlaid HUD": _later("vision.hud.overlay", "OverlayModel.load"),
     "detector": lambda path: _later("vision.detect.cascade", "Cascade.load", Profile.load("arena").view)(path),
-    "sight model": _later("vision.detect.network", "Network"),
+    "sight model": _open_network,
     "table of cases": _later("lab.train.strategy.cases", "read_cases"),
     "player": _later("lab.run.standing", "load_level", 1 << 30),
     "perception benchmark": _later("lab.bench.perception", "read_result"),
-    "plugin": _later("lab.run.inputs", "load_plugin"),
+    "plugin": _later("contract.imports", "import_file"),
     "recording": _open_recording,
     "folder of frames": _open_frames,
     "Doom level": _open_doom,

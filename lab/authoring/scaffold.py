@@ -1,4 +1,4 @@
-"""Starts a rule set for an author to edit."""
+"""Starts a rule set, or a game's adapter, for an author to edit."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from ...agent.learning.brain import TRAINED
 from ...agent.lua.reference import definitions
 from ...agent.rulebook.sources import COMMON, SHIPPED, SITUATIONS, UNREADABLE, Folder, find
+from ...contract import InputError
 from ...contract.storage import fresh_folder, write_atomically
 
 _EDITOR = {
@@ -34,3 +35,15 @@ def new_rule_set(folder: Path, origin: str) -> None:
         (folder / name).mkdir(parents=True, exist_ok=True)
     for path, content in files.items():
         write_atomically(folder / path, content)
+
+
+def new_game(path: Path) -> Path:
+    """`path` is a Python file, or a folder for one. Returns the file."""
+    if path.suffix.lower() != ".py":
+        fresh_folder(path)
+        path = path / f"{path.resolve().name}.py"
+    if path.exists():
+        raise InputError(f"{path}: it exists already; name a new file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, Path(__file__).with_name("game.py.txt").read_bytes())
+    return path

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
-from pydantic import BaseModel, ConfigDict, PositiveFloat, TypeAdapter
+from PIL import Image, ImageOps
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, TypeAdapter
 
 from ...agent.bot import Bot
 from ...contract import Controls, Frame, InputError
@@ -28,6 +28,8 @@ class LabelledObject(BaseModel):
     kind: str
     box: Box
     species: str | None = None
+    crowd: bool = Field(default=False, exclude=True)
+    """COCO's mark for a box that counts neither way."""
 
 
 class Labels(BaseModel):
@@ -138,28 +140,29 @@ class Capture:
         for number, line in self._lines[which]:
             name, depth = line.color, None
             try:
-                color = _read_color(self._folder / name)
+                color = read_color(self._folder / name)
                 if line.depth is not None:
-                    depth = self._read_depth(self._folder / (name := line.depth), color.shape[:2])
+                    depth = read_depth(self._folder / (name := line.depth), color.shape[:2], self._scale)
             except (OSError, ValueError, EOFError, AttributeError) as error:
                 raise InputError(f"{self._folder / INDEX}:{number}: {name}: {cause(error)}") from error
             controls = Controls(*line.controls) if line.controls else None
             yield Sample(Frame(color, depth, line.time), controls, line.labels)
 
-    def _read_depth(self, path: Path, shape: tuple[int, ...]) -> np.ndarray:
-        if path.suffix.lower() == ".npy":
-            depth = np.load(path, allow_pickle=False)
-        else:
-            with Image.open(path) as image:
-                depth = np.array(image)
-        if depth.shape != shape or depth.dtype.kind not in "fiu":
-            raise ValueError(f"depth must be numbers of shape {shape}, not {depth.dtype} {depth.shape}")
-        if depth.dtype.kind != "f" and not self._scale:
-            raise ValueError(f'depth of {depth.dtype} needs a "depth_scale" on the first line: 0.001 for millimetres')
-        return np.where(depth > 0, depth * np.float32(self._scale or 1), np.nan).astype(np.float32)
+
+def read_depth(path: Path, shape: tuple[int, ...], scale: float | None) -> np.ndarray:
+    if path.suffix.lower() == ".npy":
+        depth = np.load(path, allow_pickle=False)
+    else:
+        with Image.open(path) as image:
+            depth = np.array(image)
+    if depth.shape != shape or depth.dtype.kind not in "fiu":
+        raise ValueError(f"depth must be numbers of shape {shape}, not {depth.dtype} {depth.shape}")
+    if depth.dtype.kind != "f" and not scale:
+        raise ValueError(f'depth of {depth.dtype} needs a "depth_scale" on the first line: 0.001 for millimetres')
+    return np.where(depth > 0, depth * np.float32(scale or 1), np.nan).astype(np.float32)
 
 
-def _read_color(path: Path) -> np.ndarray:
+def read_color(path: Path) -> np.ndarray:
     with Image.open(path) as image:
         shallow = image.point(lambda value: value / 257) if image.mode.startswith("I") else image
-        return np.array(shallow.convert("RGB"))
+        return np.array(ImageOps.exif_transpose(shallow).convert("RGB"))

@@ -2,7 +2,8 @@
 
 import itertools
 import json
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -13,12 +14,14 @@ from ...contract.errors import cause
 from ...contract.game import Game
 from ...contract.storage import check_format
 from ...games import profile_of
+from ...vision.eye import PAUSE
 from ...vision.perception import Perception
 from ..parallel import Progress
 from ..run.settings import Settings
 from . import machine
-from .captures import Capture, Labels, Sample
+from .captures import Labels, Sample
 from .degrade import coarse_depth
+from .footage import Footage
 from .scorecard import ACT, Scorecard
 from .scoring import tile_score
 
@@ -65,28 +68,40 @@ def _play(game: Game, settings: Settings, seed: int, degrade: bool, card: Scorec
     return bot
 
 
-def on_capture(folder: Path, profile_file: Path | None, degrade: bool, depth: bool, progress: Progress) -> Scorecard:
-    """A new episode begins wherever time does not move on."""
-    capture = Capture(folder)
-    profile = Profile.load(profile_file) if profile_file else profile_of(capture.profile)
-    profile = profile.model_copy(update={"motion": capture.motion or profile.motion})
+def on_footage(footage: Footage, profile: Profile, degrade: bool, depth: bool, progress: Progress) -> Scorecard:
+    """A new episode begins wherever time does not move on or leaps, or the frames change their size or their depth."""
 
     def samples() -> Iterator[Sample]:
-        return (sample if depth else sample.without_depth() for sample in capture)
+        return (sample if depth else sample.without_depth() for sample in footage.part(slice(None)))
 
-    started, perception = perf_counter(), Perception(profile)
-    for sample in itertools.islice(samples(), WARM_UP_FRAMES):
-        perception.see(sample.frame, sample.controls)
-    card, last, tick = Scorecard(perf_counter() - started), float("inf"), 0
-    for sample in progress(samples(), len(capture)):
-        if sample.frame.time <= last:
-            perception, tick = Perception(profile), 0
-            card.begin(folder.name)
-        if not _dropped(tick, degrade):
-            percepts = perception.see(_poorer(degrade)(sample.frame), sample.controls)
-            card.add(sample, percepts, perception.sight)
-        last, tick = sample.frame.time, tick + 1
+    def watch(card: Scorecard, series: Iterable[Sample]) -> None:
+        last, form, tick = math.inf, None, 0
+        for sample in series:
+            frame = sample.frame
+            if not last < frame.time < last + PAUSE or form != (frame.color.shape, frame.depth is None):
+                perception, tick = Perception(profile), 0
+                card.begin("frames")
+            if not _dropped(tick, degrade):
+                percepts = perception.see(_poorer(degrade)(frame), sample.controls)
+                card.add(sample, percepts, perception.sight)
+            last, form, tick = frame.time, (frame.color.shape, frame.depth is None), tick + 1
+
+    started = perf_counter()
+    watch(Scorecard(0.0), itertools.islice(samples(), WARM_UP_FRAMES))
+    watch(card := Scorecard(perf_counter() - started), progress(samples(), len(footage)))
     return card
+
+
+def profile_for(footage: Footage, file: Path | None, game: str | None) -> Profile:
+    profile = Profile.load(file) if file else profile_of(game or _shipped(footage.profile))
+    return profile.model_copy(update={"motion": footage.motion or profile.motion})
+
+
+def _shipped(name: str) -> str:
+    """Frames name their game, and must not name code to run."""
+    if name.lower().endswith(".py"):
+        raise InputError(f"the frames are of {name}; name it with --game, or give --profile")
+    return name
 
 
 def _dropped(tick: int, degrade: bool) -> bool:

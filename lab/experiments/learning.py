@@ -32,9 +32,9 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
-    "survive": Setting(Settings(mode="survive", seconds=120), "horde", 120, 48),
-    "deathmatch": Setting(Settings(mode="deathmatch", skill=3, seconds=120), "gen", 80, 32),
-    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=120), None, 96, 32),
+    "survive": Setting(Settings(mode="survive", seconds=120), "horde", 80, 32),
+    "deathmatch": Setting(Settings(mode="deathmatch", skill=3, seconds=120), "gen", 64, 24),
+    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=60), None, 64, 32),
 }
 
 
@@ -73,13 +73,14 @@ def learning(conditions: Conditions) -> Findings:
 
 
 def _play(setting: Setting, conditions: Conditions) -> _Outcome:
+    pool = conditions.pool
     given = {"seconds": conditions.seconds, "renderer": conditions.renderer if setting.family else None}
     settings = setting.settings.model_copy(update={name: value for name, value in given.items() if value})
     lessons, trials = conditions.episodes or setting.lessons, conditions.episodes or setting.trials
     files, brain, started = Folder(settings.rule_set).files, Brain(), time.monotonic()
     maps = training_maps(settings.game, settings.mode, lessons) or settings.map
     school = settings.model_copy(update={"map": maps, "episodes": lessons, "seed": FIRST_MAP + conditions.seed})
-    rounds = conditions.pool.progress(train(school, files, brain, conditions.pool), -(-lessons // ROUND))
+    rounds = pool.progress(train(school, files, brain, pool), -(-lessons // ROUND))
     curve = [[result.score for result in results] for results in rounds]
     minutes = (time.monotonic() - started) / 60
 
@@ -92,8 +93,8 @@ def _play(setting: Setting, conditions: Conditions) -> _Outcome:
         k: (own, brain) for k, own in fixed.items()
     }
     scores = {
-        name: [result.score for result in conditions.pool.progress(run_apart(exam, *own, conditions.pool), trials)]
-        for name, own in entrants.items()
+        name: [result.score for result in pool.progress(run_apart(exam, own, mind, pool), trials)]
+        for name, (own, mind) in entrants.items()
     }
     return _Outcome(brain, minutes, curve, scores, max(fixed, key=lambda name: sum(scores[name])))
 

@@ -1,9 +1,6 @@
 """All that a run needs from a user's files, read once so that it can travel to a worker or into a recording."""
 
-import sys
-import types
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 from ...agent.beliefs.placed_traces import TraceLibrary
@@ -11,7 +8,7 @@ from ...agent.learning.traces import load_traces
 from ...agent.rulebook.sources import Files, Folder
 from ...agent.tactics.combat import Combat
 from ...contract import InputError
-from ...contract.errors import blame, cause
+from ...contract.imports import read_source, run_source
 from ...games.arena.game import load_level
 from ...maps import Level
 from . import standing
@@ -39,35 +36,11 @@ class Inputs:
         return cls(
             {name: load_level(name, settings.mode)} if settings.game == "arena" and Path(name).is_file() else {},
             {} if settings.opponent == BUILTIN else Folder(settings.opponent).files,
-            {path: _read_plugin(path) for path in settings.plugins},
+            {path: read_source(path) for path in settings.plugins},
             combat,
             TraceLibrary(load_traces(settings.traces)) if settings.traces else None,
         )
 
     def unpack(self) -> None:
         for path, text in self.plugins.items():
-            _run_plugin(path, text)
-
-
-def load_plugin(path: Path) -> None:
-    """Run a user's Python file, once, for the skills and perceptions that it registers."""
-    _run_plugin(path, _read_plugin(path))
-
-
-def _read_plugin(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(f"{path}: no such Python file")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {cause(error)}") from error
-
-
-@cache
-def _run_plugin(path: Path, text: str) -> None:
-    module = sys.modules[f"framebot_plugin_{path.stem}"] = types.ModuleType(f"framebot_plugin_{path.stem}")
-    module.__file__ = str(path.resolve())
-    try:
-        exec(compile(text, module.__file__, "exec"), vars(module))
-    except Exception as error:
-        raise InputError(blame(error)) from error
+            run_source(path, text)

@@ -7,6 +7,7 @@ from ...agent.rulebook.sources import Fixed, Source
 from ...agent.strategy.chooser import CHOOSERS
 from ...agent.tactics.combat import Combat
 from ...contract import Profile
+from ...vision.detect.choice import Choice, is_cascade, open_finder
 from .episode import Result
 from .inputs import Inputs
 from .settings import Settings
@@ -25,6 +26,9 @@ class Lineup:
             settings.opponent_cooperation and settings.united and settings.rivals > 1,
         )
         radios = [Radio(settings.loss) if on else None for on in talking]
+        detector: Choice = settings.detector
+        if not is_cascade(detector):
+            detector = open_finder(detector, profile, settings.names, plays=True)
         self.bots = [
             Bot(
                 profile,
@@ -37,6 +41,7 @@ class Lineup:
                 settings.fading,
                 inputs.combat if settings.person or seat < settings.team else Combat(limited=inputs.combat.limited),
                 inputs.traces if seat < settings.team else None,
+                detector if seat < settings.team else None,
             )
             for seat in range(settings.seats)
         ]

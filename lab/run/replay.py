@@ -25,7 +25,7 @@ class Replay(Pilot, Watcher):
     def __init__(self, recording: Recording) -> None:
         self.recording, manifest = recording, recording.manifest
         self.settings = manifest.settings.model_copy(
-            update={"brain": None, "progress": None, "episodes": len(manifest.episodes)}
+            update={"brain": None, "progress": None, "detector": None, "episodes": len(manifest.episodes)}
         )
         self.files = Folder(recording.folder / "rules").files
         self.departure: str | None = None
@@ -38,6 +38,8 @@ class Replay(Pilot, Watcher):
 
     def obstacle(self) -> str | None:
         """Why the run cannot be simulated again, if it cannot."""
+        if self.settings.command or self.settings.game.lower().endswith(".py"):
+            return "a recording never runs a program or a Python file that it names"
         name, recorded = self.settings.schedule()[0], self.recording.manifest.game_version
         try:
             with self.settings.open_game(self._levels.get(name, name)) as game:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import Field
+
 from ... import games
 from ...agent.learning.brain import NONE, Brain
 from ...agent.rulebook.sources import find
@@ -25,6 +27,9 @@ class Settings(Sides):
     progress: Path | None = None
     """Where a person's level on the adaptive ladder is kept."""
     traces: Path | None = None
+    detector: str | None = None
+    names: dict[str, str] = Field(default_factory=dict)
+    """What a detector's classes are."""
 
     @property
     def rule_set(self) -> str:

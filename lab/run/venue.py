@@ -31,6 +31,8 @@ class Venue(BaseModel):
     iwad: Path | None = None
     style: str = "balanced"
     profile: Path | None = None
+    command: tuple[str, ...] = ()
+    """What starts a game that is played through its window."""
 
     @property
     def map_spec(self) -> str:
@@ -46,6 +48,8 @@ class Venue(BaseModel):
         options = self.game_options()
         if games.takes(self.game, "labels"):
             options["labels"] = labels
+        if self.command:
+            options |= {"command": self.command, "profile": self.profile}
         return games.make_game(self.game, map=level, seconds=self.seconds, depth=self.depth, **options)
 
     def game_options(self) -> dict[str, Any]:
@@ -64,7 +68,7 @@ class Venue(BaseModel):
 
     def profile_for(self, game: Game) -> Profile:
         """A user's profile brings its own eyes and weapons; which controls exist is still the game's to say."""
-        if not self.profile:
+        if not self.profile or self.command:
             return game.profile
         own, shipped = self.own_profile(), games.profile_of(self.game).motion
         narrowed = {name: value for name, value in game.profile.motion if value != getattr(shipped, name)}

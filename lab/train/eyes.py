@@ -13,10 +13,14 @@ from ...contract import InputError, Profile
 from ...contract.extras import require
 from ...games import adapter
 from ...vision.detect.cascade import Cascade
+from ...vision.detect.detector import NOTHING
 from ...vision.hud.digits import DigitModel
 from ...vision.hud.layout import digit_model
+from ..bench.footage import Footage
 from ..parallel import Pool
-from .samples import detector_samples, digit_samples
+from .samples import PART, detector_samples, digit_samples, footage_samples
+
+LEAST_SAMPLES = 10
 
 
 def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
@@ -43,8 +47,20 @@ def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, 
     return len(names)
 
 
+def train_detector_on(footage: Footage, profile: Profile, out: Path, pool: Pool) -> int:
+    require("lightgbm", extra="train")
+    table, names = _gather(partial(footage_samples, footage, profile), -(-len(footage) // PART), pool)
+    if (things := len(names) - names.count(NOTHING)) < LEAST_SAMPLES:
+        raise InputError(
+            f"the frames give {things} candidates that a box names as a kind, and training needs {LEAST_SAMPLES}."
+            " Give more frames, or say what your classes are, as in --name person=enemy"
+        )
+    Cascade.fit(table, names, profile.view).save(out)
+    return len(names)
+
+
 def _gather(
     sample: Callable[[int], tuple[np.ndarray, list[Any]]], lessons: int, pool: Pool
 ) -> tuple[np.ndarray, list[Any]]:
     tables, labels = zip(*pool.each(sample, range(lessons)), strict=True)
-    return np.concatenate(tables), list(itertools.chain(*labels))
+    return np.concatenate([table for table in tables if len(table)] or tables[:1]), list(itertools.chain(*labels))

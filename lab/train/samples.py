@@ -2,25 +2,27 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from ... import games
-from ...contract import Controls, Frame, Profile
-from ...contract.things import Box
+from ...contract import Controls, Frame, InputError, Profile
+from ...contract.things import KINDS, Box, Object
 from ...contract.truth import Truth
 from ...vision.detect.cascade import find_things
+from ...vision.detect.choice import still_sight
 from ...vision.detect.detector import NOTHING, Sight
 from ...vision.detect.features import all_features, outline_features
-from ...vision.detect.network import Network
 from ...vision.detect.sprites import TOO_FAR
 from ...vision.eye import Eye
 from ...vision.hud.digits import BLANK
 from ...vision.hud.overlay import ICON
-from ...vision.range.guessing import guess_sight
 from ..bench.degrade import coarse_depth, rough_depth
+from ..bench.footage import Footage
 
+PART = 200
 TICKS_APART = (1, 2, 5, 8)
 """Uneven, or the frames just after a shot would never be seen."""
 BACKGROUND_SHARE = 0.15
@@ -81,26 +83,37 @@ def digit_samples(game_name: str, profile: Profile, small: bool, number: int) ->
     return np.array(counts), digits
 
 
-def _sight(frame: Frame, truth: Truth, profile: Profile) -> Sight:
-    eye = Eye(profile)
-    if not profile.depth:
-        bob = truth.find_shown().bob if truth.find_shown and profile.view.bob else 0.0
-        return guess_sight(Network.load(profile.model("sight")), eye.view(frame), eye.camera, bob)
-    sight = eye.look(frame)
-    if not profile.view.outlined:
-        return sight
-    return sight._replace(reading=Network.load(profile.model("sight")).read(sight.color, sight.range.depth, eye.camera))
-
-
 def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
     """Features of the candidates in one lesson, and their true classes."""
-    rng = random.Random(number)
+
+    def views() -> Iterator[tuple[Sight, Sequence[Any]]]:
+        for count, (frame, truth) in enumerate(tour(game_name, number)):
+            if truth.health or not count:  # the dead do not look
+                bob = truth.find_shown().bob if truth.find_shown and profile.view.bob and not profile.depth else 0.0
+                yield still_sight(spoilt(frame, number, profile), profile, Eye(profile), bob), truth.objects
+
+    return _samples(views(), profile, random.Random(number))
+
+
+def footage_samples(footage: Footage, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
+    """The same, from one part of a dataset. Frames without labels, and classes that are no kind, teach nothing."""
+
+    def views() -> Iterator[tuple[Sight, Sequence[Any]]]:
+        for frame, _, labels, _ in footage.part(slice(number * PART, (number + 1) * PART)):
+            if frame.depth is None and profile.depth:
+                raise InputError("some of these frames have no depth; train with --no-depth")
+            if labels.objects is not None:
+                yield still_sight(frame, profile, Eye(profile)), [o for o in labels.objects if o.kind in KINDS]
+
+    return _samples(views(), profile, random.Random(number))
+
+
+def _samples(
+    views: Iterable[tuple[Sight, Sequence[Any]]], profile: Profile, rng: random.Random
+) -> tuple[np.ndarray, list[str]]:
     tables: list[np.ndarray] = []
-    names = []
-    for frame, truth in tour(game_name, number):
-        if not truth.health and tables:  # the dead do not look
-            continue
-        sight, models = _sight(spoilt(frame, number, profile), truth, profile), profile.view.things == "models"
+    names, models = [], profile.view.things == "models"
+    for sight, objects in views:
         (depth, grain, error, guessed), camera, chosen = sight.range, sight.camera, []
         found, clues = find_things(sight, profile.view)
         for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
@@ -110,9 +123,7 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
                 if models or guessed or (z >= TOO_FAR and profile.view.outlined)
                 else 0.1 + 3 * grain + 0.12 * z * error.any()
             )
-            near = [
-                seen for seen in truth.objects if abs(seen.distance * math.cos(math.radians(seen.bearing)) - z) < slack
-            ]
+            near = [seen for seen in objects if abs(_depth_of(seen, z) - z) < slack]
             seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
             overlap = box.overlap(seen.box) if seen else 0.0
             if seen and overlap >= 0.4:
@@ -124,5 +135,10 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
                 chosen.append(k)
                 names.append(NOTHING)
         rows, outline = np.array(chosen, np.int64), outline_features(depth, found, camera)
-        tables.append(np.hstack([all_features(frame.color, found, camera, outline, rows, True), clues[rows]]))
-    return np.concatenate(tables), names
+        tables.append(np.hstack([all_features(sight.color, found, camera, outline, rows, True), clues[rows]]))
+    return np.concatenate(tables) if tables else np.zeros((0, 0), np.float32), names
+
+
+def _depth_of(seen: Any, otherwise: float) -> float:
+    """A plain box has none."""
+    return seen.distance * math.cos(math.radians(seen.bearing)) if isinstance(seen, Object) else otherwise

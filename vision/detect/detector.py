@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ...contract import Frame
 from ..camera import Camera
 from ..range.source import Range
 from ..stopwatch import Stopwatch
@@ -22,6 +23,8 @@ class Sight(NamedTuple):
     """The sight model's, if it ran on this frame."""
     loose: np.ndarray | None = None
     """Marks the pixels of things, if their range was guessed."""
+    frame: Frame | None = None
+    """The whole of it, for a user's detector."""
 
 
 class Detections(NamedTuple):

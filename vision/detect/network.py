@@ -98,7 +98,10 @@ class Network:
             raise InputError(f"{path}: {cause(error)}") from error
         except Exception as error:  # onnxruntime's own have no common base
             raise InputError(f"{path}: damaged, or not a framebot {KIND}") from error
-        self._samplings: dict[Any, Sampling] = {}
+        self._path, self._samplings = path.resolve(), dict[Any, Sampling]()
+
+    def __reduce__(self) -> tuple[Any, tuple[Path]]:
+        return Network.load, (self._path,)
 
     @staticmethod
     def load(path: Path) -> "Network":

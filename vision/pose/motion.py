@@ -8,11 +8,10 @@ from ...world.geometry import Placement, Point, placed
 
 
 def wanted_velocity(motion: Motion, controls: Controls) -> Point:
-    """Ahead and left. Two keys go faster than one, unless the game has a mouse's kind of physics."""
+    """Ahead and left."""
     forward, strafe, _ = motion.obeyed(controls)
-    pace = motion.speed / (
-        1.0 if "strafe" in motion.keys and not motion.mouse else max(math.hypot(forward, strafe), 1.0)
-    )
+    summed = "strafe" in motion.keys and not motion.mouse if motion.diagonal is None else motion.diagonal
+    pace = motion.speed / (1.0 if summed else max(math.hypot(forward, strafe), 1.0))
     faster = motion.run if controls.run and "run" in motion.controls else (1.0, 1.0)
     return forward * pace * faster[0], strafe * pace * faster[1]
 

@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ....maps.level import CELL
@@ -18,10 +17,22 @@ GUARD_SECONDS = (5, 9)
 class Errand(NamedTuple):
     strategy: str
     place: Place
-    holds: Callable[[], bool]
-    """False once it is done or pointless."""
     watch: Place | None = None
     """What a guard keeps an eye on."""
+    until: float = math.inf
+    guarded: tuple[Point, ...] = ()
+    """The tick at which a guard leaves, and the points whose loss ends its watch sooner."""
+    prize: Item | Point | None = None
+
+    def holds(self, world: World, me: Player) -> bool:
+        """False once it is done or pointless."""
+        if isinstance(prize := self.prize, Item):
+            return prize.taken_at is None and prize in world.items and _worth(me, prize) > 0
+        if prize:
+            return prize.side != me.side
+        if self.watch:
+            return world.tick < self.until and all(point.side == me.side for point in self.guarded)
+        return math.dist((me.x, me.y), self.place) > 1
 
 
 def supplies(world: World, me: Player, detour: float) -> Errand | None:
@@ -35,9 +46,7 @@ def supplies(world: World, me: Player, detour: float) -> Errand | None:
     item = max(world.items, key=spare, default=None)
     if item is None or spare(item) <= 0:
         return None
-    return Errand(
-        "Roam", (item.x, item.y), lambda: item.taken_at is None and item in world.items and _worth(me, item) > 0
-    )
+    return Errand("Roam", (item.x, item.y), prize=item)
 
 
 def _worth(me: Player, item: Item) -> float:
@@ -59,7 +68,7 @@ def objective(world: World, me: Player, style: tuning.Style, taken: list[Place],
         spot = rng.choice([spot for spot in spots if route_length(world, me, spot) < math.inf] or [(me.x, me.y)])
         if rng.random() < 0.2:
             return _guard(world, rng.choice(("Camp", "Ambush")), spot, rng)
-        return Errand("Roam", spot, lambda: math.dist((me.x, me.y), spot) > 1)
+        return Errand("Roam", spot)
 
     def nearest(points: list[Point]) -> Point:
         return min(points, key=lambda p: route_length(world, me, (p.x, p.y)) + 30 * ((p.x, p.y) in taken))
@@ -68,9 +77,9 @@ def objective(world: World, me: Player, style: tuning.Style, taken: list[Place],
     if rng.random() < style.guards[len(own)]:
         point = nearest(own)
         errand = _guard(world, rng.choice(("Camp", "Ambush")), (point.x, point.y), rng)
-        return errand._replace(holds=lambda: errand.holds() and all(p.side == me.side for p in own))
+        return errand._replace(guarded=tuple(own))
     point = nearest([point for point in world.points if point not in own])
-    return Errand("Roam", (point.x, point.y), lambda: point.side != me.side)
+    return Errand("Roam", (point.x, point.y), prize=point)
 
 
 def _guard(world: World, strategy: str, watch: Place, rng: random.Random) -> Errand:
@@ -81,4 +90,4 @@ def _guard(world: World, strategy: str, watch: Place, rng: random.Random) -> Err
         around = [((x + 0.5) * CELL, (y + 0.5) * CELL) for (x, y), count in steps.items() if 3 <= count <= 4]
         overlooking = [spot for spot in around if terrain.clear(*spot, *watch)] or [watch]
         place = min(overlooking, key=lambda spot: len(terrain.exits(*spot)) + rng.random())
-    return Errand(strategy, place, lambda: world.tick < until, watch)
+    return Errand(strategy, place, watch, until)

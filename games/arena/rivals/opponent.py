@@ -52,7 +52,7 @@ class Opponent:
 
     def _review(self) -> Errand:
         world, me, errand = self._world, self.me, self.errand
-        if errand is None or not errand.holds():
+        if errand is None or not errand.holds(world, me):
             taken = [m.errand.place for m in self._team if m is not self and m.me.side == me.side and m.errand]
             errand = self._supplies() or errands.objective(world, me, self._style, taken, self._rng)
         elif world.tick % 15 == 0:

@@ -2,7 +2,7 @@
 local stakes = require("stakes")
 local bout = { seconds = 2 }
 
-function bout.due() return (Query("EnemyDistance") or math.huge) < stakes.range end
+function bout.due() return (Query("EnemyDistance") or math.huge) < stakes.range() end
 
 function bout.armed() return bout.due() and Query("Ammo") ~= 0 end
 

@@ -17,9 +17,11 @@ local function rounds()
   return math.sqrt(Query("Ammo") or 0) - math.sqrt(QueryPast("Ammo") or Query("Ammo") or 0)
 end
 
-function ledger.grade()
+-- `harm` scales what damage dealt and kills are worth: fights are not what every set is after.
+function ledger.grade(harm)
   local points = change("Health") + change("Armor") * stakes.armor + rounds() * stakes.rounds
-    + change("Dealt") * stakes.dealt + change("Kills") * stakes.kill + change("Mapped") * stakes.mapped
+    + (change("Dealt") * stakes.dealt + change("Kills") * stakes.kill) * (harm or stakes.hunts)
+    + change("Mapped") * stakes.mapped
     + (weapons(Query("Owned")) - weapons(QueryPast("Owned"))) * stakes.weapon
   return math.max(-1, math.min(math.floor(100 * points / stakes.whole + 0.5) / 100, 1))
 end

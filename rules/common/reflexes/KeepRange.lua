@@ -22,4 +22,4 @@ function Rule()
   bout.run(function(enemy) return enemy.distance < 10 and away(enemy) or bout.zigzag(enemy, 90) end)
 end
 
-function Post() return require("ledger").grade() end
+function Post() return require("ledger").grade(1) end

@@ -11,4 +11,4 @@ function Rule()
   bout.run(function(enemy) return bout.zigzag(enemy, enemy.distance < 4 and 140 or 60) end, 2)
 end
 
-function Post() return require("ledger").grade() end
+function Post() return require("ledger").grade(1) end

@@ -13,4 +13,4 @@ function Rule()
   if not Await("explore", options) then Await("patrol", { shoot = "around", timeout = 0.5 }) end
 end
 
-function Post() return require("ledger").grade() end
+function Post() return require("ledger").grade(1) end

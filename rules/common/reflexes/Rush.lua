@@ -11,4 +11,4 @@ function Rule()
   bout.run(function(enemy) return bout.zigzag(enemy, enemy.distance > 3 and 35 or 90) end)
 end
 
-function Post() return require("ledger").grade() end
+function Post() return require("ledger").grade(1) end

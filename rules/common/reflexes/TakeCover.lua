@@ -24,4 +24,4 @@ function Rule()
   if Query("Enemies") == 0 then Await("fight", enemy, { move = place, timeout = 0.4 }) end
 end
 
-function Post() return require("ledger").grade() end
+function Post() return require("ledger").grade(1) end

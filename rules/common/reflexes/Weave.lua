@@ -9,4 +9,4 @@ function When() return bout.armed() end
 
 function Rule() DoAction("fight", { move = "weave", keep = 8, weapon = bout.gun(), timeout = bout.seconds }) end
 
-function Post() return require("ledger").grade() end
+function Post() return require("ledger").grade(1) end

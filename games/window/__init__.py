@@ -1,0 +1,1 @@
+"""Any offline game, through its window alone."""
