@@ -114,6 +114,7 @@ def play(
 ) -> None:
     """You play, with keyboard and mouse. Tab shows what the bot makes of your view."""
     from ..games import adapter
+    from ..lab.run.settings import for_combat
     from ..lab.run.sides import BUILTIN
     from ..lab.run.tracing import Tracer
 
@@ -122,7 +123,8 @@ def play(
     if combat.lower().endswith(":adaptive"):
         progress = progress or Path(typer.get_app_dir("framebot")) / "player.json"
     if opponent == BUILTIN and (mode == "judge" or (combat, chooser) != ("scripted", "matrix")):
-        opponent = adapter(game).rules_for(map or "", mode)  # only framebots judge, or take --combat and --chooser
+        # Only framebots judge, or take --combat and --chooser.
+        opponent = for_combat(adapter(game).rules_for(map or "", mode), combat)
     opponents = 3 if mode == "judge" and opponents is None else opponents
     tracer = Tracer(traces := traces or (out or Path()) / "traces", "person")
     settings = o.settings_from(locals(), person=True, traces=None)

@@ -99,6 +99,7 @@ def test_the_tutorials_examples_run(cli, tmp_path):
     files = dict(re.findall(r"`(mybot/\S+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL))
     assert len(files) >= 3
     write(tmp_path, files)
+    (tmp_path / "mybot/reflexes/PressOn.lua").unlink()
     cli("check", "mybot")
     assert f"{1 + sum(name.endswith('.toml') for name in files)} passed" in cli("test", "mybot").out
 

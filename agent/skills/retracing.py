@@ -9,7 +9,8 @@ from .running import Shoot, run_at
 NEAR = 2.5
 """Metres from which a trace is taken up."""
 LOOK_AHEAD_SECONDS, LEAST_LOOK_AHEAD = 0.25, 0.7
-PATIENCE = 1.0
+PATIENCE, SNAG = 1.0, 0.35
+"""Seconds without reaching a point, and of pushing in vain, after which a trace is left."""
 SCRIPTED_TRIES, TRACE_TRIES = 2, 2
 SAME_TRAP, TRAP_SECONDS = 2.0, 10.0
 
@@ -42,8 +43,10 @@ def _follow(body: Body, index: int, shoot: Shoot) -> Steps:
             placed.walked_at[max(index - 12, 0) : index + 1] = body.percepts.time
             if (index := index + 1) == end:
                 return True, "end"
-        waited = waited + body.elapsed if index == before else 0.0
-        yield run_at(body, tuple(placed.points[index].tolist()), shoot, None)
+        waited, point = waited + body.elapsed if index == before else 0.0, tuple(placed.points[index].tolist())
+        if body.knowledge.world.now.stuck > SNAG or body.room(body.heading_to(point), reach) < reach / 2:
+            break
+        yield run_at(body, point, shoot, None)
     placed.walked_at[max(index - 12, 0) : min(index + 12, end)] = body.percepts.time
     return False, "blocked"
 

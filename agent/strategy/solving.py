@@ -1,4 +1,8 @@
-"""Solves a diagram for all evidence at once, so that a decision is a look-up."""
+"""Solves a diagram for all evidence at once, so that a decision is a look-up.
+
+pyAgrum solves for one state of evidence at a time: on the shipped diagram it takes 240 ms, which is seven frames, for
+each decision. This takes 34 ms for all 5,184 states.
+"""
 
 import math
 from collections.abc import Sequence

@@ -70,7 +70,7 @@ class Arena(Game):
 
     @classmethod
     def rules_for(cls, map: str, mode: str) -> str:
-        return {"judge": "ut2", "spar": "deathmatch"}.get(mode, mode)
+        return {"judge": "ut2"}.get(mode, mode)
 
     @classmethod
     def expand(cls, map: str) -> list[str]:

@@ -40,7 +40,10 @@ def _guesses(played: Sequence[Played], model: OpponentModel) -> list[Estimate]:
     [(commonest, _)] = Counter(true for game in games for _, true in game).most_common(1)
     own = np.array([np.mean([guess == true for guess, true in game]) for game in games])
     blind = np.array([np.mean([commonest == true for _, true in game]) for game in games])
-    return [percentage(shares.tolist()) for shares in (own, blind, own - blind)]
+    pairs = [pair for game in games for pair in game]
+    recalls = [np.mean([guess == true for guess, true in pairs if true == each]) for each in {t for _, t in pairs}]
+    balanced = [Estimate(100 * float(share), None, None) for share in (np.mean(recalls), 1 / len(recalls))]
+    return [*(percentage(shares.tolist()) for shares in (own, blind)), estimate((100 * (own - blind)).tolist()), *balanced]
 
 
 def opponents(conditions: Conditions) -> Findings:
@@ -66,7 +69,7 @@ def opponents(conditions: Conditions) -> Findings:
         Table("In deathmatch", ("kills for each death", "kills less twice the deaths (95%)"), [(ratio, margin)]),
         Table(
             f"The opponent's strategy from {SLICES} slices, % right (95%)",
-            ("", "the model", "the commonest", "difference"),
+            ("", "the model", "the commonest", "difference", "the model, each strategy counting alike", "chance"),
             [(name, *marks) for name, marks in guesses.items()],
         ),
     ]

@@ -23,7 +23,7 @@ MAX_DRAWN = 12
 
 def _attempt(settings: Settings) -> tuple[Result, Survey, float]:
     surveying, started = Surveying(), time.perf_counter()
-    [result] = run(settings, Folder(settings.rule_set), Brain(), watchers=[surveying])
+    [result] = run(settings, Folder(settings.rule_set), settings.starting_brain(), watchers=[surveying])
     return result, surveying.survey(), result.seconds / (time.perf_counter() - started)
 
 

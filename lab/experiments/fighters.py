@@ -24,7 +24,8 @@ TRAINER_GENERATIONS = 11
 
 
 def _bouts(conditions: Conditions, mode: str, map: str, seconds: float | None = None, seed: int = 0) -> Bouts:
-    settings = Settings(mode=mode, map=conditions.map or map, seconds=conditions.seconds or seconds, seed=seed)
+    rules, map = "spar" if mode == "deathmatch" else None, conditions.map or map
+    settings = Settings(mode=mode, rules=rules, map=map, seconds=conditions.seconds or seconds, seed=seed)
     return Bouts(conditions.pool, settings.model_copy(update={"renderer": conditions.renderer}))
 
 
@@ -55,7 +56,7 @@ def combat(conditions: Conditions) -> Findings:
 
 
 def trainer(conditions: Conditions) -> Findings:
-    """The paper's five genomes against its teacher, one bout each."""
+    """The paper's five genomes against its teacher, one bout each. One bout flatters a winner, so the best play again."""
     size = len(trainer_lab.POPULATION)
     runs = [
         list(
@@ -76,6 +77,12 @@ def trainer(conditions: Conditions) -> Findings:
         )
         for n in range(TRAINER_GENERATIONS)
     ]
+    exam, seeds = _bouts(conditions, "defend", "bastion"), _seeds(conditions, 12)
+    first, last = (
+        [member.fitness for member in trainer_lab.tried(exam, [history[n][0].genome for history in runs], seeds)]
+        for n in (0, -1)
+    )
+    fresh = (estimate(first), estimate(last), estimate(np.subtract(last, first).tolist()))
     made, [axes] = plots.figure(width=7)
     axes.plot(fitness[..., 0].T, color="silver", linewidth=0.8)
     axes.plot(fitness[..., 0].mean(axis=0), "o-", label="best")
@@ -84,7 +91,11 @@ def trainer(conditions: Conditions) -> Findings:
     axes.legend()
     head = ("generation", "best fitness (95%)", "mean fitness", "% of bases held")
     data = {"fitness": fitness.tolist(), "best": [str(history[-1][0].genome) for history in runs]}
-    return Findings([Table("Ukov and Tsochev's population against their teacher", head, rows)], data, made)
+    tables = [
+        Table("Ukov and Tsochev's population against their teacher", head, rows),
+        Table(f"Each run's best, over {len(seeds)} fresh bouts (95%)", ("first generation", "last", "gain"), [fresh]),
+    ]
+    return Findings(tables, data | {"fresh": {"first": first, "last": last}}, made)
 
 
 def _session(job: tuple[str, Settings, Inputs]) -> list[tuple[float, bool]]:

@@ -34,7 +34,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "survive": Setting(Settings(mode="survive", seconds=120), "horde", 80, 32),
     "deathmatch": Setting(Settings(mode="deathmatch", skill=3, seconds=120), "gen", 64, 24),
-    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=60), None, 64, 32),
+    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=60), None, 48, 24),
 }
 
 

@@ -44,7 +44,7 @@ def _median(ratios: list[float | None]) -> float | None:
 
 
 def _two_visits(settings: Settings) -> dict[str, Any]:
-    level, brain = load_level(settings.schedule()[0], "goal"), Brain()
+    level, brain = load_level(settings.schedule()[0], "goal"), settings.starting_brain()
     first, second = (_visit(settings, brain, level) for _ in range(2))
     with settings.model_copy(update={"size": (16, 16), "renderer": "raycast"}).open_game(
         level
@@ -85,7 +85,7 @@ class _Roughly(Pilot, Watcher):
 
 
 def _rough_visit(settings: Settings) -> dict[str, Any]:
-    [result] = run(settings, Folder("goal"), Brain(), pilot := _Roughly(), [pilot])
+    [result] = run(settings, Folder("goal"), settings.starting_brain(), pilot := _Roughly(), [pilot])
     assert pilot.drift
     return {"map": result.map, "ratio": result.detour, "drift": pilot.drift.largest_error / max(pilot.drift.path, 1)}
 
@@ -129,7 +129,7 @@ def _respawned(level: maps.Level, seed: int) -> maps.Level:
 
 
 def _elsewhere(settings: Settings) -> dict[str, Any]:
-    level, brain = load_level(settings.schedule()[0], "goal"), Brain()
+    level, brain = load_level(settings.schedule()[0], "goal"), settings.starting_brain()
     settings = settings.model_copy(update={"textures": level.checksum})
     _visit(settings, brain, level)
     again = _visit(settings, brain.copy(), _respawned(level, settings.seed), known := _Recognition())

@@ -13,6 +13,11 @@ from ...contract import InputError
 from .sides import Sides
 
 
+def for_combat(rules: str, combat: str) -> str:
+    """The deathmatch set has ways to fight of its own, which would leave a fighter that is asked for unused."""
+    return "spar" if rules == "deathmatch" and combat != "scripted" else rules
+
+
 class Settings(Sides):
     rules: str | None = None
     brain: Path | None = None
@@ -33,7 +38,7 @@ class Settings(Sides):
 
     @property
     def rule_set(self) -> str:
-        return self.rules or games.adapter(self.game).rules_for(self.map_spec, self.mode)
+        return self.rules or for_combat(games.adapter(self.game).rules_for(self.map_spec, self.mode), self.combat)
 
     @property
     def keeps_learning(self) -> bool:

@@ -1,12 +1,13 @@
 """Games played to learn from, and the generations of Benetis's section 7.2."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from ....agent.bot import Bot
 from ....agent.learning.brain import Brain
-from ....agent.rulebook.sources import Files, Fixed, Folder
+from ....agent.rulebook.sources import Files, Fixed, Folder, find
 from ....agent.strategy.diagram import Diagram
 from ....agent.strategy.learning import updated, with_hidden_fitted
 from ....agent.strategy.opponent import Slice
@@ -58,7 +59,8 @@ def play_games(
 
 def play_one(files: Files, diagram: Diagram | None, job: tuple[Settings, Inputs]) -> Played:
     settings = job[0].model_copy(update={"chooser": "diagram", "frozen": True} if diagram else {})
-    [result] = run(settings, Fixed(files), Brain(diagram=diagram), watchers=[notes := _Notes()], inputs=job[1])
+    brain = replace(Brain.to_start(None, find(settings.rule_set)), diagram=diagram)
+    [result] = run(settings, Fixed(files), brain, watchers=[notes := _Notes()], inputs=job[1])
     return Played(result, notes.bot.chooser.cases, notes.sightings)
 
 
