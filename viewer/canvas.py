@@ -22,7 +22,14 @@ KIND_COLOURS = {
     "weapon": INK,
     "mate": ACCENT,
     "base": ACCENT,
-    "powerup": WARM,
+    "powerup": (255, 140, 40),
+    "key": (250, 250, 120),
+    "door": (190, 140, 90),
+    "switch": (170, 130, 255),
+    "lift": (90, 200, 200),
+    "teleport": (255, 120, 190),
+    "exit": WARM,
+    "prop": DIM,
 }
 OWNER_COLOURS = {"ours": ACCENT, "theirs": BAD, "free": INK}
 

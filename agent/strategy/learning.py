@@ -1,4 +1,7 @@
-"""A diagram's tables from cases: fractional updating (Benetis 2002, section 3.2), and EM for hidden nodes."""
+"""A diagram's tables from cases: fractional updating (Benetis 2002, section 3.2), and EM for hidden nodes.
+
+The EM of pyAgrum 3.3 crashed the process on a chain of three nodes whose middle one was never observed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -22,6 +22,7 @@ from .screen import Screen
 
 DEFAULT_SECONDS, LOADING, STALL = 300.0, 60.0, 15.0
 """An episode's limit; and seconds to wait for the window, and for a picture to change while the bot moves or turns."""
+WAITING = 3.0
 GONE, LOOK_SECONDS, TAP, POLL, LEAST_SIDE = 2.0, 0.25, 0.1, 0.001, 32
 _AXES = {"forward": ("forward", "back"), "strafe": ("left", "right"), "turn": ("turn_left", "turn_right")}
 _BUTTONS = ("fire", "use", "jump", "run")
@@ -123,6 +124,8 @@ class Window(Game):
         axes = dict(zip(_AXES, motion.obeyed(controls), strict=True))
         held = {_AXES[axis][value < 0] for axis, value in axes.items() if value and axis in motion.keys}
         held |= {name for name in _BUTTONS if getattr(controls, name) and name in motion.controls}
+        if self._frozen > WAITING and self._frozen % 1 < 2 * TAP:  # it may be a screen that waits for a key
+            held.add(self.profile.respawn)
         keys = {key for name, key in layout.keys.items() if name in held}
         keys |= {str(controls.weapon)} if "weapon" in motion.controls and controls.weapon in range(10) else set()
         if layout.count:
