@@ -39,7 +39,13 @@ def draw_matrix(surface: pygame.Surface, bot: Bot, latest: Decision | None, size
     """The rule last drawn and its rivals: in full for that situation, and as a square for each of the others."""
     matrix = bot.brain.matrix
     if not (latest and latest.situation):
-        write(surface, "strict order: no weights" if bot.book.strict else "weights: nothing has been drawn", size, DIM, topleft=(8, 4))
+        write(
+            surface,
+            "strict order: no weights" if bot.book.strict else "weights: nothing has been drawn",
+            size,
+            DIM,
+            topleft=(8, 4),
+        )
         return
     plans = [rule.name for rule in bot.book.learners() if rule.role == latest.layer]
     top = write(surface, f"when {latest.situation}", size - 1, INK, topleft=(8, 4)).bottom

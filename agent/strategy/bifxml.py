@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from ...contract.errors import InputError, cause
+from ...contract.extras import require
 from ...contract.storage import write_atomically
 from .diagram import CHANCE, DECISION, UTILITY, Diagram, Node, shape_of
 from .solving import solve
@@ -21,8 +22,7 @@ SAMPLE = 30.0
 
 
 def to_pyagrum(diagram: Diagram) -> Any:
-    import pyagrum
-
+    pyagrum = require("pyagrum", extra="diagram")
     made = pyagrum.InfluenceDiagram()
     adders = {CHANCE: made.addChanceNode, DECISION: made.addDecisionNode, UTILITY: made.addUtilityNode}
     for name, node in diagram.nodes.items():
@@ -46,8 +46,11 @@ def save_diagram(diagram: Diagram, path: Path) -> None:
     write_atomically(path, re.sub(r".*(<PROPERTY>fast =|<!-- OUTCOME|description = <).*\n", "", text).encode())
 
 
-def load_diagram(path: Path) -> Diagram:
-    """Read here and not by pyAgrum, whose reader has no limits and does not say what is wrong."""
+def load_diagram(path: Path, proven: bool = False) -> Diagram:
+    """Read here and not by pyAgrum, whose reader has no limits and does not say what is wrong.
+
+    One that is `proven` to have an exact solution, as a profile's is by `check`, needs no pyAgrum at all.
+    """
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"a diagram has at most {MAX_BYTES >> 20} MB")
@@ -58,15 +61,15 @@ def load_diagram(path: Path) -> Diagram:
         content = repr([(name, *node[:3], node.table.tolist()) for name, node in nodes.items()])
         diagram = Diagram(nodes, origin=hashlib.sha256(content.encode()).hexdigest()[:16])
         solve(diagram)
-        check_solvable(diagram)
+        if not proven:
+            check_solvable(diagram)
     except (OSError, ValueError, ElementTree.ParseError) as error:
         raise InputError(f"{path}: {cause(error)}") from error
     return diagram
 
 
 def check_solvable(diagram: Diagram) -> None:
-    import pyagrum
-
+    pyagrum = require("pyagrum", extra="diagram")
     if not pyagrum.ShaferShenoyLIMIDInference(to_pyagrum(diagram)).isSolvable():
         raise ValueError(
             "it has no exact solution: give Action_1 an arc from every earlier node that its slice depends on"

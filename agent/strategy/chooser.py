@@ -36,7 +36,7 @@ def prepare_chooser(chooser: str | Path, brain: Brain, profile: Profile) -> str:
             )
         brain.diagram, chooser = brain.diagram or diagram, "diagram"
     if chooser == "diagram" and not brain.diagram:
-        brain.diagram = load_diagram(profile.model("diagram"))
+        brain.diagram = load_diagram(profile.model("diagram"), proven=True)
     return str(chooser)
 
 

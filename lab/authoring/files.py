@@ -39,7 +39,8 @@ def open_profile(source: str | Path) -> None:
     profile = Profile.load(source)
     for name, kind in {"diagram": "diagram", "opponent": "opponent model", "combat": "combat model"}.items():
         for path in filter(None, [getattr(profile, name), profile.ladder if name == "combat" else None]):
-            OPENERS[kind](path)
+            proven = kind == "diagram" and source in Profile.shipped()
+            (_later("agent.strategy.bifxml", "load_diagram", True) if proven else OPENERS[kind])(path)
     width, height = profile.hud.reference
     depth = np.full((height, width), 5, np.float32)
     depth[height - profile.hud.bar :] = np.nan

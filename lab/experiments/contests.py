@@ -43,7 +43,11 @@ def _guesses(played: Sequence[Played], model: OpponentModel) -> list[Estimate]:
     pairs = [pair for game in games for pair in game]
     recalls = [np.mean([guess == true for guess, true in pairs if true == each]) for each in {t for _, t in pairs}]
     balanced = [Estimate(100 * float(share), None, None) for share in (np.mean(recalls), 1 / len(recalls))]
-    return [*(percentage(shares.tolist()) for shares in (own, blind)), estimate((100 * (own - blind)).tolist()), *balanced]
+    return [
+        *(percentage(shares.tolist()) for shares in (own, blind)),
+        estimate((100 * (own - blind)).tolist()),
+        *balanced,
+    ]
 
 
 def opponents(conditions: Conditions) -> Findings:

@@ -4,7 +4,6 @@ import math
 from typing import Any, NamedTuple
 
 from ...agent.bot import Bot
-from ...agent.learning.brain import Brain
 from ...agent.rulebook.sources import Folder
 from ...contract import Frame
 from ...contract.errors import InputError, unknown
@@ -91,7 +90,9 @@ def _play(settings: Settings) -> list[dict[str, Any]]:
         episodes = [{"map": settings.map, "seed": seed, "random": _outcome(wander(game, seed))} for seed in seeds]
     for player in _players(settings.map_spec):
         own = settings.model_copy(update=PLAYERS[player])
-        for episode, _ in zip(episodes, run(own, Folder(own.rule_set), own.starting_brain(), watchers=[trail]), strict=True):
+        for episode, _ in zip(
+            episodes, run(own, Folder(own.rule_set), own.starting_brain(), watchers=[trail]), strict=True
+        ):
             episode[player] = _outcome(trail.truths)
     return episodes
 

@@ -5,7 +5,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ...agent.learning.brain import Brain
 from ...agent.rulebook.sources import Folder
 from ...games.doom.adapter import HELD_OUT, Doom
 from ..report.surveys import draw_sheets

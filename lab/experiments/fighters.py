@@ -56,7 +56,7 @@ def combat(conditions: Conditions) -> Findings:
 
 
 def trainer(conditions: Conditions) -> Findings:
-    """The paper's five genomes against its teacher, one bout each. One bout flatters a winner, so the best play again."""
+    """The paper's five genomes against its teacher, one bout each. That flatters a winner, so the best play again."""
     size = len(trainer_lab.POPULATION)
     runs = [
         list(

@@ -10,6 +10,7 @@ from ....agent.strategy.rbot import untrained
 from ....agent.strategy.solving import solve
 from ....agent.strategy.variables import ACTION, EVENTS, NEXT_ACTION, STATE, Case
 from ....contract.errors import InputError, unknown
+from ....contract.extras import require
 from .cases import COLUMNS, write_cases
 
 Arc = tuple[str, str]
@@ -59,8 +60,7 @@ def learn_structure(cases: Sequence[Case], required: Sequence[Arc] = (), forbidd
 
 def _pc(cases: Sequence[Case], required: Sequence[Arc], forbidden: Sequence[Arc]) -> set[Arc]:
     """PC finds which variables are linked. Time gives a link its direction; within a stage, the expert or the order."""
-    import pyagrum
-
+    pyagrum = require("pyagrum", extra="diagram")
     template = pyagrum.BayesNet()
     for name in COLUMNS:
         states = sorted({case[name] for case in cases})
