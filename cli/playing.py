@@ -208,7 +208,7 @@ def _watch(
     more: Sequence[Any] = (),
 ) -> None:
     from ..agent.learning.brain import claim
-    from ..agent.rulebook.sources import Folder, digest
+    from ..agent.rulebook.sources import Folder, digest, shipped
     from ..lab.bench.captures import FrameSaver
     from ..lab.report.judging import humanness
     from ..lab.run import runner
@@ -220,7 +220,7 @@ def _watch(
     with settings.open_game(settings.schedule()[0]) as game:  # refuse a bad game before anything is made
         clocked = game.realtime
     source, inputs = Folder(settings.rule_set), Inputs.gather(settings)
-    rules_hash = digest(source.files)
+    rules_hash, own = digest(source.files), settings.rule_set not in shipped()
     _warn_of_maps(settings)
     read = [*(value for _, value in settings if isinstance(value, Path)), *settings.plugins]
     keep_apart(
@@ -243,7 +243,7 @@ def _watch(
             window.pilot = pilot
         closing.enter_context(interruptible(pilot))
         closing.callback(lambda: report(out) if out and (out / "run.json").exists() else None)
-        with watching(len(settings.schedule()), video, *savers, *more, window) as watchers:
+        with watching(len(settings.schedule()), video, *savers, *more, window, authoring=own) as watchers:
             results = list(runner.run(settings, source, brain, pilot, watchers, inputs))
     show_run(output, results, told := summary(results, rules_hash))
     if settings.mode == "judge":

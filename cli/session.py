@@ -23,7 +23,9 @@ PACE = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_
 class Commentary(Watcher):
     """Shows progress, and tells of each error, edit and log line, of what is learned, and of rules that never ran."""
 
-    def __init__(self, episodes: int) -> None:
+    def __init__(self, episodes: int, authoring: bool) -> None:
+        """Only an author is told of rules that never ran."""
+        self._authoring = authoring
         self._episodes, self._told = episodes, set[tuple[str, str]]()
         self._learned: set[tuple[str, str]] | None = None
         self._idle: dict[str, str] | None = None
@@ -46,7 +48,7 @@ class Commentary(Watcher):
         self._tell()
         idle = {decision.rule: decision.reason for decision in self._bot.decisions if decision.event == "never ran"}
         self._idle = {rule: why for rule, why in idle.items() if self._idle is None or rule in self._idle}
-        self._ran = len(idle) < len(self._bot.book.rules)
+        self._ran = self._authoring and len(idle) < len(self._bot.book.rules)
         self._print(f"{self._label} on {result.map}: {result.ending} at {result.seconds:.1f} s")
 
     def close(self) -> None:
@@ -93,13 +95,15 @@ def open_window(headless: bool, **options: Any) -> Any:
 
 
 @contextmanager
-def watching(episodes: int, video: Path | None, *others: Watcher | None) -> Iterator[list[Watcher]]:
+def watching(
+    episodes: int, video: Path | None, *others: Watcher | None, authoring: bool = False
+) -> Iterator[list[Watcher]]:
     watchers = [watcher for watcher in others if watcher]
     if video:
         from ..viewer.video import Video
 
         watchers.append(Video(video))
-    watchers.append(Commentary(episodes))
+    watchers.append(Commentary(episodes, authoring))
     with ExitStack() as stack:
         for watcher in watchers:
             stack.callback(watcher.close)

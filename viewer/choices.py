@@ -1,10 +1,8 @@
 """The panel that shows what plans are chosen by: the matrix, or the diagram's utilities."""
 
-import math
-
 from ..agent.bot import Bot
 from ..agent.control.journal import Decision
-from ..agent.learning.matrix import MOST, WeightMatrix
+from ..agent.learning.matrix import WeightMatrix
 from .canvas import ACCENT, DIM, INK, WARM, lettering, pygame, write
 
 
@@ -66,16 +64,22 @@ def draw_matrix(surface: pygame.Surface, bot: Bot, latest: Decision | None, size
         write(surface, plan, small, WARM if plan == latest.rule else INK, midright=(left - 8, box.centery))
         if matrix.tried(latest.situation, plan):
             cell, weight = matrix.cell(latest.situation, plan), known.of(matrix, latest.situation, plan)
-            write(surface, f"{weight:.2f}", small, INK, center=surface.fill(_heat(weight), box).center)
+            write(
+                surface,
+                f"{weight:.2f}",
+                small,
+                INK,
+                center=surface.fill(_heat(matrix.favour(plan, weight)), box).center,
+            )
             runs = f"{cell.runs}: {cell.success} / {cell.neutral} / {cell.failure}"
             write(surface, runs, small, INK, midleft=(left + 4 * size, box.centery))
         for column, situation in enumerate(others[: (surface.get_width() - rest) // side]):
             if matrix.tried(situation, plan):
                 surface.fill(
-                    _heat(known.of(matrix, situation, plan)), (rest + column * side, box.top, side - 1, box.height)
+                    _heat(matrix.favour(plan, known.of(matrix, situation, plan))),
+                    (rest + column * side, box.top, side - 1, box.height),
                 )
 
 
-def _heat(weight: float) -> pygame.Color:
-    heat = min(abs(math.log(max(weight, 1e-3), MOST)), 1.0)
-    return pygame.Color(58, 63, 76).lerp((30, 150, 84) if weight > 1 else (196, 56, 52), heat)
+def _heat(favour: float) -> pygame.Color:
+    return pygame.Color(58, 63, 76).lerp((30, 150, 84) if favour > 0 else (196, 56, 52), abs(favour))

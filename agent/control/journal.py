@@ -26,6 +26,10 @@ def outcome(grade: float) -> str:
     return OUTCOMES[(grade > 0) - (grade < 0)]
 
 
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
 def new_tally() -> dict[str, int]:
     return dict.fromkeys(("runs", *OUTCOMES.values(), "errors"), 0)
 
@@ -58,11 +62,11 @@ class Journal:
     def why_idle(self, rule: str) -> str | None:
         """Why a rule has not run in this episode. None if it was never considered."""
         if not (applied := self._applied[rule]):
-            return f"its When() was false all {self._asked[rule]} times" if self._asked[rule] else None
+            return f"its When() was false {_times(self._asked[rule])}, and never true" if self._asked[rule] else None
         if self._empty[rule]:
-            return f"its Rule() queued no action, {self._empty[rule]} times"
+            return f"its Rule() queued no action, {_times(self._empty[rule])}"
         chance = f", at a chance of {self._best[rule]:.0%} at most" if rule in self._best else ""
-        return f"it was a candidate {applied} times{chance}, and another was chosen"
+        return f"it was a candidate {_times(applied)}{chance}, and another was chosen"
 
     def warn(self, layer: str, rule: str, reason: str) -> None:
         """Once an episode."""

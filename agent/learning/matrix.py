@@ -61,6 +61,10 @@ class WeightMatrix:
         top = start * RATE ** (leader.grade * min(leader.runs, 12))
         return min(top, max(MOST, start)) * (chances[plan] / chances[first]) ** (1 / K)
 
+    def favour(self, plan: str, weight: float) -> float:
+        """How far a weight has moved from its plan's priority, from -1 to 1, to colour it by."""
+        return min(max(math.log((weight + 1e-6) / (self.priorities.get(plan, 1.0) + 1e-6), 3), -1.0), 1.0)
+
     def table(self) -> dict[str, dict[str, float]]:
         """Every weight, by situation and then plan."""
         return {key: {plan: self.weight(key, plan) for plan in self.priorities} for key in self.columns}

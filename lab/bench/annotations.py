@@ -86,7 +86,9 @@ def read_classes(files: Iterable[Path]) -> list[str]:
             except yaml.YAMLError as error:
                 raise InputError(f"{path}: {' '.join(str(error).split())}") from error
             if isinstance(listed, dict):
-                return [str(listed.get(k, k)) for k in range(len(listed))]
+                if set(map(str, listed)) != set(map(str, range(len(listed)))):
+                    raise InputError(f"{path}: names must number the classes from 0, with none left out")
+                return [str(listed[k]) for k in sorted(listed, key=int)]
             if isinstance(listed, list):
                 return list(map(str, listed))
     return []

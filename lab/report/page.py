@@ -105,7 +105,7 @@ def _bars(axes: Any, title: str, episodes: list[Result], fields: dict[str, str])
     width = 0.8 / len(series)
     for k, (label, values) in enumerate(series.items()):
         axes.bar(np.arange(len(values)) + 0.6 + (k + 0.5) * width, values, width, label=label)
-    axes.set_title(title)
+    axes.set(title=title, ylim=(min(0, *map(min, series.values())), None if any(map(any, series.values())) else 1))
     if len(series) > 1:
         axes.legend(ncols=2, loc="lower right", bbox_to_anchor=(1, 1))
 

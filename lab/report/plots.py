@@ -102,15 +102,15 @@ def matrix_picture(matrix: WeightMatrix, most_rows: int = 60) -> Figure:
     made.suptitle("Weights, and runs: successes / neutral / failures", x=0.01, ha="left")
     panels = made.subplots(len(groups), squeeze=False, height_ratios=[max(len(rows), 1) for _, rows in groups]).flat
     for axes, (plans, situations) in zip(panels, groups, strict=True):
-        weights = np.full((len(situations), len(plans)), np.nan)
+        favours = np.full((len(situations), len(plans)), np.nan)
         for (row, situation), (column, plan) in itertools.product(enumerate(situations), enumerate(plans)):
             if matrix.tried(situation, plan):
-                weights[row, column], cell = matrix.weight(situation, plan), matrix.cell(situation, plan)
+                weight, cell = matrix.weight(situation, plan), matrix.cell(situation, plan)
                 runs = f"\n{cell.runs}: {cell.success}/{cell.neutral}/{cell.failure}" * bool(cell.runs)
-                axes.text(column, row, f"{weights[row, column]:.2f}{runs}", ha="center", va="center", fontsize=8)
-        if weights.size:
-            reach = np.log(MOST) + 1
-            axes.imshow(np.log(np.maximum(weights, LEAST)), cmap="RdYlGn", vmin=-reach, vmax=reach, aspect="auto")
+                axes.text(column, row, f"{weight:.2f}{runs}", ha="center", va="center", fontsize=8)
+                favours[row, column] = matrix.favour(plan, weight)
+        if favours.size:
+            axes.imshow(favours, cmap="RdYlGn", vmin=-1.4, vmax=1.4, aspect="auto")
         axes.set_xticks(range(len(plans)), plans, rotation=20, ha="right")
         axes.set_yticks(range(len(situations)), situations)
         axes.grid(False)
