@@ -29,7 +29,7 @@ def lessons_of(matrix: WeightMatrix, situation: str) -> list[Lesson]:
     """Each plan that leads its rivals there, against the next best, and against the best that it surely beats."""
     column, found = matrix.cells.get(situation, {}), []
     for plan, cell in column.items():
-        tried = [rival for rival in cell.rivals if column[rival].runs]
+        tried = [rival for rival in cell.rivals if column[rival].runs >= LEAST_RUNS]
         if cell.runs < LEAST_RUNS or not tried:
             continue
         if hollow := matrix.passed_over(situation, [plan, *tried]):
