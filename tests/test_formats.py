@@ -30,6 +30,17 @@ def test_brain_1(cli, samples):
     assert played.json["episodes"][0]["recognised"]
 
 
+def test_brain_3(cli, samples):
+    shown = cli("brain", samples / "brain-3.npz", "--json").json
+    assert shown["cells"]["enemy=no, goal=no, health>=40"]["Explore"]["runs"] == 1402
+    assert ("Restock", "Explore") in [(lesson["better"], lesson["worse"]) for lesson in shown["lessons"]]
+
+
+def test_recording_3(cli, samples):
+    shown = cli("replay", samples / "recording-3", "--decisions", "--json").json
+    assert {"start", "action", "never ran"} <= {decision[4] for decision in shown["decisions"]}
+
+
 def test_recording_1(cli, samples):
     shown = cli("replay", samples / "recording-1", "--decisions", "--json").json
     assert shown["episodes"][0]["ticks"] == 60

@@ -19,10 +19,11 @@ end
 
 -- `harm` scales what damage dealt and kills are worth: fights are not what every set is after.
 function ledger.grade(harm)
+  local gained = weapons(Query("Owned")) - weapons(QueryPast("Owned"))
   local points = change("Health") + change("Armor") * stakes.armor + rounds() * stakes.rounds
     + (change("Dealt") * stakes.dealt + change("Kills") * stakes.kill) * (harm or stakes.hunts)
     + change("Mapped") * stakes.mapped
-    + (weapons(Query("Owned")) - weapons(QueryPast("Owned"))) * stakes.weapon
+    + gained * (gained > 0 and stakes.weapon or stakes.emptied or stakes.weapon)
   return math.max(-1, math.min(math.floor(100 * points / stakes.whole + 0.5) / 100, 1))
 end
 
