@@ -7,7 +7,7 @@ import typer
 
 from .. import __version__
 from ..contract.errors import InputError, cause
-from . import authoring, brains, evolving, measuring, playing, serving, training
+from . import authoring, brains, evolving, measuring, playing, serving, teaching, training
 from .output import complain
 
 
@@ -44,6 +44,7 @@ def _application() -> typer.Typer:
     for trainer in (brains.weights, evolving.combat, evolving.ladder):
         training.train.command()(trainer)
     app.add_typer(training.train, name="train")
+    app.add_typer(teaching.teach, name="teach")
     app.add_typer(measuring.bench, name="bench")
     return app
 

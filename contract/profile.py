@@ -149,6 +149,8 @@ class Number(_Data):
     """Whether 0 is shown as a blank."""
     small: bool = False
     """Whether its digits are of the HUD's `small_digit` size."""
+    size: tuple[PositiveInt, PositiveInt] | None = None
+    """On a `boxed` HUD: of the box that holds all its digits."""
 
 
 class Lamp(_Data):
@@ -165,9 +167,9 @@ class Lamp(_Data):
 class Hud(_Data):
     reference: tuple[PositiveInt, PositiveInt]
     """The HUD scales by the largest factor at which this size fits the frame."""
-    digit: tuple[PositiveInt, PositiveInt]
+    digit: tuple[PositiveInt, PositiveInt] = (8, 8)
     """A digit's width and height."""
-    numbers: dict[str, Number]
+    numbers: dict[str, Number] = {}
     """Any of health, armor, ammo, weapon (its slot), score, rival_score, held, rival_held (points) and kills; and
     each count of `rounds` that a weapon names."""
     lamps: dict[str, Lamp] = {}
@@ -184,15 +186,19 @@ class Hud(_Data):
     """The bar's share of the height of a frame wider than the reference, if it differs. It is needed without depth."""
     overlaid: bool = False
     """Whether the scene shows between and behind the digits, so that no threshold finds their ink."""
+    boxed: bool = False
+    """Whether each number lies anywhere within its `size`, and has no cells. `teach hud` makes such a one."""
 
     @model_validator(mode="after")
     def _lie_in_the_picture(self) -> Self:
         width, height = self.reference
         for name, mark in (*self.numbers.items(), *self.lamps.items()):
             assert isinstance(mark, Number | Lamp)
-            size = mark.size if isinstance(mark, Lamp) else self.small_digit if mark.small else self.digit
+            if isinstance(mark, Number) and self.boxed != bool(mark.size):
+                raise ValueError(f"{name}: a number has a size if the HUD is boxed, and only then")
+            size = mark.size or (self.small_digit if getattr(mark, "small", False) else self.digit)
             left, top = mark.anchor * width + mark.x, height * (mark.y < 0) + mark.y
-            right, slack = left + size[0] * getattr(mark, "digits", 1), min(size) / 4
+            right, slack = left + size[0] * (1 if mark.size else getattr(mark, "digits", 1)), min(size) / 4
             if left < -slack or top < 0 or right > width + slack or top + size[1] > height + slack:
                 raise ValueError(f"{name} lies outside the picture of {width} x {height}, at {left:g}, {top}")
         return self
@@ -231,7 +237,7 @@ class Colour(_Data):
     """The models that take the place of the profile's own where frames have no depth."""
 
     sight: Path
-    detector: Path
+    detector: Path | None = None
 
 
 class Window(_Data):
@@ -243,8 +249,8 @@ class Window(_Data):
     """X's names, such as `w`, `space` or `Control_L`; or `mouse1` to `mouse3`. A weapon's key is its slot."""
     count: PositiveFloat | None = None
     """Degrees for one count of the mouse, if the mouse turns."""
-    size: tuple[PositiveInt, PositiveInt] = (320, 240)
-    """What the picture is scaled to."""
+    size: tuple[PositiveInt, PositiveInt] | PositiveInt = (320, 240)
+    """What the picture is scaled to; or the most rows that it may have, with its shape kept."""
     aspect: PositiveFloat | None = None
     """Width over height, of a picture that keeps its shape between black bars. With none, it fills the window."""
     area: tuple[Share, Share, Share, Share] = (0.0, 0.0, 1.0, 1.0)
@@ -258,7 +264,8 @@ class Window(_Data):
     def _show_something(self) -> Self:
         if self.area[0] >= self.area[2] or self.area[1] >= self.area[3]:
             raise ValueError("area is left, top, right and bottom, and has nothing between them")
-        if min(self.size) < 16 or max(*self.size, *self.screen) > 8192:
+        sides = (*self.screen, *([self.size] if isinstance(self.size, int) else self.size))
+        if min(sides) < 16 or max(sides) > 8192:
             raise ValueError("the sides of size and screen are 16 to 8,192 pixels")
         return self
 
@@ -273,8 +280,9 @@ class Profile(_Data):
     hud: Hud
     weapons: tuple[Weapon, ...] = Field(min_length=1)
     """The one that a player starts with comes first."""
-    digits: Path
-    detector: Path
+    digits: Path | None = None
+    detector: Path | None = None
+    """With none, the bot sees no things."""
     sight: Path | None = None
     """A network that tells doors, switches and the like."""
     colour: Colour | None = None
@@ -308,6 +316,8 @@ class Profile(_Data):
 
     @model_validator(mode="after")
     def _hang_together(self) -> Self:
+        if self.hud.numbers and not self.digits:
+            raise ValueError("hud.numbers needs a digits model")
         if self.view.outlined and not self.sight:
             raise ValueError("view.outlined needs a sight model")
         lamps = [*KEYS, *(str(weapon.slot) for weapon in self.weapons)]

@@ -8,6 +8,7 @@ import numpy as np
 from ..contract import Frame, InputError, Profile
 from .camera import Camera, camera_for, view_rows
 from .detect.detector import Sight
+from .hud.boxes import BoxLayout
 from .hud.layout import HudLayout
 from .range.source import DepthBuffer
 
@@ -49,7 +50,7 @@ class Eye:
             if depth is not None and (known := depth[np.isfinite(depth)]).size and np.quantile(known, 0.1) > FARTHEST:
                 raise InputError(f"nearly all of this frame is over {FARTHEST:g} m away; depth is in metres")
             self._shape, self._rows = shape, view_rows(self._profile, frame)
-            self.hud = HudLayout(self._profile.hud, shape[0], shape[1], self._rows)
+            self.hud = (BoxLayout if self._profile.hud.boxed else HudLayout)(self._profile.hud, *shape, self._rows)
             self.camera = camera_for(self._profile, shape[0], shape[1], self._rows)
         return np.require(color, requirements=["C", "W"])
 

@@ -8,14 +8,13 @@ import numpy as np
 
 from ..contract import Frame, InputError, Profile
 from ..contract.kernels import kernel
-from .detect.boxes import Boxed
 from .detect.candidates import AREA
-from .detect.choice import Choice, cascade_of, is_cascade, open_finder
-from .detect.detector import Detections, Detector
+from .detect.choice import Choice, detector_for
+from .detect.detector import Detections
 from .detect.fixtures import SurfaceReader, Surfaces, harm_by_colour
 from .detect.network import Network
 from .eye import Eye
-from .hud.layout import digit_model
+from .hud.layout import load_digits
 from .observation import Observation, Readout, Scenery
 from .range.guessing import guess_sight
 from .stopwatch import Stopwatch
@@ -35,14 +34,12 @@ CHANGED, CROWDED = 0.4, 0.04
 
 class Sensor:
     def __init__(self, profile: Profile, detector: Choice = None) -> None:
-        self._profile, self.eye, self._digits = profile, Eye(profile), digit_model(profile).load(profile.digits)
+        self._profile, self.eye, self._digits = profile, Eye(profile), load_digits(profile)
         self._network = Network.load(profile.sight) if profile.sight else None
         if self._network and self._network.guesses == profile.depth:
             raise InputError(f"{profile.sight}: this sight model is for frames with{'out' * profile.depth} depth")
         self.surfaces = SurfaceReader(self._network.classes if self._network else ())
-        self.detector: Detector = cascade_of(detector if is_cascade(detector) else None, profile)
-        if not is_cascade(detector):
-            self.detector = Boxed(open_finder(detector, profile, plays=True), self.detector.classes)
+        self.detector = detector_for(detector, profile)
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
         self._period = max(LOOK_SECONDS, LOOK_METRES / profile.motion.top_speed)

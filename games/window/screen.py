@@ -44,5 +44,9 @@ class Screen:
 
     def read(self) -> np.ndarray:
         """No pixel is blended, so that digits keep their edges."""
-        scaled = cv2.resize(self._picture, self._layout.size, interpolation=cv2.INTER_NEAREST_EXACT)
+        (rows, columns, _), size = self._picture.shape, self._layout.size
+        if isinstance(size, int):
+            step = -(-rows // size)
+            size = (max(columns // step, 1), rows // step)
+        scaled = cv2.resize(self._picture, size, interpolation=cv2.INTER_NEAREST_EXACT)
         return cv2.cvtColor(scaled, cv2.COLOR_BGRA2RGB)

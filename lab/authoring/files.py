@@ -93,6 +93,8 @@ OPENERS: dict[str, Opener] = {
     "combat model": _later("agent.tactics.combat", "Combat.read"),
     "digit model": _later("vision.hud.digits", "DigitModel.load"),
     "digit model of an overlaid HUD": _later("vision.hud.overlay", "OverlayModel.load"),
+    "digit model of a boxed HUD": _later("vision.hud.glyphs", "GlyphModel.load"),
+    "list of typed values": _later("lab.teach.digits", "read_typed"),
     "detector": lambda path: _later("vision.detect.cascade", "Cascade.load", Profile.load("arena").view)(path),
     "sight model": _open_network,
     "table of cases": _later("lab.train.strategy.cases", "read_cases"),

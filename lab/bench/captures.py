@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, TypeAdapter
 
 from ...agent.bot import Bot
-from ...contract import Controls, Frame, InputError
+from ...contract import Controls, Frame, InputError, Profile
 from ...contract.errors import cause
 from ...contract.game import Game
 from ...contract.profile import Motion
@@ -78,37 +78,45 @@ class Sample(NamedTuple):
         return self._replace(frame=replace(self.frame, depth=None), true_depth=self.frame.depth)
 
 
+class CaptureWriter:
+    def __init__(self, folder: Path, profile: Profile, suffix: str = "png") -> None:
+        self._folder, self._count, self._suffix = folder, 0, suffix
+        folder.mkdir(parents=True, exist_ok=True)
+        header = {"kind": "frames", "format": FORMAT, "profile": profile.name}
+        self._append(json.dumps(header | {"motion": profile.motion.model_dump()}))
+
+    def add(self, frame: Frame, controls: Controls | None, labels: Labels) -> None:
+        """`controls` are those sent since the frame before."""
+        color, depth, sent = f"{self._count:06}.{self._suffix}", None, controls and control_values(controls)
+        with writing(self._folder / color):
+            Image.fromarray(frame.color).save(self._folder / color, compress_level=1, quality=95, subsampling=0)
+        if frame.depth is not None:
+            with writing(self._folder / (depth := f"{self._count:06}.npy")):
+                np.save(self._folder / depth, frame.depth)
+        self._append(_Line(color=color, depth=depth, time=frame.time, controls=sent, labels=labels).model_dump_json())
+        self._count += 1
+
+    def _append(self, line: str) -> None:
+        with writing(self._folder / INDEX), (self._folder / INDEX).open("a", encoding="utf-8") as index:
+            index.write(line + "\n")
+
+
 class FrameSaver(Watcher):
     needs_labels = True
 
     def __init__(self, folder: Path) -> None:
         fresh_folder(folder)
-        self._folder, self._count = folder, 0
+        self._folder = folder
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         self._game = game
-        self._sent: Any = None
+        self._sent: Controls | None = None
         if number == 0:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            header = {"kind": "frames", "format": FORMAT, "profile": game.profile.name}
-            self._append(json.dumps(header | {"motion": game.profile.motion.model_dump()}))
+            self._writer = CaptureWriter(self._folder, game.profile)
 
     def tick(self, frame: Frame, move: Move) -> None:
-        color, depth = f"{self._count:06}.png", None
-        with writing(self._folder / color):
-            Image.fromarray(frame.color).save(self._folder / color, compress_level=1)
-        if frame.depth is not None:
-            with writing(self._folder / (depth := f"{self._count:06}.npy")):
-                np.save(self._folder / depth, frame.depth)
-        labels = Labels.of(self._game.truth())
-        self._append(
-            _Line(color=color, depth=depth, time=frame.time, controls=self._sent, labels=labels).model_dump_json()
-        )
-        self._count, self._sent = self._count + 1, control_values(move.controls)
-
-    def _append(self, line: str) -> None:
-        with writing(self._folder / INDEX), (self._folder / INDEX).open("a", encoding="utf-8") as index:
-            index.write(line + "\n")
+        self._writer.add(frame, self._sent, Labels.of(self._game.truth()))
+        self._sent = move.controls
 
 
 class Capture:

@@ -14,9 +14,9 @@ from ...contract.things import KINDS
 from ..eye import Eye
 from ..range.guessing import guess_sight
 from ..stopwatch import Stopwatch
-from .boxes import Finder, Found, renamed
+from .boxes import Boxed, Finder, Found, renamed
 from .cascade import Cascade
-from .detector import Sight
+from .detector import Detector, Sight
 from .network import Network
 
 OURS = "ours"
@@ -29,7 +29,19 @@ def is_cascade(choice: Choice) -> bool:
 
 def cascade_of(choice: Choice, profile: Profile) -> Cascade:
     own = not choice or str(choice).lower() == OURS
-    return Cascade.load(profile.detector if own else Path(str(choice)), profile.view)
+    return Cascade.load(profile.model("detector") if own else Path(str(choice)), profile.view)
+
+
+def detector_for(choice: Choice, profile: Profile) -> Detector:
+    """To play by."""
+    if is_cascade(choice) and (choice or profile.detector):
+        return cascade_of(choice, profile)
+    finder = open_finder(choice, profile, plays=True) if choice else Finder("none", _nothing)
+    return Boxed(finder, cascade_of(None, profile).classes if profile.detector else ())
+
+
+def _nothing(frame: Frame) -> tuple[()]:
+    return ()
 
 
 def open_finder(

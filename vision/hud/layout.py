@@ -9,6 +9,7 @@ from ...contract import Profile
 from ...contract.kernels import kernel
 from ...contract.profile import Hud, Lamp, Number
 from .digits import BLANK, DigitModel, count_ink
+from .glyphs import GlyphModel
 from .overlay import OverlayModel, cell_pixels
 
 LAMP_CONTRAST, LAMP_SHARE = 110, 0.08
@@ -16,7 +17,11 @@ LAMP_CONTRAST, LAMP_SHARE = 110, 0.08
 
 
 def digit_model(profile: Profile) -> Any:
-    return OverlayModel if profile.hud.overlaid else DigitModel
+    return GlyphModel if profile.hud.boxed else OverlayModel if profile.hud.overlaid else DigitModel
+
+
+def load_digits(profile: Profile) -> Any:
+    return digit_model(profile).load(profile.model("digits")) if profile.hud.numbers else None
 
 
 class HudLayout:
@@ -67,8 +72,10 @@ class HudLayout:
             _darkest(color, rows[first.digits - 1], columns[first.digits - 1]) if (first := next(numbers, None)) else 0
         )
 
-    def read(self, color: np.ndarray, model: DigitModel | OverlayModel) -> dict[str, int | None]:
+    def read(self, color: np.ndarray, model: Any) -> dict[str, int | None]:
         """Each number, or None unless every one of its digits is beyond doubt."""
+        if not self.hud.numbers:
+            return {}
         small = model.small if isinstance(model, DigitModel) and len(self._corners[True]) else None
         large = model.classify(self.measure(color)).tolist()
         shown = (large, small.classify(self.measure(color, True), True).tolist() if small else [])

@@ -18,8 +18,8 @@ from .captured import count_lessons
 from .examples import Course, load, prepare
 
 RATE, WARM_UP, COOL_DOWN, CHECKPOINT_STEPS = 3e-3, 0.01, 0.6, 500
-CUTTERS = 6
-"""Processes that keep a GPU fed."""
+ONWARD_RATE, CUTTERS = 1e-3, 6
+"""For a network that has learned already; and processes that keep a GPU fed."""
 SMALL, LARGE, GUESSING = (40.0, (8, 16, 32, 48)), (80.0, (16, 32, 64, 128)), (80.0, (16, 48, 96, 160))
 """Focal length in pixels, and the network's widths. Doors and switches need less of each than monsters do."""
 
@@ -28,6 +28,8 @@ class Effort(NamedTuple):
     lessons: int | None
     steps: int
     batch: int
+    start: Path | None = None
+    """A network to go on from."""
 
 
 def train_sight(
@@ -41,7 +43,7 @@ def train_sight(
     from . import model
     from .batches import Batches
 
-    lessons, steps, batch = effort
+    lessons, steps, batch, start = effort
     frames, more = (levels, ()) if isinstance(levels, Path) else (None, tuple(levels))
     lessons = count_lessons(frames) if frames else lessons or adapter(game).lesson_counts.get("sight", 400)
     focal, widths = GUESSING if (guesses := not profile.depth) else LARGE if profile.view.outlined else SMALL
@@ -57,6 +59,8 @@ def train_sight(
     torch.backends.cudnn.benchmark = True
     halved = device == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_supported()
     net: Any = model.Net(len(examples.classes) + 4 + SHAPES * guesses, widths)
+    if start:
+        model.go_on_from(net, start, examples.classes)
     net.to(device, memory_format=torch.channels_last)
     optimiser, done = torch.optim.AdamW(net.parameters(), RATE, weight_decay=0.05, fused=True), 0
     if (checkpoint := folder / f"checkpoint-{lessons}-{steps}-{batch}.pt").exists():
@@ -67,7 +71,9 @@ def train_sight(
     for step, parts in pool.progress(batches, steps - done):
         inputs, *targets = (part.to(device) for part in parts)
         share = (step + 1) / steps
-        optimiser.param_groups[0]["lr"] = RATE * min(share / WARM_UP, 1.0, (1 - share) / COOL_DOWN)
+        optimiser.param_groups[0]["lr"] = (ONWARD_RATE if start else RATE) * min(
+            share / WARM_UP, 1.0, (1 - share) / COOL_DOWN
+        )
         optimiser.zero_grad()
         with torch.autocast(device, torch.bfloat16, enabled=halved):
             answer = net(inputs.contiguous(memory_format=torch.channels_last))

@@ -89,3 +89,20 @@ def export(net: Net, header: Mapping[str, Any], path: Path) -> None:
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = net.head.out_channels
     onnx.helper.set_model_props(model, {HEADER: json.dumps({"kind": KIND, "format": FORMAT, **header})})
     write_atomically(path, model.SerializeToString())
+
+
+def go_on_from(net: Net, path: Path, classes: Sequence[str]) -> None:
+    """Take an exported network's weights, with its norms folded in. A class starts as those of its kind."""
+    model = onnx.load(path)
+    known = json.loads({entry.key: entry.value for entry in model.metadata_props}[HEADER])["classes"]
+    arrays = {t.name.removesuffix(".halved"): onnx.numpy_helper.to_array(t) for t in model.graph.initializer}
+    for node in (node for node in model.graph.node if node.op_type == "Conv"):
+        name, parts = node.name.split("/")[-2], [torch.tensor(arrays[key].astype("f4")) for key in node.input[1:]]
+        if layer := name.rpartition(".")[0]:
+            net.set_submodule(f"{layer}.1", nn.Identity())
+        elif name in ("head", "to_fine"):
+            kinds = [[k for k, old in enumerate(known) if old.split(":")[0] == new.split(":")[0]] for new in classes]
+            rows = [kin or range(1, len(known)) for kin in kinds]
+            parts = [torch.cat([*(p[list(own)].mean(0, True) for own in rows), p[len(known) :]]) for p in parts]
+        convolution = net.get_submodule(name)
+        convolution.weight, convolution.bias = map(nn.Parameter, parts)

@@ -1,0 +1,1 @@
+"""`teach`: a game's profile from its pictures alone."""

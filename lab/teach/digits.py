@@ -1,0 +1,160 @@
+"""`teach hud`: learns a number's digits from its box, and from what it says in a few pictures."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from ...contract import InputError
+from ...contract.errors import unknown
+from ...contract.storage import read_json, replacing, write_json
+from ...contract.things import NUMBERS, Box
+from ...vision.hud.glyphs import INKS, Font, GlyphModel, inked, spelled
+from ..bench.captures import read_color
+from .folder import Folder
+
+FORMAT, KIND, MODEL = 1, "list of typed values", "digits.npz"
+MOST_SHOWN, ACROSS, HIGH, SURVEYED = 72, 8, 44, 120
+"""Of the sheet: boxes, in all and in a row, and pixels to the height of each. Pictures on which an ink is judged."""
+
+
+class Typed(NamedTuple):
+    box: Box
+    values: dict[int, str]
+    """By the picture's number."""
+
+
+class Progress(NamedTuple):
+    read: int
+    pictures: int
+    missing: list[int]
+    """Digits."""
+    sheet: Path
+
+
+def read_typed(path: Path) -> dict[str, Typed]:
+    with read_json(path, KIND, FORMAT) as fields:
+        numbers = fields["numbers"].items()
+        return {
+            name: Typed(Box(*map(int, box)), {int(n): str(v) for n, v in own.items()}) for name, (box, own) in numbers
+        }
+
+
+def teach_number(folder: Folder, name: str, box: Box | None, values: Mapping[int, str]) -> Progress:
+    """Values add to those typed before. Numbers whose digits are of one height lend them to each other."""
+    typed = read_typed(path) if (path := folder.path / "typed.json").exists() else {}
+    (width, height), pictures = folder.profile.hud.reference, folder.numbered()
+    if name not in NUMBERS:
+        raise InputError(unknown("number", name, NUMBERS))
+    if not (box := box or (typed[name].box if name in typed else None)):
+        raise InputError(f"say where {name} is, as in --box 40,210,45,20: left, top, width and height in the pictures")
+    if min(box) < 0 or min(box[2:]) < 4 or box.x + box.width > width or box.y + box.height > height:
+        raise InputError(f"--box: it must lie within the pictures' {width} x {height} pixels, with sides of 4 or more")
+    typed[name] = Typed(box, (typed[name].values if name in typed else {}) | dict(values))
+    if absent := [number for own in typed.values() for number in own.values if number not in pictures]:
+        raise InputError(f"{folder.pictures}: it has no {absent[0]}.png")
+    colors = {number: read_color(path) for number, path in pictures.items()}
+    fitted = {own: _fit(own, typed[own], colors) for own in typed if typed[own].values}
+    fonts = {own: _borrowing(font, [other for _, other in fitted.values()]) for own, (_, font) in fitted.items()}
+    if fonts:
+        GlyphModel(fonts).save(folder.path / MODEL)
+        places = {own: {"anchor": 0, "x": at.x, "y": at.y, "size": list(at[2:])} for own, (at, _) in fitted.items()}
+        folder.edit({"digits": MODEL, "hud.numbers": places})
+    write_json(path, KIND, FORMAT, {"numbers": typed})
+    font = fonts.get(name)
+    readings = {n: spelled(_cut(color, fitted[name][0]), font) if font else None for n, color in colors.items()}
+    _draw(sheet := folder.path / f"{name}.png", {n: _cut(color, box) for n, color in colors.items()}, readings)
+    missing = [digit for digit in range(10) if not (font and font.widths[digit])]
+    return Progress(sum(value is not None for value in readings.values()), len(readings), missing, sheet)
+
+
+def _cut(color: np.ndarray, box: Box) -> np.ndarray:
+    return color[box.y : box.y + box.height, box.x : box.x + box.width]
+
+
+def _fit(name: str, typed: Typed, colors: Mapping[int, np.ndarray]) -> tuple[Box, Font]:
+    """Of the inks under which all that was typed reads right, the one under which most pictures can be read."""
+    tried, survey = [], list(colors.values())[:: 1 + len(colors) // SURVEYED]
+    for stroke in (0, typed.box.height // 2 | 1):
+        for ink in INKS:
+            marks = np.array([inked(_cut(colors[number], typed.box), ink, stroke) for number in typed.values])
+            if len(rows := np.flatnonzero(np.median((marks > 0.5).sum(axis=2), axis=0) >= 1)) < 4:
+                continue
+            box = typed.box._replace(y=typed.box.y + int(rows[0]), height=int(rows[-1] - rows[0]) + 1)
+            font = _font(ink, stroke, [(_cut(colors[number], box), text) for number, text in typed.values.items()])
+            wrong = [n for n, text in typed.values.items() if spelled(_cut(colors[n], box), font) != int(text)]
+            read = sum(spelled(_cut(color, box), font) is not None for color in survey)
+            tried.append((len(wrong), -read, len(tried), wrong, box, font))
+    if not tried:
+        raise InputError(f"{name}: nothing stands out in its box, in the pictures whose values were typed")
+    *_, wrong, box, font = min(tried)
+    if wrong:
+        raise InputError(
+            f"{name}: picture {wrong[0]} does not read as {typed.values[wrong[0]]} by the digits of the rest."
+            " Check the values, and that the box holds the digits and nothing else"
+        )
+    return box, font
+
+
+def _font(ink: str, stroke: int, examples: Sequence[tuple[np.ndarray, str]]) -> Font:
+    seen = defaultdict(list)
+    for color, text in examples:
+        marks = inked(color, ink, stroke)
+        for digit, (left, right) in zip(text, _split(marks, len(text)), strict=False):
+            seen[int(digit)].append(marks[:, left:right])
+    glyphs, widths = np.zeros((10, *examples[0][0].shape[:2]), np.float32), np.zeros(10, np.int64)
+    for digit, own in seen.items():
+        widths[digit] = width = sorted(marks.shape[1] for marks in own)[len(own) // 2]
+        glyphs[digit, :, :width] = np.mean([marks for marks in own if marks.shape[1] == width], axis=0)
+    return Font(ink, stroke, glyphs[..., : max(widths.max(), 1)], widths)
+
+
+def _split(marks: np.ndarray, count: int) -> list[tuple[int, int]]:
+    """Into so many runs of inked columns. Specks are dropped, and digits that touch part where they are thinnest."""
+    amounts = marks.sum(axis=0)
+    edges = np.flatnonzero(np.diff((marks > 0.5).any(axis=0), prepend=False, append=False)).reshape(-1, 2).tolist()
+    runs = sorted(sorted(edges, key=lambda run: -amounts[run[0] : run[1]].sum())[:count])
+    shares = [1] * len(runs)
+    for _ in range(count - len(runs) if runs else 0):
+        shares[max(range(len(runs)), key=lambda k: (runs[k][1] - runs[k][0]) / shares[k])] += 1
+    parts: list[tuple[int, int]] = []
+    for (left, right), share in zip(runs, shares, strict=True):
+        pitch, columns = (right - left) / share, np.arange(left, right)
+        pulls = [
+            amounts[left:right] + (4 * (columns - left - k * pitch) / pitch) ** 2 * amounts.max() / 4
+            for k in range(1, share)
+        ]
+        parts += pairwise([left, *(left + int(pull.argmin()) for pull in pulls), right])
+    return parts
+
+
+def _borrowing(font: Font, others: Sequence[Font]) -> Font:
+    alike = [font, *(other for other in others if other.glyphs.shape[1] == font.glyphs.shape[1])]
+    glyphs = np.zeros((10, font.glyphs.shape[1], max(other.glyphs.shape[2] for other in alike)), np.float32)
+    widths = np.zeros(10, np.int64)
+    for other in reversed(alike):
+        for digit in np.flatnonzero(other.widths):
+            glyphs[digit, :, : other.glyphs.shape[2]], widths[digit] = other.glyphs[digit], other.widths[digit]
+    return font._replace(glyphs=glyphs, widths=widths)
+
+
+def _draw(path: Path, boxes: Mapping[int, np.ndarray], readings: Mapping[int, int | None]) -> None:
+    """One box for each value that was read, and those unread that differ most from the one before."""
+    shown = list({value: number for number, value in readings.items() if value is not None}.values())[: MOST_SHOWN // 2]
+    changes = {n: np.abs(boxes[n] - boxes[m].astype(int)).mean() for m, n in pairwise(boxes) if readings[n] is None}
+    unread = sorted((n for n in changes if changes[n] > 1), key=lambda n: -changes[n])[: MOST_SHOWN - len(shown)]
+    shown = sorted({*shown, *unread, next(iter(boxes))})
+    rows, columns, _ = boxes[shown[0]].shape
+    wide, gap = max(HIGH * columns // rows, 90), 22
+    sheet = Image.new("RGB", (ACROSS * (wide + 6), -(-len(shown) // ACROSS) * (HIGH + gap)), "white")
+    for k, number in enumerate(shown):
+        left, top, value = k % ACROSS * (wide + 6), k // ACROSS * (HIGH + gap), readings[number]
+        sheet.paste(Image.fromarray(boxes[number]).resize((HIGH * columns // rows, HIGH)), (left, top))
+        text, fill = f"{number}={'?' if value is None else value}", "firebrick" if value is None else "black"
+        ImageDraw.Draw(sheet).text((left, top + HIGH + 1), text, fill, font_size=15)
+    with replacing(path) as partial:
+        sheet.save(partial, "PNG")
