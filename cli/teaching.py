@@ -53,6 +53,7 @@ def hud(
     number: Annotated[str, Argument(help="health, armor, ammo, score, or another of the HUD's numbers.")],
     values: Annotated[list[str] | None, Argument(help="What it says in some pictures: 12=100 is for 12.png.")] = None,
     box: Annotated[str | None, Option(metavar="LEFT,TOP,WIDTH,HEIGHT", help="Round its digits, in pixels.")] = None,
+    hides_zero: Annotated[bool | None, Option(help="Whether an empty box means 0, as for a dead player.")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Learn a number of the HUD. It draws a sheet of what it reads; type what is missing there, and run it again."""
@@ -64,7 +65,7 @@ def hud(
         raise InputError(f"--box {box}: write it as LEFT,TOP,WIDTH,HEIGHT, such as 40,210,45,20")
     typed = {int(n): text for n, text in _pairs(values, r"(\d{1,9})(?:\.png)?=(\d{1,9})", "", "12=100").items()}
     place, name = Box(*map(int, box.split(","))) if box else None, number.strip().lower()
-    done, output = teach_number(Folder.played(path), name, place, typed), Output(as_json)
+    done, output = teach_number(Folder.played(path), name, place, typed, hides_zero), Output(as_json)
     missing = f" No value has had a {' or '.join(map(str, done.missing))} yet." * (0 < len(done.missing) < 10)
     output.line(f"{name} is read in {done.read} of {done.pictures} pictures.{missing} Check {done.sheet}.")
     output.data(done._asdict() | {"sheet": str(done.sheet)})

@@ -27,14 +27,15 @@ class Cutout(NamedTuple):
     """Tall."""
 
 
-def cut_out(samples: Iterable[Sample], camera: Camera) -> list[Cutout]:
+def cut_out(samples: Iterable[Sample], camera: Camera, size: tuple[int, int]) -> list[Cutout]:
     """A class is as tall as most of its boxes would be if they stood on the player's own floor."""
     found, heights = [], defaultdict(list)
     for frame, _, labels, _ in samples:
+        color, scale = cv2.resize(frame.color, size), np.tile(np.divide(size, frame.color.shape[1::-1]), 2)
         for thing in labels.objects or ():
-            box, name = Box(*map(round, thing.box)), (thing.kind, thing.species)
+            box, name = Box(*map(round, scale * thing.box)), (thing.kind, thing.species)
             if thing.kind in KINDS and not is_surface(thing.kind) and min(box[2:]) >= LEAST_SIDE:
-                found.append((name, *_outline(frame.color, box)))
+                found.append((name, *_outline(color, box)))
                 if camera.horizon + LEAST_SIDE < (foot := box.y + box.height) < 2 * camera.horizon:
                     heights[name].append(camera.eye * box.height / (foot - camera.horizon))
     tall = {name: float(np.clip(np.median(heights[name] or [camera.eye]), 0.3, camera.headroom)) for name, *_ in found}

@@ -13,19 +13,20 @@ from ...contract import InputError
 from ...contract.errors import unknown
 from ...contract.storage import read_json, replacing, write_json
 from ...contract.things import NUMBERS, Box
-from ...vision.hud.glyphs import INKS, Font, GlyphModel, inked, spelled
+from ...vision.hud.glyphs import Font, GlyphModel, greys, inked, spelled
 from ..bench.captures import read_color
 from .folder import Folder
 
 FORMAT, KIND, MODEL = 1, "list of typed values", "digits.npz"
-MOST_SHOWN, ACROSS, HIGH, SURVEYED = 72, 8, 44, 120
-"""Of the sheet: boxes, in all and in a row, and pixels to the height of each. Pictures on which an ink is judged."""
+MOST_SHOWN, ACROSS, HIGH, SURVEYED, CONTRAST = 72, 8, 44, 60, 60
+"""Of the sheet: boxes, in all and in a row, and the height of each. Pictures that judge a font; and least contrast."""
 
 
 class Typed(NamedTuple):
     box: Box
     values: dict[int, str]
     """By the picture's number."""
+    hides_zero: bool = False
 
 
 class Progress(NamedTuple):
@@ -38,13 +39,17 @@ class Progress(NamedTuple):
 
 def read_typed(path: Path) -> dict[str, Typed]:
     with read_json(path, KIND, FORMAT) as fields:
-        numbers = fields["numbers"].items()
         return {
-            name: Typed(Box(*map(int, box)), {int(n): str(v) for n, v in own.items()}) for name, (box, own) in numbers
+            name: Typed(
+                Box(*map(int, box)), {int(n): str(int(text)).zfill(len(text)) for n, text in own.items()}, hides
+            )
+            for name, (box, own, hides) in fields["numbers"].items()
         }
 
 
-def teach_number(folder: Folder, name: str, box: Box | None, values: Mapping[int, str]) -> Progress:
+def teach_number(
+    folder: Folder, name: str, box: Box | None, values: Mapping[int, str], hides_zero: bool | None
+) -> Progress:
     """Values add to those typed before. Numbers whose digits are of one height lend them to each other."""
     typed = read_typed(path) if (path := folder.path / "typed.json").exists() else {}
     (width, height), pictures = folder.profile.hud.reference, folder.numbered()
@@ -54,7 +59,8 @@ def teach_number(folder: Folder, name: str, box: Box | None, values: Mapping[int
         raise InputError(f"say where {name} is, as in --box 40,210,45,20: left, top, width and height in the pictures")
     if min(box) < 0 or min(box[2:]) < 4 or box.x + box.width > width or box.y + box.height > height:
         raise InputError(f"--box: it must lie within the pictures' {width} x {height} pixels, with sides of 4 or more")
-    typed[name] = Typed(box, (typed[name].values if name in typed else {}) | dict(values))
+    before = typed.get(name, Typed(box, {}))
+    typed[name] = Typed(box, before.values | dict(values), before.hides_zero if hides_zero is None else hides_zero)
     if absent := [number for own in typed.values() for number in own.values if number not in pictures]:
         raise InputError(f"{folder.pictures}: it has no {absent[0]}.png")
     colors = {number: read_color(path) for number, path in pictures.items()}
@@ -62,11 +68,17 @@ def teach_number(folder: Folder, name: str, box: Box | None, values: Mapping[int
     fonts = {own: _borrowing(font, [other for _, other in fitted.values()]) for own, (_, font) in fitted.items()}
     if fonts:
         GlyphModel(fonts).save(folder.path / MODEL)
-        places = {own: {"anchor": 0, "x": at.x, "y": at.y, "size": list(at[2:])} for own, (at, _) in fitted.items()}
+        places = {
+            own: {"anchor": 0, "x": at.x, "y": at.y, "size": list(at[2:]), "hides_zero": typed[own].hides_zero}
+            for own, (at, _) in fitted.items()
+        }
         folder.edit({"digits": MODEL, "hud.numbers": places})
     write_json(path, KIND, FORMAT, {"numbers": typed})
     font = fonts.get(name)
-    readings = {n: spelled(_cut(color, fitted[name][0]), font) if font else None for n, color in colors.items()}
+    readings = {
+        n: spelled(_cut(color, fitted[name][0]), font, typed[name].hides_zero) if font else None
+        for n, color in colors.items()
+    }
     _draw(sheet := folder.path / f"{name}.png", {n: _cut(color, box) for n, color in colors.items()}, readings)
     missing = [digit for digit in range(10) if not (font and font.widths[digit])]
     return Progress(sum(value is not None for value in readings.values()), len(readings), missing, sheet)
@@ -77,40 +89,47 @@ def _cut(color: np.ndarray, box: Box) -> np.ndarray:
 
 
 def _fit(name: str, typed: Typed, colors: Mapping[int, np.ndarray]) -> tuple[Box, Font]:
-    """Of the inks under which all that was typed reads right, the one under which most pictures can be read."""
-    tried, survey = [], list(colors.values())[:: 1 + len(colors) // SURVEYED]
-    for stroke in (0, typed.box.height // 2 | 1):
-        for ink in INKS:
-            marks = np.array([inked(_cut(colors[number], typed.box), ink, stroke) for number in typed.values])
-            if len(rows := np.flatnonzero(np.median((marks > 0.5).sum(axis=2), axis=0) >= 1)) < 4:
-                continue
-            box = typed.box._replace(y=typed.box.y + int(rows[0]), height=int(rows[-1] - rows[0]) + 1)
-            font = _font(ink, stroke, [(_cut(colors[number], box), text) for number, text in typed.values.items()])
-            wrong = [n for n, text in typed.values.items() if spelled(_cut(colors[n], box), font) != int(text)]
-            read = sum(spelled(_cut(color, box), font) is not None for color in survey)
-            tried.append((len(wrong), -read, len(tried), wrong, box, font))
+    """Each way to stand out gives a rough font, which then finds its own ink. The best reader wins."""
+    tried, survey, texts = [], list(colors.values())[:: 1 + len(colors) // SURVEYED], list(typed.values.values())
+    for marks in np.swapaxes([_roughly_inked(_cut(colors[number], typed.box)) for number in typed.values], 0, 1):
+        if len(rows := np.flatnonzero(np.median((marks > 0.5).sum(axis=2), axis=0) >= 1)) < 4:
+            continue
+        box = typed.box._replace(y=typed.box.y + int(rows[0]), height=int(rows[-1] - rows[0]) + 1)
+        boxes, font = [_cut(colors[n], box) for n in typed.values], _font(marks[:, rows[0] : rows[-1] + 1], texts)
+        for _ in range(3):
+            values = {number: spelled(color, font) for number, color in zip(typed.values, boxes, strict=True)}
+            wrong = [number for number, value in values.items() if value not in (None, int(typed.values[number]))]
+            unread = [number for number, value in values.items() if value is None]
+            read = np.mean([spelled(_cut(color, box), font) is not None for color in survey])
+            tried.append((len(wrong), len(unread) / len(values) - read, len(tried), wrong, unread, box, font))
+            font = _font(np.array([inked(color, font) for color in boxes]), texts)
     if not tried:
         raise InputError(f"{name}: nothing stands out in its box, in the pictures whose values were typed")
-    *_, wrong, box, font = min(tried)
-    if wrong:
+    *_, wrong, unread, box, font = min(tried)
+    if wrong or 2 * len(unread) > len(texts):
         raise InputError(
-            f"{name}: picture {wrong[0]} does not read as {typed.values[wrong[0]]} by the digits of the rest."
-            " Check the values, and that the box holds the digits and nothing else"
+            f"{name}: picture {(wrong or unread)[0]} does not read as {typed.values[(wrong or unread)[0]]} by the"
+            " digits of the rest. Check the values, and that the box holds the digits and nothing else"
         )
     return box, font
 
 
-def _font(ink: str, stroke: int, examples: Sequence[tuple[np.ndarray, str]]) -> Font:
+def _roughly_inked(color: np.ndarray) -> np.ndarray:
+    planes = np.array(greys(color) + greys(255 - color)[1::3])
+    low, high = np.quantile(planes, (0.3, 0.99), axis=(1, 2), keepdims=True)
+    return np.clip(2 * (planes - low) / np.maximum(high - low, CONTRAST) - 0.5, 0, 1)
+
+
+def _font(examples: np.ndarray, texts: Sequence[str]) -> Font:
     seen = defaultdict(list)
-    for color, text in examples:
-        marks = inked(color, ink, stroke)
+    for marks, text in zip(examples, texts, strict=True):
         for digit, (left, right) in zip(text, _split(marks, len(text)), strict=False):
-            seen[int(digit)].append(marks[:, left:right])
-    glyphs, widths = np.zeros((10, *examples[0][0].shape[:2]), np.float32), np.zeros(10, np.int64)
-    for digit, own in seen.items():
+            seen[int(digit)] += [marks[:, left:right]] * (marks[:, left:right] > 0.5).any().item()
+    glyphs, widths = np.zeros((10, *examples.shape[1:]), np.float32), np.zeros(10, np.int64)
+    for digit, own in filter(lambda pair: pair[1], seen.items()):
         widths[digit] = width = sorted(marks.shape[1] for marks in own)[len(own) // 2]
         glyphs[digit, :, :width] = np.mean([marks for marks in own if marks.shape[1] == width], axis=0)
-    return Font(ink, stroke, glyphs[..., : max(widths.max(), 1)], widths)
+    return Font(glyphs[..., : max(widths.max(), 1)], widths)
 
 
 def _split(marks: np.ndarray, count: int) -> list[tuple[int, int]]:
@@ -139,7 +158,7 @@ def _borrowing(font: Font, others: Sequence[Font]) -> Font:
     for other in reversed(alike):
         for digit in np.flatnonzero(other.widths):
             glyphs[digit, :, : other.glyphs.shape[2]], widths[digit] = other.glyphs[digit], other.widths[digit]
-    return font._replace(glyphs=glyphs, widths=widths)
+    return Font(glyphs, widths)
 
 
 def _draw(path: Path, boxes: Mapping[int, np.ndarray], readings: Mapping[int, int | None]) -> None:

@@ -1,6 +1,6 @@
 """The folder of a game that is being taught: its profile, its recordings, and pictures to read and label."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from PIL import Image
 
 from ...contract import InputError, Profile
 from ...contract.storage import replacing, write_atomically
-from ..bench.captures import INDEX, Capture, Sample, read_color
+from ..bench.captures import Capture, read_color
 
 START = Path(__file__).with_name("start.toml")
 
@@ -66,15 +66,12 @@ class Folder:
         finally:
             trial.unlink()
 
-    def recordings(self) -> list[Path]:
-        return sorted(index.parent for index in self.path.glob(f"play-*/{INDEX}"))
+    def recordings(self) -> list[Capture]:
+        """One that was stopped before its first frame is passed over."""
+        return [Capture(path.parent) for path in sorted(self.path.glob("play-*/000001.jpg"))]
 
     def next_recording(self) -> Path:
         return next(path for number in range(1, 10_000) if not (path := self.path / f"play-{number}").exists())
-
-    def samples(self) -> Iterator[Sample]:
-        for recording in self.recordings():
-            yield from Capture(recording)
 
     def numbered(self) -> dict[int, Path]:
         return {int(path.stem): path for path in sorted(self.pictures.glob("*.png")) if path.stem.isdecimal()}

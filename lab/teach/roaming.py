@@ -22,6 +22,6 @@ def roam(hands: Hands, rate: float, room: Callable[[Frame], float], seconds: flo
                 hands.hold(Controls(strafe=side), SIDESTEP)
         if back := (max(ways)[1] - heading + 180) % 360 - 180:
             hands.turn(back / rate)
-        hands.hold(Controls(fire=rng.random() < 0.5), PAUSE / 2)
+        hands.hold(Controls(fire=True), PAUSE / 2)  # which also brings the dead back
         hands.hold(Controls(forward=1), rng.uniform(0.5, 1) * WALK)
         hands.hold(Controls(forward=1, use=True, jump=rng.random() < 0.15), PAUSE)

@@ -1,6 +1,7 @@
 """`teach sight`: the colour network and the detector, from the recordings and from boxes."""
 
 import hashlib
+import itertools
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from ...contract import Frame, InputError, Profile
 from ...contract.extras import require
 from ...vision.camera import Camera, camera_for
 from ..bench.captures import CaptureWriter, Labels
-from ..bench.footage import open_footage
+from ..bench.footage import PICTURES, open_footage
 from ..parallel import Pool
 from ..train.eyes import train_detector_on
 from ..train.sight.fitting import Effort, train_sight
@@ -41,7 +42,8 @@ def teach_sight(
     camera = camera_for(profile, *profile.hud.reference[::-1], len(fixed))
     cutouts = _cutouts(folder, labels, names, camera) if labels else []
     say("Finding range by motion")
-    views = [view for step in sidesteps(folder.samples()) for view in ranged(step, fixed, profile)]
+    samples = pool.progress(itertools.chain(*(captures := folder.recordings())), sum(map(len, captures)))
+    views = [view for step in sidesteps(samples) for view in ranged(step, fixed, profile)]
     if len(views) < LEAST_VIEWS:
         raise InputError(f"only {len(views)} views have a range, and {LEAST_VIEWS} are needed; run `teach play` again")
     terms = repr((len(views), profile.view, [(cutout.kind, cutout.mask.sum()) for cutout in cutouts])).encode()
@@ -64,7 +66,10 @@ def teach_sight(
 
 
 def _cutouts(folder: Folder, labels: Path, names: Mapping[str, str], camera: Camera) -> list[Cutout]:
-    if cutouts := cut_out(open_footage(folder.pictures, labels, names).part(slice(None)), camera):
+    """Some exports bring the pictures along, under other names and at another size."""
+    brought = labels.is_dir() and any(path.suffix.lower() in PICTURES for path in labels.rglob("*"))
+    footage = open_footage(labels if brought else folder.pictures, labels, names)
+    if cutouts := cut_out(footage.part(slice(None)), camera, folder.profile.hud.reference):
         return cutouts
     raise InputError(f"{labels}: no box names a kind of thing; say what your classes are, as in --name person=enemy")
 

@@ -11,6 +11,7 @@ from .layout import HudLayout
 class BoxLayout(HudLayout):
     def __init__(self, hud: Hud, height: int, width: int, view_rows: int) -> None:
         super().__init__(hud.model_copy(update={"numbers": {}}), height, width, view_rows)
+        self._own = hud.numbers
         self._boxes = {name: (self._area(n, n.size), n.size) for name, n in hud.numbers.items() if n.size}
         self.areas = np.array([area for area, _ in self._boxes.values() if area[1] < view_rows], int).reshape(-1, 4)
         self._last: dict[str, tuple[bytes, int | None]] = {}
@@ -20,5 +21,6 @@ class BoxLayout(HudLayout):
             box, font = color[top : bottom + 1, left : right + 1], model.fonts.get(name)
             if (pixels := box.tobytes()) != self._last.get(name, (b"",))[0]:
                 box = cv2.resize(box, size, interpolation=cv2.INTER_AREA)
-                self._last[name] = pixels, spelled(box, font) if font and font.glyphs.shape[1] == size[1] else None
+                fits, hides = font and font.glyphs.shape[1] == size[1], self._own[name].hides_zero
+                self._last[name] = pixels, spelled(box, font, hides) if font and fits else None
         return {name: value for name, (_, value) in self._last.items()}

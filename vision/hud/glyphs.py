@@ -11,73 +11,81 @@ from ...contract.kernels import kernel
 from ...contract.storage import read_archive, write_archive
 
 FORMAT, KIND = 1, "digit model of a boxed HUD"
-MIN_CONTRAST, MAX_MISFIT, MIN_LEAD, STRAY = 40, 0.22, 1.3, 0.25
-"""A digit may miss by this share of its ink, and the next best must miss by this factor more. The share of all ink
-that may lie outside the digits."""
-INKS = ("bright", "white", "dark", "vivid", "red", "green", "blue", "yellow")
+MIN_LIKENESS, MAX_MISFIT, MIN_LEAD, STRAY = 0.6, 0.3, 1.4, 0.3
+"""The correlation from which a digit is found. It may miss by this share of its ink, and the next best must miss by
+this factor more. The share of a digit's ink that may lie outside them all."""
 
 
 class Font(NamedTuple):
-    ink: str
-    """What sets the digits apart: one of `INKS`."""
-    stroke: int
-    """If not 0, whatever is wider than so many pixels is taken for the scene."""
     glyphs: np.ndarray
     """Indexed [digit, row, column], from 0 to 1."""
     widths: np.ndarray
     """0 for a digit that has not been seen."""
 
 
-def inked(color: np.ndarray, ink: str, stroke: int) -> np.ndarray:
-    """From 0 to 1, for each pixel of a box."""
-    (red, green, blue) = planes = color.astype(np.float32).transpose(2, 0, 1)
-    most, least = planes.max(axis=0), planes.min(axis=0)
-    tints = (red - np.maximum(green, blue), green - np.maximum(red, blue), blue - np.maximum(red, green))
-    grey = (most, least, -most, most - least, *tints, np.minimum(red, green) - blue)[INKS.index(ink)]
-    grey = cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, np.ones((stroke, stroke))) if stroke else grey
-    low, high = np.quantile(grey, (0.3, 0.99))
-    return np.clip(2 * (grey - low) / (high - low) - 0.5, 0, 1).astype("f4") if high - low > MIN_CONTRAST else 0 * grey
+def greys(color: np.ndarray) -> list[np.ndarray]:
+    """Ways in which digits may stand out: as bright, as white, or as vivid; and each without whatever is broad."""
+    red, green, blue = cv2.split(color.astype(np.float32))
+    most, least, broad = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue), len(color) // 2 | 1
+    plain = [most, least, most - least]
+    return plain + [cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, np.ones((broad, broad), np.uint8)) for grey in plain]
 
 
-def spelled(color: np.ndarray, font: Font) -> int | None:
+def inked(color: np.ndarray, font: Font) -> np.ndarray:
+    """From 0 to 1. Digits and scene change colour, so the digit that shows best says what is ink in this box."""
+    planes, best = greys(color), (MIN_LIKENESS, 0, np.zeros((0, 0)))
+    for digit in np.flatnonzero((font.widths > 0) & (font.widths < color.shape[1] - 1)):
+        glyph = np.pad(font.glyphs[digit, :, : font.widths[digit]], ((0, 0), (1, 1)))
+        for grey in planes[:3]:
+            likeness = np.abs(cv2.matchTemplate(grey, glyph, cv2.TM_CCOEFF_NORMED)[0])
+            best = (likeness.max(), int(likeness.argmax()), glyph) if likeness.max() > best[0] else best
+    _, left, glyph = best
+    if not glyph.size:
+        return np.zeros(color.shape[:2], np.float32)
+    clues = np.dstack([*planes, np.full_like(planes[0], 255)]) / 255
+    own = clues[:, left : left + glyph.shape[1]].reshape(glyph.size, -1)
+    weights = np.linalg.solve(own.T @ own + 0.05 * np.eye(own.shape[1]), own.T @ glyph.ravel())
+    return np.clip(1.5 * (clues @ weights) - 0.25, 0, 1).astype(np.float32)
+
+
+def spelled(color: np.ndarray, font: Font, hides_zero: bool = False) -> int | None:
     """None unless every digit is beyond doubt."""
-    value = _spell(inked(color, font.ink, font.stroke), font.glyphs, font.widths)
-    return value if value >= 0 else None
-
-
-@kernel
-def _spell(ink: np.ndarray, glyphs: np.ndarray, widths: np.ndarray) -> int:
-    """The cheapest way to cover the box with digits and blank columns."""
-    (rows, columns), blanks = ink.shape, (ink * ink).sum(axis=0)
-    misfits, costs = np.full((columns + 1, 10), np.inf), np.zeros(columns + 1)
-    chosen = np.full(columns + 1, -1)
-    for end in range(1, columns + 1):
-        costs[end] = costs[end - 1] + blanks[end - 1]
-        for digit in range(10):
-            if 0 < (width := widths[digit]) <= end:
-                miss, own = 0.0, 1e-3
-                for v in range(rows):
-                    for u in range(width):
-                        miss, own = (
-                            miss + (ink[v, end - width + u] - glyphs[digit, v, u]) ** 2,
-                            own + glyphs[digit, v, u] ** 2,
-                        )
-                misfits[end, digit] = miss / own
-                if costs[end - width] + miss < costs[end]:
-                    costs[end], chosen[end] = costs[end - width] + miss, digit
-    value, place, end, stray = 0, 1, columns, 0.0
-    while end > 0:
+    if not (ink := inked(color, font)).any():
+        return 0 if hides_zero else None
+    blanks, (chosen, misfits) = (ink * ink).sum(axis=0), _cover(ink, font.glyphs, font.widths)
+    text, end, stray = "", len(blanks), 0.0
+    while end:
         if (digit := chosen[end]) < 0:
             stray, end = stray + blanks[end - 1], end - 1
             continue
-        doubt = MIN_LEAD * misfits[end, digit]
-        rivals = [
-            other for other in range(10) if abs(widths[other] - widths[digit]) < 2 and misfits[end, other] <= doubt
-        ]
-        if misfits[end, digit] > MAX_MISFIT or len(rivals) > 1 or place > 10**8:
-            return -1
-        value, place, end = value + place * digit, 10 * place, end - widths[digit]
-    return value if place > 1 and stray < STRAY * blanks.sum() / np.log10(place) else -1
+        alike = (np.abs(font.widths - font.widths[digit]) < 2) & (misfits[end] <= MIN_LEAD * misfits[end, digit])
+        if misfits[end, digit] > MAX_MISFIT or alike.sum() > 1:
+            return None
+        text, end = f"{digit}{text}", end - font.widths[digit]
+    return int(text) if text and stray < STRAY * blanks.sum() / len(text) else None
+
+
+@kernel
+def _cover(ink: np.ndarray, glyphs: np.ndarray, widths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cheapest way to cover a box with digits and blanks. By column: which ends there, and each one's misfit."""
+    rows, columns = ink.shape
+    misfits, costs, chosen = np.full((columns + 1, 10), np.inf), np.zeros(columns + 1), np.full(columns + 1, -1)
+    for end in range(1, columns + 1):
+        costs[end] = costs[end - 1]
+        for v in range(rows):
+            costs[end] += ink[v, end - 1] ** 2
+        for digit in range(10):
+            start, miss, own = end - widths[digit], 0.0, 1e-3
+            if start < 0 or start == end:
+                continue
+            for v in range(rows):
+                for u in range(widths[digit]):
+                    miss += (ink[v, start + u] - glyphs[digit, v, u]) ** 2
+                    own += glyphs[digit, v, u] ** 2
+            misfits[end, digit] = miss / own
+            if costs[start] + miss < costs[end]:
+                costs[end], chosen[end] = costs[start] + miss, digit
+    return chosen, misfits
 
 
 @dataclass(frozen=True)
@@ -89,13 +97,13 @@ class GlyphModel:
     def load(cls, path: Path) -> "GlyphModel":
         with read_archive(path, KIND, FORMAT) as (header, arrays):
             fonts = {}
-            for name, (ink, stroke) in header["fonts"].items():
+            for name in header["numbers"]:
                 glyphs, widths = arrays[f"{name}.glyphs"].astype(np.float32), arrays[f"{name}.widths"].astype(np.int64)
-                if ink not in INKS or glyphs.ndim != 3 or (len(glyphs), *widths.shape) != (10, 10):
+                if glyphs.ndim != 3 or (len(glyphs), *widths.shape) != (10, 10):
                     raise ValueError(f"{name} has no ten digits")
-                fonts[name] = Font(ink, min(max(int(stroke), 0), 99), glyphs, widths.clip(0, glyphs.shape[2]))
+                fonts[name] = Font(glyphs, widths.clip(0, glyphs.shape[2]))
             return cls(fonts)
 
     def save(self, path: Path) -> None:
-        arrays = {f"{name}.{part}": getattr(f, part) for name, f in self.fonts.items() for part in ("glyphs", "widths")}
-        write_archive(path, KIND, FORMAT, {"fonts": {name: font[:2] for name, font in self.fonts.items()}}, arrays)
+        arrays = {f"{name}.{part}": own for name, font in self.fonts.items() for part, own in font._asdict().items()}
+        write_archive(path, KIND, FORMAT, {"numbers": list(self.fonts)}, arrays)
