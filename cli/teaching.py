@@ -38,6 +38,7 @@ def play(
         "turn, degrees a count of the mouse" if count else "turn, degrees a second": count or motion.turn_rate,
         "speed, metres a second": motion.speed,
         "seconds to gather speed": motion.lag,
+        "bob, metres": profile.view.bob,
         "input delay, seconds": motion.latency,
         "frames a second": motion.tick_rate,
         "rows of status bar": profile.hud.bar,

@@ -12,12 +12,12 @@ from framebot.agent.rulebook import sources
 def test_saving_adding_and_deleting_take_effect_and_keep_the_weights(tmp_path):
     match = Match(tmp_path, {"plans/a.lua": rule(body='Log("old")')}).run(30)
     learned = match.bot.brain.matrix.table()
-    write(tmp_path, {"plans/a.lua": rule(body='Log("new")', post="return 0")})
+    write(tmp_path, {"plans/a.lua": rule(body='Log("new") DoAction("wait", 1)')})
     assert match.run(30).reasons("log")[-1] == "new"
-    assert match.bot.brain.matrix.table() == learned
+    assert match.bot.brain.matrix.table() == learned  # the new version has had no grade yet
     write(tmp_path, {"plans/b.lua": rule("Added", 'Log("added")')})
     (tmp_path / "plans/a.lua").unlink()
-    assert set(match.run(30).reasons("log")[-10:]) == {"added"}
+    assert set(match.run(45).reasons("log")[-10:]) == {"added"}
 
 
 def test_a_broken_edit_is_shown_and_the_last_good_version_plays_on(tmp_path):

@@ -70,7 +70,7 @@ def test_training_makes_models_that_work(cli, tmp_path):
 
 
 def test_explore1_rises_and_then_falls_behind_the_dummies():
-    from framebot.lab.experiments.learning import _test_2
+    from framebot.lab.experiments.thesis import _test_2
     from framebot.lab.run.settings import Settings
 
     run = _test_2(Settings(map="hall", mode="survive", episodes=1, seconds=150))
@@ -80,12 +80,12 @@ def test_explore1_rises_and_then_falls_behind_the_dummies():
 
 @pytest.mark.parametrize(
     ("name", "key"),
-    [("detection", "false"), ("learning", "test_2"), ("goal", "reached"), ("maps", "summary"), ("recall", "summary")],
+    [("detection", "false"), ("dummies", "test_2"), ("goal", "reached"), ("maps", "summary"), ("recall", "summary")],
 )
 def test_an_experiment_gives_its_data_and_plot(cli, tmp_path, monkeypatch, name, key):
-    from framebot.lab.experiments import learning
+    from framebot.lab.experiments import thesis
 
-    monkeypatch.setattr(learning, "TEST_2_SECONDS", 5)
+    monkeypatch.setattr(thesis, "TEST_2_SECONDS", 5)
     write(tmp_path, {"m.txt": "S.E.G"})
     data = cli("experiment", name, "--map", "m.txt", "--episodes", 2, "--workers", 1, "--json").json
     assert json.loads((tmp_path / f"results/{name}.json").read_text())[key] == data[key]

@@ -52,7 +52,8 @@ def test_a_slip_in_a_profile_is_named(cli, tmp_path, old, new, cause):
 
 def test_check_passes_every_kind_of_file_that_is_shipped_or_was_released(cli, samples):
     paths = [*ROOT.glob("games/*/profile/*"), *samples.iterdir(), *ROOT.glob("rules/*/tests/*"), "openarena", "doom"]
-    skipped = ("hud-overlaid.png", "generation-1.json", "profile-1")
+    paths += [samples / "taught-1" / name for name in ("profile.toml", "typed.json", "digits.npz")]
+    skipped = ("hud-overlaid.png", "generation-1.json", "profile-1", "taught-1")
     kinds = {cli("check", p, "--json").json["kind"] for p in paths if not str(p).endswith(skipped)}
     assert kinds >= {"brain", "profile", "opponent model", "recording", "trial", "sight model", "folder of frames"}
 

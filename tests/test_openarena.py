@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from Xlib import display
 
 import framebot
 from framebot import Controls
@@ -104,8 +103,9 @@ def test_frames_are_true_controls_arrive_and_a_crash_of_the_game_leaves_nothing(
     assert not living_in(folder)
 
 
-def test_a_crash_of_the_bot_releases_the_keys_and_leaves_nothing(installed):
-    with closing(Desktop((160, 120))) as own, closing(display.Display(own.display)) as server:
+def test_a_crash_of_the_bot_releases_the_keys_and_leaves_nothing(installed, monkeypatch):
+    with closing(Desktop((160, 120))) as own, closing(own.connect()) as server:
+        monkeypatch.setenv("XAUTHORITY", str(own.authority))
         command = [sys.executable, "-P", "-c", PLAYER, own.display]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as player:
             folder = Path(player.stdout.readline().strip())

@@ -116,6 +116,7 @@ def test_a_mistake_in_teaching_is_named_and_changes_nothing(cli, taught):
 
 
 def test_a_taught_folder_of_format_1_opens(cli, samples, tmp_path):
+    shutil.copy(samples / "sight-2.onnx", tmp_path)
     folder = Folder(shutil.copytree(samples / "taught-1", tmp_path / "mine"))
     typed = json.loads((folder.path / "typed.json").read_text())["numbers"]["health"][1]
     assert {number: str(health_in(folder, number)) for number in typed} == typed != {}

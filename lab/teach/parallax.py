@@ -25,11 +25,11 @@ def ranged(step: Sidestep, fixed: np.ndarray, profile: Profile) -> Iterator[Fram
     stereo, camera, span = Stereo(step, fixed), camera_for(profile, height, width, len(fixed)), BASELINE / motion.speed
     eye, steady = camera.eye * profile.view.stretch, step.frames[0].time + 3 * motion.lag + motion.latency
     for first, frame in enumerate(step.frames):
-        if frame.time - kept < APART or not (second := stereo.partner(first, span)):
+        if frame.time - kept < APART or not (pair := stereo.partner(first, span)):
             continue
-        shifts, expected = stereo.shifts(first, second), motion.speed * (step.frames[second].time - frame.time) / eye
+        shifts, expected = stereo.shifts(pair), motion.speed * (step.frames[pair.second].time - frame.time) / eye
         # Where a near wall hides the floor, the pace must tell the baseline.
-        slope = stereo.floor_slope(shifts) or expected * bool(frame.time > steady and stereo.partner(second, span))
+        slope = stereo.floor_slope(shifts) or expected * bool(frame.time > steady and stereo.partner(pair.second, span))
         if np.isfinite(shifts).mean() > MATCHED * (1 - fixed.mean()) and 0.4 < slope / expected < 1.7:
             depth, kept = np.full((height, width), np.nan, np.float32), frame.time
             pieces, parallax = (

@@ -17,9 +17,10 @@ from ...vision.detect.choice import still_sight
 from ...vision.eye import Eye
 from ..bench.captures import Capture, CaptureWriter, Labels
 from .folder import Folder
+from .gait import measure_gait
 from .hands import Hands
 from .roaming import roam
-from .stereo import measure_gait, sidesteps
+from .stereo import sidesteps
 from .turning import Turning, measure_turning
 
 PICTURE_SECONDS, SPARE_SECONDS = 1.0, 600.0
@@ -64,9 +65,9 @@ def learn_from(game: Game, folder: Folder, seconds: float, say: Say) -> None:
     if turning:
         say("Measuring the pace")
         late = turning.delay - 2 / turning.frames_a_second
-        speed, lag = measure_gait(sidesteps(Capture(recording)), turning.fixed, late)
-        speed *= profile.view.eye_height * profile.view.stretch
-        folder.edit({"motion.speed": round(speed, 2), "motion.lag": round(lag, 3)})
+        gait, eye = measure_gait(sidesteps(Capture(recording)), turning.fixed, late), profile.view.eye_height
+        changes = {"motion.speed": round(gait.speed * eye * profile.view.stretch, 2), "motion.lag": round(gait.lag, 3)}
+        folder.edit(changes | ({"view.bob": round(gait.bob * eye, 3), "view.stride": gait.stride} if gait.bob else {}))
         folder.keep_fixed(turning.fixed)
 
 
