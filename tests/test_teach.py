@@ -26,7 +26,7 @@ VALUES = [100, 57, 83, 246, 9, 190, 725, 368, 41, 7]
 def test_playing_measures_the_game_and_leaves_a_profile_that_plays(cli, tmp_path):
     playing.begin(folder := Folder(tmp_path / "mine"), {"turn_left": "Left", "turn_right": "Right"}, [])
     with arena(HALL, seconds=99, depth=False) as game:
-        playing.learn_from(game, folder, 12, print)
+        playing.learn_from(game, folder, 12, lambda _: None)
     profile, true = folder.profile, game.profile
     assert profile.view.fov == pytest.approx(true.view.fov, abs=1) and profile.motion.tick_rate == 30
     assert profile.motion.turn_rate == pytest.approx(true.motion.turn_rate, rel=0.12)  # the arena's turns slip

@@ -44,7 +44,7 @@ def _follow(body: Body, index: int, shoot: Shoot) -> Steps:
             if (index := index + 1) == end:
                 return True, "end"
         waited, point = waited + body.elapsed if index == before else 0.0, tuple(placed.points[index].tolist())
-        if body.knowledge.world.now.stuck > SNAG or body.room(body.heading_to(point), reach) < reach / 2:
+        if body.knowledge.world.now.stuck > SNAG:
             break
         yield run_at(body, point, shoot, None)
     placed.walked_at[max(index - 12, 0) : min(index + 12, end)] = body.percepts.time

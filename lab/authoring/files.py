@@ -60,9 +60,9 @@ def _open_recording(path: Path) -> None:
 
 
 def _open_frames(path: Path) -> None:
-    from ..bench.captures import Capture
+    from ..bench.footage import open_footage
 
-    deque(Capture(path if path.is_dir() else path.parent), 0)
+    deque(open_footage(path if path.is_dir() else path.parent).part(slice(None)), 0)
 
 
 def _open_network(path: Path) -> None:
@@ -113,7 +113,11 @@ _BY_SUFFIX = {
     ".py": "plugin",
     ".jsonl": "folder of frames",
 }
-_BY_CONTENT = {"run.json": "recording", "frames.jsonl": "folder of frames", "trace-*.npz": "folder of traces"}
+_BY_CONTENT = {
+    "run.json": "recording",
+    **dict.fromkeys(("frames.jsonl", "dataset.json"), "folder of frames"),
+    "trace-*.npz": "folder of traces",
+}
 
 
 def kind_of(path: Path) -> str | None:

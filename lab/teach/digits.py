@@ -106,12 +106,24 @@ def _fit(name: str, typed: Typed, colors: Mapping[int, np.ndarray]) -> tuple[Box
     if not tried:
         raise InputError(f"{name}: nothing stands out in its box, in the pictures whose values were typed")
     *_, wrong, unread, box, font = min(tried)
+    wrong = wrong or _contradicted({n: _cut(colors[n], box) for n in typed.values}, typed.values, font)
     if wrong or 2 * len(unread) > len(texts):
         raise InputError(
             f"{name}: picture {(wrong or unread)[0]} does not read as {typed.values[(wrong or unread)[0]]} by the"
             " digits of the rest. Check the values, and that the box holds the digits and nothing else"
         )
     return box, font
+
+
+def _contradicted(boxes: Mapping[int, np.ndarray], texts: Mapping[int, str], font: Font) -> list[int]:
+    """Those that read as something else by the rest, which show all their digits too. The last typed comes first."""
+    marks, found = {number: inked(color, font) for number, color in boxes.items()}, []
+    for number, text in reversed(list(texts.items())):
+        rest = [other for other in texts if other != number]
+        if set(text) <= set("".join(texts[other] for other in rest)):
+            others = _font(np.array([marks[other] for other in rest]), [texts[other] for other in rest])
+            found += [number] * (spelled(boxes[number], others) not in (None, int(text)))
+    return found
 
 
 def _roughly_inked(color: np.ndarray) -> np.ndarray:
@@ -152,7 +164,12 @@ def _split(marks: np.ndarray, count: int) -> list[tuple[int, int]]:
 
 
 def _borrowing(font: Font, others: Sequence[Font]) -> Font:
-    alike = [font, *(other for other in others if other.glyphs.shape[1] == font.glyphs.shape[1])]
+    rows = font.glyphs.shape[1]
+    alike = [font] + [
+        other._replace(glyphs=other.glyphs[:, np.linspace(0, own - 1, rows).round().astype(int)])
+        for other in others
+        if abs((own := other.glyphs.shape[1]) - rows) <= rows // 12
+    ]
     glyphs = np.zeros((10, font.glyphs.shape[1], max(other.glyphs.shape[2] for other in alike)), np.float32)
     widths = np.zeros(10, np.int64)
     for other in reversed(alike):
