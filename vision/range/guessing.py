@@ -16,6 +16,8 @@ EAGER = 0.3
 """Log-odds by which the network overrates things, since in training their few cells count for more."""
 FLYING, LIKELY = "projectile", 1.0
 """A shot comes straight from whoever fired it, so it is parted from him by its class: within so many log-odds."""
+OVERHEAD = 4
+"""Samples from the view's top, and above the horizon, between which a thing only hangs into view."""
 APART = 0.09
 """The logarithm by which the guesses at two neighbouring samples differ, if they show two things."""
 
@@ -71,6 +73,8 @@ def _place_things(
                         and abs(shapes[DEPTH, y // 2, x // 2] - own) < slack
                     ):
                         members[count, 0], members[count, 1], taken[y, x], count = y, x, True, count + 1
+        if first < OVERHEAD * columns and members[:count, 0].max() < rows // 2 - OVERHEAD:
+            continue  # with neither its foot nor its whole outline it has no range, and is most often a cloud
         z = USUAL * math.exp(total / weight)
         for k in range(count):
             v, u = members[k, 0], members[k, 1]
