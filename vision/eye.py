@@ -50,7 +50,8 @@ class Eye:
             if depth is not None and (known := depth[np.isfinite(depth)]).size and np.quantile(known, 0.1) > FARTHEST:
                 raise InputError(f"nearly all of this frame is over {FARTHEST:g} m away; depth is in metres")
             self._shape, self._rows = shape, view_rows(self._profile, frame)
-            self.hud = (BoxLayout if self._profile.hud.boxed else HudLayout)(self._profile.hud, *shape, self._rows)
+            layout = BoxLayout if self._profile.hud.boxed else HudLayout
+            self.hud = layout(self._profile.hud, shape[0], shape[1], self._rows)
             self.camera = camera_for(self._profile, shape[0], shape[1], self._rows)
         return np.require(color, requirements=["C", "W"])
 

@@ -87,7 +87,8 @@ class CaptureWriter:
 
     def add(self, frame: Frame, controls: Controls | None, labels: Labels) -> None:
         """`controls` are those sent since the frame before."""
-        color, depth, sent = f"{self._count:06}.{self._suffix}", None, controls and control_values(controls)
+        color, depth = f"{self._count:06}.{self._suffix}", None
+        sent: Any = controls and control_values(controls)
         with writing(self._folder / color):
             Image.fromarray(frame.color).save(self._folder / color, compress_level=1, quality=95, subsampling=0)
         if frame.depth is not None:

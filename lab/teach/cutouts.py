@@ -71,7 +71,7 @@ def furnished(
         return view, []
     chances = floor[rows, 0] ** 2
     for spot in sorted(rng.choice(len(rows), rng.integers(1, MOST_THINGS + 1), p=chances / chances.sum())):
-        cutout, z = cutouts[rng.integers(len(cutouts))], float(floor[rows[spot], 0])
+        cutout, z = cutouts[int(rng.integers(len(cutouts)))], float(floor[rows[spot], 0])
         high = cutout.metres * camera.focal_down / z * rng.lognormal(0, 0.04)
         size = (max(round(high * cutout.mask.shape[1] / HIGH * rng.lognormal(0, 0.1)), 2), max(round(high), 2))
         top, left = (

@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from ...contract import InputError
 from ...contract.errors import unknown
-from ...contract.storage import read_json, replacing, write_json
+from ...contract.storage import read_json, write_json
 from ...contract.things import NUMBERS, Box
 from ...vision.hud.glyphs import Font, GlyphModel, greys, inked, spelled
 from ..bench.captures import read_color
 from .folder import Folder
+from .sheet import draw_sheet
 
 FORMAT, KIND, MODEL = 1, "list of typed values", "digits.npz"
-MOST_SHOWN, ACROSS, HIGH, SURVEYED, CONTRAST = 72, 8, 44, 60, 60
-"""Of the sheet: boxes, in all and in a row, and the height of each. Pictures that judge a font; and least contrast."""
+SURVEYED, CONTRAST = 60, 60
+"""Pictures by which a font is judged; and the least by which digits stand out."""
 
 
 class Typed(NamedTuple):
@@ -50,7 +50,7 @@ def read_typed(path: Path) -> dict[str, Typed]:
 def teach_number(
     folder: Folder, name: str, box: Box | None, values: Mapping[int, str], hides_zero: bool | None
 ) -> Progress:
-    """Values add to those typed before. Numbers whose digits are of one height lend them to each other."""
+    """Values add to those typed before. Numbers whose digits are alike in height lend them to each other."""
     typed = read_typed(path) if (path := folder.path / "typed.json").exists() else {}
     (width, height), pictures = folder.profile.hud.reference, folder.numbered()
     if name not in NUMBERS:
@@ -79,7 +79,7 @@ def teach_number(
         n: spelled(_cut(color, fitted[name][0]), font, typed[name].hides_zero) if font else None
         for n, color in colors.items()
     }
-    _draw(sheet := folder.path / f"{name}.png", {n: _cut(color, box) for n, color in colors.items()}, readings)
+    draw_sheet(sheet := folder.path / f"{name}.png", {n: _cut(color, box) for n, color in colors.items()}, readings)
     missing = [digit for digit in range(10) if not (font and font.widths[digit])]
     return Progress(sum(value is not None for value in readings.values()), len(readings), missing, sheet)
 
@@ -90,7 +90,8 @@ def _cut(color: np.ndarray, box: Box) -> np.ndarray:
 
 def _fit(name: str, typed: Typed, colors: Mapping[int, np.ndarray]) -> tuple[Box, Font]:
     """Each way to stand out gives a rough font, which then finds its own ink. The best reader wins."""
-    tried, survey, texts = [], list(colors.values())[:: 1 + len(colors) // SURVEYED], list(typed.values.values())
+    tried: list[tuple[int, float, int, list[int], list[int], Box, Font]] = []
+    survey, texts = list(colors.values())[:: 1 + len(colors) // SURVEYED], list(typed.values.values())
     for marks in np.swapaxes([_roughly_inked(_cut(colors[number], typed.box)) for number in typed.values], 0, 1):
         if len(rows := np.flatnonzero(np.median((marks > 0.5).sum(axis=2), axis=0) >= 1)) < 4:
             continue
@@ -100,7 +101,7 @@ def _fit(name: str, typed: Typed, colors: Mapping[int, np.ndarray]) -> tuple[Box
             values = {number: spelled(color, font) for number, color in zip(typed.values, boxes, strict=True)}
             wrong = [number for number, value in values.items() if value not in (None, int(typed.values[number]))]
             unread = [number for number, value in values.items() if value is None]
-            read = np.mean([spelled(_cut(color, box), font) is not None for color in survey])
+            read = sum(spelled(_cut(color, box), font) is not None for color in survey) / len(survey)
             tried.append((len(wrong), len(unread) / len(values) - read, len(tried), wrong, unread, box, font))
             font = _font(np.array([inked(color, font) for color in boxes]), texts)
     if not tried:
@@ -133,12 +134,13 @@ def _roughly_inked(color: np.ndarray) -> np.ndarray:
 
 
 def _font(examples: np.ndarray, texts: Sequence[str]) -> Font:
-    seen = defaultdict(list)
+    seen = defaultdict[int, list[np.ndarray]](list)
     for marks, text in zip(examples, texts, strict=True):
-        for digit, (left, right) in zip(text, _split(marks, len(text)), strict=False):
-            seen[int(digit)] += [marks[:, left:right]] * (marks[:, left:right] > 0.5).any().item()
+        for sign, (left, right) in zip(text, _split(marks, len(text)), strict=False):
+            if (marks[:, left:right] > 0.5).any():
+                seen[int(sign)].append(marks[:, left:right])
     glyphs, widths = np.zeros((10, *examples.shape[1:]), np.float32), np.zeros(10, np.int64)
-    for digit, own in filter(lambda pair: pair[1], seen.items()):
+    for digit, own in seen.items():
         widths[digit] = width = sorted(marks.shape[1] for marks in own)[len(own) // 2]
         glyphs[digit, :, :width] = np.mean([marks for marks in own if marks.shape[1] == width], axis=0)
     return Font(glyphs[..., : max(widths.max(), 1)], widths)
@@ -176,21 +178,3 @@ def _borrowing(font: Font, others: Sequence[Font]) -> Font:
         for digit in np.flatnonzero(other.widths):
             glyphs[digit, :, : other.glyphs.shape[2]], widths[digit] = other.glyphs[digit], other.widths[digit]
     return Font(glyphs, widths)
-
-
-def _draw(path: Path, boxes: Mapping[int, np.ndarray], readings: Mapping[int, int | None]) -> None:
-    """One box for each value that was read, and those unread that differ most from the one before."""
-    shown = list({value: number for number, value in readings.items() if value is not None}.values())[: MOST_SHOWN // 2]
-    changes = {n: np.abs(boxes[n] - boxes[m].astype(int)).mean() for m, n in pairwise(boxes) if readings[n] is None}
-    unread = sorted((n for n in changes if changes[n] > 1), key=lambda n: -changes[n])[: MOST_SHOWN - len(shown)]
-    shown = sorted({*shown, *unread, next(iter(boxes))})
-    rows, columns, _ = boxes[shown[0]].shape
-    wide, gap = max(HIGH * columns // rows, 90), 22
-    sheet = Image.new("RGB", (ACROSS * (wide + 6), -(-len(shown) // ACROSS) * (HIGH + gap)), "white")
-    for k, number in enumerate(shown):
-        left, top, value = k % ACROSS * (wide + 6), k // ACROSS * (HIGH + gap), readings[number]
-        sheet.paste(Image.fromarray(boxes[number]).resize((HIGH * columns // rows, HIGH)), (left, top))
-        text, fill = f"{number}={'?' if value is None else value}", "firebrick" if value is None else "black"
-        ImageDraw.Draw(sheet).text((left, top + HIGH + 1), text, fill, font_size=15)
-    with replacing(path) as partial:
-        sheet.save(partial, "PNG")

@@ -25,6 +25,8 @@ LEAST_SAMPLES = 10
 
 def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
     """Returns the number of samples."""
+    if profile.hud.boxed:
+        raise InputError(f"the HUD of {profile.name} is boxed; its digits are learned by `teach hud`")
     models, samples, lessons = [], 0, lessons or adapter(game).lesson_counts["digits"]
     for small in sorted({number.small for number in profile.hud.numbers.values()}):
         counts, digits = _gather(partial(digit_samples, game, profile, small), lessons, pool)
