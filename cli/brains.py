@@ -80,7 +80,8 @@ def _show_weights(output: Output, matrix: "WeightMatrix", episodes: int) -> None
 
     for plans in contests(matrix):
         rows = [[key, *cells] for key in sorted(matrix.columns) if any(cells := [shown(key, plan) for plan in plans])]
-        output.table(f"Weights after {episodes} episodes", ["situation", *plans], rows)
+        if rows:
+            output.table(f"Weights after {episodes} episodes", ["situation", *plans], rows)
     output.line("Each cell is its weight, then runs:successes/neutral/failures.")
 
 

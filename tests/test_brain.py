@@ -28,7 +28,8 @@ def running(tmp_path):
         process.kill()
 
 
-def test_a_brain_carries_the_level_to_the_next_run(cli, tmp_path):
+def test_a_brain_carries_the_level_to_the_next_run(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
     first, second = (cli(*QUICK, "--json").json["episodes"][0] for _ in range(2))
     assert (first["recognised"], second["recognised"]) == (False, True)
     shown = cli("brain", "b.npz", "--csv", "b.csv", "--picture", "b.png")

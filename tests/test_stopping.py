@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from helpers import ROOT, write
@@ -23,7 +24,8 @@ ENDLESS = ("run", "--mode", "survive", "--map", "empty.txt", "--seconds", "3000"
 def started(folder, *words, until):
     write(folder, {"empty.txt": "#####\n#S..#\n#####\n"})
     options = {"cwd": folder, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
-    process = subprocess.Popen([sys.executable, ROOT / "main.py", *words], **options)
+    heeding = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the tests themselves may run under nohup
+    process = subprocess.Popen([sys.executable, ROOT / "main.py", *words], preexec_fn=heeding, **options)
     while not until() and process.poll() is None:
         time.sleep(0.05)
     return process
