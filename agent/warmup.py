@@ -36,8 +36,8 @@ def warm_up(profile: Profile) -> None:
         Follower(world, route).aim(start)
     room_along(columns, start, 1.0, 0.0, ANY)
     floor_along(columns, start, 1.0, 0.0)
-    for question in (unseen_at, is_standable):
-        question(columns, *start)
+    unseen_at(columns, *start)
+    is_standable(columns, *start, 0.0)
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)
     forget_felt(columns)

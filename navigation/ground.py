@@ -98,8 +98,10 @@ def node_near(columns: Columns, x: float, y: float, z: float, within: float) -> 
 
 
 @kernel
-def is_standable(columns: Columns, x: float, y: float, z: float) -> bool:
-    return node_near(columns, x, y, z, 0.5) >= 0
+def is_standable(columns: Columns, x: float, y: float, z: float, least: float) -> bool:
+    """On floor of at least this weight."""
+    node = node_near(columns, x, y, z, 0.5)
+    return node >= 0 and columns.floors[node // NODES, node % NODES, f.WEIGHT] >= least
 
 
 @routine

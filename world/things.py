@@ -61,14 +61,15 @@ class Thing:
         """A place in front of a fixture, or behind it."""
         return (*placed((self.x, self.y, self.facing), metres, 0.0), self.z)
 
-    def is_at(self, other: "Thing", within: float = SAME_PLACE) -> bool:
+    def is_at(self, other: "Thing", within: float = SAME_PLACE, slack: float = 0.0) -> bool:
+        """`slack` is the metres by which the range of a fixture on a wall may be off."""
         if self.kind != other.kind or abs(self.z - other.z) > SAME_HEIGHT:
             return False
         if self.kind not in FIXTURES or self.kind == "teleport":
             return math.hypot(self.x - other.x, self.y - other.y) < within + max(self.width, other.width) / 2
         off, along = placed((0.0, 0.0, -self.facing), other.x - self.x, other.y - self.y)
-        beside = abs(along) < max(self.width, other.width) / 2 + 0.5
-        return beside and abs(off) < within and math.cos(self.facing - other.facing) > 0.75
+        beside = abs(along) < max(self.width, other.width) / 2 + 0.5 + slack / 3
+        return beside and abs(off) < within + slack and math.cos(self.facing - other.facing) > 0.75
 
     def move(self, shift: Shift) -> "Thing":
         self.facing += shift.turn(self.spot)

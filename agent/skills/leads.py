@@ -30,6 +30,8 @@ BY_THE_SIGN = 4.0
 GAP, NOOK = 40.0, 25.0
 """For floor just out of reach; and for the back of a recess never stood in, where a teleport or a switch may hide."""
 LEAST_GLIMPSE = 0.7
+WELL_SEEN = 1.5
+"""The weight of a floor that is surely there. A range that is guessed too long lays a weaker one behind a wall."""
 _WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 
 
@@ -55,7 +57,7 @@ def leads_on(world: World, thing: Thing) -> bool:
     """Whether a fixture may still have something unknown behind it."""
     if thing.kind in (DOOR, LIFT):
         x, y, z = link_through(thing).end
-        return not is_standable(world.floors.columns, x, y, z) or not thing.tries.successes
+        return not is_standable(world.floors.columns, x, y, z, 0.0) or not thing.tries.successes
     return not thing.tries.count
 
 
@@ -74,7 +76,7 @@ def likely(world: World) -> list[Lead]:
         if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
             leads.append(Lead(thing, AGAIN * tries.count + 2 * DOUBT * (1 - thing.sureness)))
         if thing.kind in FIXTURES and leads_on(world, thing) and not (is_locked(world, thing) and tries.count):
-            if thing.kind in (DOOR, LIFT) and not tries.count and is_standable(world.floors.columns, *_behind(thing)):
+            if not tries.count and _needs_no_opening(world, thing):
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
@@ -99,9 +101,9 @@ def _doubt(thing: Thing) -> float:
     )
 
 
-def _behind(thing: Thing) -> tuple[float, float, float]:
-    """Where known floor shows that a door needs no opening. Nothing shows that of a lift."""
-    return thing.before(-2.6) if thing.kind == DOOR else (*thing.spot[:2], math.inf)
+def _needs_no_opening(world: World, thing: Thing) -> bool:
+    """Known floor behind a door shows that. Nothing shows it of a lift."""
+    return thing.kind == DOOR and is_standable(world.floors.columns, *thing.before(-2.6), WELL_SEEN)
 
 
 def _glimpsed(world: World) -> list[Thing]:

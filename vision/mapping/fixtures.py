@@ -11,7 +11,7 @@ from ...world import floors as f
 from ...world.atlas import STAND_OFF, World
 from ...world.floors import Columns
 from ...world.geometry import placed
-from ...world.things import Thing
+from ...world.things import SAME_PLACE, Thing
 from ...world.walls import NORMAL_X, NORMAL_Y, nearest_patch
 from ..camera import Viewpoint, levelled, project
 from ..detect.fixtures import Sighting
@@ -23,6 +23,8 @@ CONFIRMED, MOST_GLIMPSED = 2.5, 60
 LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit": 0.3}
 LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
+ASTRAY = 0.22
+"""The share of its range by which a guess may misplace a fixture."""
 INSPECTED, SQUARELY = 10.0, 0.45
 """Metres, and the cosine of the slant, within which a wall counts as fully looked at."""
 
@@ -37,6 +39,8 @@ class FixtureNotes:
         self._colours: dict[Thing, Counter[str | None]] = defaultdict(Counter)
         self._framed: dict[Thing, float] = defaultdict(float)
         """The weight of the sightings that place each along its wall."""
+        self._slack: dict[Thing, float] = defaultdict(float)
+        """Metres by which each may lie before or behind its place."""
         self._shown: list[tuple[Thing, Sighting]] = []
 
     def update(self, seen: Observation, eye: Viewpoint, scan: np.ndarray) -> None:
@@ -56,9 +60,11 @@ class FixtureNotes:
             if sighting.kind == LOCK:
                 self._note_lock(new, known)
             elif new.width >= LEAST_WIDTH[new.kind]:
-                self._note(new, sighting, _framing(sighting, seen.scenery), known)
+                self._note(new, sighting, seen.scenery, known)
         for thing in (*known, *self._pending):
             near = abs(thing.x - eye.x) + abs(thing.y - eye.y) < 17 and thing.seen_at != seen.time
+            if near:
+                self._unbury(thing)
             if near and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
                 thing.misses += thing.kind != "teleport"
                 thing.refuted = thing.misses > 8 + 2 * thing.sightings and not thing.tries.successes
@@ -84,20 +90,24 @@ class FixtureNotes:
             new.facing, new.z = _footing(self._world.floors.columns, *new.spot, new.facing, eye.z)
         return new
 
-    def _note(self, new: Thing, sighting: Sighting, framing: float, known: list[Thing]) -> None:
-        thing = next((thing for thing in (*known, *self._pending) if thing.is_at(new)), None)
+    def _note(self, new: Thing, sighting: Sighting, scenery: Scenery, known: list[Thing]) -> None:
+        slack, framing = ASTRAY * sighting.ahead * scenery.guessed, _framing(sighting, scenery)
+        same = (t for t in (*known, *self._pending) if t.is_at(new, SAME_PLACE, max(slack, self._slack[t])))
+        thing = next(same, None)
         if thing is None:
             self._pending.append(thing := Thing(0, new.kind, new.x, new.y, None, z=new.z, facing=new.facing))
             self._world.things.glimpsed.append(thing)
-        share = new.weight / (min(thing.weight, 20.0) + new.weight + 1e-9)
+            self._slack[thing] = slack
+        share, trust = new.weight / (min(thing.weight, 20.0) + new.weight + 1e-9), self._trust(thing, slack)
         self._framed[thing] = min(self._framed[thing], 10.0) + (framed := new.weight * framing + 1e-9)
-        centring = framed / self._framed[thing]
+        centring, placing = (_bettered(part, trust) for part in (framed / self._framed[thing], share))
+        self._slack[thing] += placing * (slack - self._slack[thing])
         off, along = placed((0.0, 0.0, -thing.facing), new.x - thing.x, new.y - thing.y)
-        off *= centring if new.kind == "teleport" else share
+        off *= centring if new.kind == "teleport" else placing
         thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, centring * along)
-        thing.facing += share * math.remainder(new.facing - thing.facing, math.tau)
+        thing.facing += placing * math.remainder(new.facing - thing.facing, math.tau)
         thing.sureness += share * (sighting.sureness - thing.sureness)
-        thing.z += share * (new.z - thing.z)
+        thing.z += placing * (new.z - thing.z)
         thing.width += centring * (new.width - thing.width)
         thing.weight, thing.sightings, thing.seen_at = thing.weight + new.weight, thing.sightings + 1, new.seen_at
         if thing.kind == "door":
@@ -110,6 +120,16 @@ class FixtureNotes:
         if thing.id:
             self._shown.append((thing, sighting))
 
+    def _trust(self, thing: Thing, slack: float) -> float:
+        """How many times more a sighting with this slack tells of the place than the earlier ones did."""
+        return ((self._slack[thing] + 0.5) / (slack + 0.5)) ** 4
+
+    def _unbury(self, thing: Thing) -> None:
+        """One that was seen from afar may have been put behind its wall, where no route leads."""
+        if (slack := self._slack[thing]) > SAME_PLACE and thing.kind not in ("teleport", "exit"):
+            out = _buried(self._world.floors.columns, *thing.spot, thing.facing, slack)
+            (thing.x, thing.y, _), self._slack[thing] = thing.before(out), slack - out
+
     def _note_lock(self, lock: Thing, known: list[Thing]) -> None:
         for door in (*known, *self._pending):
             if door.kind == "door" and math.hypot(door.x - lock.x, door.y - lock.y) < door.width / 2 + LOCK_REACH:
@@ -120,6 +140,10 @@ class FixtureNotes:
         self._colours[door][colour] += weight  # type: ignore[assignment]
         if not door.tries.successes:
             door.species = self._colours[door].most_common(1)[0][0]
+
+
+def _bettered(share: float, trust: float) -> float:
+    return share * trust / (1 - share + share * trust)
 
 
 def _framing(sighting: Sighting, scenery: Scenery) -> float:
@@ -153,6 +177,19 @@ def _footing(columns: Columns, x: float, y: float, foot: float, facing: float, f
     x, y = x + STAND_OFF * math.cos(facing), y + STAND_OFF * math.sin(facing)
     floor = f.floor_near(columns, x, y, foot - 1.0, 2.0)[0]
     return facing, floor if floor != foot - 1.0 else feet if abs(foot - 0.7 - feet) < 1.5 else foot
+
+
+@kernel
+def _buried(columns: Columns, x: float, y: float, z: float, facing: float, most: float) -> float:
+    """Metres out from a place to the face of the first firm wall, if that lies where a body would stand or farther."""
+    face = 0.0
+    for step in range(int((most + STAND_OFF) / f.CELL)):
+        cell = f.cell_at(columns, x + step * f.CELL * math.cos(facing), y + step * f.CELL * math.sin(facing))
+        if f.probe(columns, cell, z) == f.BLOCKED and columns.blocks[cell, :, f.WEIGHT].max() > 2 * f.STANDING:
+            face = step * f.CELL
+        elif face > STAND_OFF / 2 and step * f.CELL > face + STAND_OFF:
+            break
+    return face if face > STAND_OFF / 2 else 0.0
 
 
 @kernel

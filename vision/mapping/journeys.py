@@ -13,6 +13,8 @@ from ..pose.estimator import PoseEstimator
 from ..pose.movers import ON_PAD
 
 FOG_SECONDS, FIRST_AID = 2.0, 25
+FLASH_SECONDS = 0.2
+"""Without depth, the flash of its own gun may pass for fog, but for no longer than this."""
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
 """Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
 
@@ -26,7 +28,7 @@ class Journeys:
         """Whether it has just been, with more health than it had: the level has started again."""
         self._health: int | None = None
         self._thrown: Spot | None = None
-        self._moving_at = self._peak = 0.0
+        self._moving_at = self._peak = self._clear_at = 0.0
         self._arrived_at = -math.inf
 
     @property
@@ -38,7 +40,9 @@ class Journeys:
         restored = health is not None and health >= 100 > (self._health or 100)
         unaided = seen.scenery.guessed and health == 100 > (self._health or 100) + FIRST_AID  # a guess may fit anywhere
         self.reborn = restored and (estimator.unsure or unaided)
-        landed = seen.fogged and seen.time > self._arrived_at + FOG_SECONDS
+        self._clear_at = self._clear_at if seen.fogged or seen.stale else seen.time
+        lasting = not seen.scenery.guessed or seen.time > self._clear_at + FLASH_SECONDS
+        landed = seen.fogged and lasting and seen.time > self._arrived_at + FOG_SECONDS
         if not (estimator.unsure or landed):
             self._health = self._health if health is None else health
             self._watch_for_pads(seen.time)

@@ -15,7 +15,7 @@ from ...world.walls import add_patches, kill_patches
 from ..camera import Viewpoint, project, unproject
 from ..observation import Observation, Scenery
 from ..pose import scan as s
-from .columns import END, GAIN, HURTS, LEVEL, RANGE, START, Findings, read_columns
+from .columns import END, GAIN, HURTS, LEVEL, RANGE, REPEATS, START, Findings, read_columns
 
 MAX_SAMPLES, MAX_SKEW = 1500, 0.04
 """A wall whose direction is less sure than the second blocks the way, but is no landmark."""
@@ -74,6 +74,8 @@ def _pave(scenery: Scenery, columns: Columns, eye: Viewpoint, stretch: np.ndarra
         across, up = f.index_of(stretch[START] + dx * k / count), f.index_of(stretch[START + 1] + dy * k / count)
         cell = f.make(columns, across, up)
         slot = f.lay_floor(columns, cell, z, gain, frame)
+        if slot >= 0 and scenery.guessed and columns.floors[cell, slot, f.WEIGHT] > (REPEATS + 1) * gain:
+            columns.floors[cell, slot, f.WEIGHT] -= gain
         if slot >= 0 and stretch[HURTS] and columns.floors[cell, slot, f.HARM] <= 1:
             columns.floors[cell, slot, f.HARM] += (
                 HARM_RATE * max(gain, 0.5) * (stretch[HURTS] - columns.floors[cell, slot, f.HARM])

@@ -11,12 +11,13 @@ from ...world.geometry import Placement, Point, placed
 from ...world.squares import Step
 from ..camera import LEVEL, Tilt, Viewpoint
 from ..observation import Observation, Scenery
+from .anchor import Anchor
 from .compass import DIRECTIONS, consult
-from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_guessed, fit_walls, floor_offset, improve
+from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import looked, predict, wanted_velocity
 from .movers import Movers
-from .parallax import parts_of
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
+from .reckoning import Reckoner, Turns
 from .scan import take_scan
 from .stride import Stride
 from .tilt import find_tilt
@@ -24,7 +25,6 @@ from .tilt import find_tilt
 LONGEST_STEP, LONGEST_GAP, SHOVE_PRICE, ARRIVING = 0.25, 3.0, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
-BUMP = 0.03
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
@@ -61,7 +61,8 @@ class PoseEstimator:
         self._arrived_at = self._stunned_until = -math.inf
         self.stride: Stride | None = None
         """Needed only without depth."""
-        self._coasted = self._bob = 0.0
+        self._reckoner, self._coasted, self._bob = Reckoner(profile.motion.radius), 0.0, 0.0
+        self._anchor = Anchor()
         self._swing = (0.0, 0.0, 0.0)
         """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
@@ -79,7 +80,7 @@ class PoseEstimator:
         """The body has been `carried` elsewhere, or else its submap has been moved."""
         self.velocity = (0.0, 0.0) if carried else placed((0.0, 0.0, eye.yaw - self.eye.yaw), *self.velocity)
         self.eye, self.unsure, self._unsure_for, self._last = eye, False, 0.0, (self._shot, eye)
-        self._directions[:], self._yaw_variance = 0.0, 0.0
+        self._directions[:], self._yaw_variance, self._anchor = 0.0, 0.0, Anchor()
         if carried:
             self._arrived_at, self._stunned_until, self.climb = self._time, self._time + self._motion.stun, 0.0
 
@@ -173,6 +174,8 @@ class PoseEstimator:
         assert self._last
         (last, eye), shot, columns = self._last, self._shot, self._world.floors.columns
         before, self._offset = Before(last.scenery, eye), math.nan
+        if shot.scenery.guessed:
+            return self._reckon(guess, before, self._turn_price(controls) if controls else 0.01, elapsed)
         fit = fit_walls(self.scan, columns, guess)
         shared = overlap(shot.scenery, shot.tilt, before, fit.pose)
         held = fit.looseness < HELD and fit.on_walls > 0.6 and shared.agreeing > 0.8 * shared.compared
@@ -193,15 +196,19 @@ class PoseEstimator:
             late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
-            if shot.scenery.guessed:
-                rival = improve(
-                    shot.points[1], last.pictures[1], before, guess, np.array([most, *late]), (prices[0], 0.0)
-                )
-                fit = fit_guessed(self.scan, columns, (guess, rival), shot, last, before)
-                return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
-        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before, parts_of(shot.scenery))
+        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
         self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
+        return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
+
+    def _reckon(self, guess: Guess, before: Before, price: float, elapsed: float) -> tuple[Fit, Overlap]:
+        assert self._last
+        shot, yaw = self._shot, before.eye.yaw
+        late = [yaw, self.eye.yaw] + [yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
+        guess = guess._replace(place=guess.place * (self._pace >= 0.3))  # at rest, whatever a texture does
+        pose = self._reckoner.step((shot, self._last[0]), self.scan, before, guess, Turns(late, price), elapsed)
+        fit = fit_walls(self.scan, self._world.floors.columns, Guess(pose, 0.01, 1e-4, 0.0))
+        fit = fit._replace(pose=pose, yaw_variance=self._reckoner.yaw_variance)
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
     def _turn_price(self, controls: Controls) -> float:
@@ -265,14 +272,12 @@ class PoseEstimator:
             Viewpoint(x, y, z + offset, yaw, self._shot.tilt),
             (x - guess.pose[0], y - guess.pose[1]),
         )
-        self._last, scenery = (self._shot, self.eye), self._shot.scenery
+        if (scenery := self._shot.scenery).guessed:
+            east, north = self._anchor.correction(self.scan, self._world.floors.columns, self.eye, self._reckoner.slack)
+            self.eye = self.eye._replace(x=x + east, y=y + north)
+        self._last = (self._shot, self.eye)
         trust = 1.0 / (1 + 2 * scenery.grain + 100 * scenery.mean_error) / elapsed  # poor range makes it jitter
-        if scenery.guessed:  # a small surprise is the guess's own, and a large one is a bump
-            trust = (
-                1
-                / (1 + ((BUMP + 0.15 * math.hypot(*velocity) * elapsed) / (math.hypot(*self.surprise) + 1e-9)) ** 2)
-                / elapsed
-            )
-        vx, vy = velocity[0] + trust * self.surprise[0], velocity[1] + trust * self.surprise[1]
+        push = self._reckoner.push if scenery.guessed else (trust * self.surprise[0], trust * self.surprise[1])
+        vx, vy = velocity[0] + push[0], velocity[1] + push[1]
         excess = max(math.hypot(vx, vy) / (1.5 * motion.top_speed), 1.0)
         self.velocity = (vx / excess, vy / excess)

@@ -14,14 +14,11 @@ from ...world.walls import NORMAL_X, NORMAL_Y, WEIGHT, X, Y, nearest_patch
 from ..camera import Viewpoint, unproject
 from ..observation import Scenery
 from . import scan as s
-from .parallax import follow, parts_of, rescale
-from .picture import Before, Shot, add_picture, misfit
+from .picture import Before, add_picture, misfit
 
 TURN_STEP = math.radians(1.0)
 LEVELS = (2, 2, 2, 1, 1, 1, 0, 0, 0)
 """Which picture each round goes by."""
-SURPRISING, SURPRISE_PRICE, NUDGE = 0.1, 0.04, 0.1
-"""Metres off the controls' guess from which a place costs so much misfit; and the share of a fit that is kept."""
 SAME_FLOOR, BROAD = 0.12, 3.5
 """Metres: within which a floor is where the map has it; and across which one is no lift."""
 
@@ -121,46 +118,15 @@ def fit_walls(scan: np.ndarray, columns: Columns, guess: Guess) -> Fit:
 
 @kernel
 def fit_all(
-    scan: np.ndarray,
-    columns: Columns,
-    guess: Guess,
-    points: Pictures,
-    pictures: Pictures,
-    before: Before,
-    parts: np.ndarray,
+    scan: np.ndarray, columns: Columns, guess: Guess, points: Pictures, pictures: Pictures, before: Before
 ) -> Fit:
-    """`points` and `parts` are this frame's, and `pictures` the last one's."""
+    """`points` are this frame's, and `pictures` the last one's."""
     matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
     for turn, level in enumerate(LEVELS):
         _begin(system, guess, fit.pose, turn > 4)
         start = fit.pose
-        add_picture(system, points[level], pictures[level], before, start, parts)
+        add_picture(system, points[level], pictures[level], before, start)
         fit = _settle(system, start, _add_walls(system, scan, columns, start, matched, turn))
-        follow(parts, start, fit.pose)
-    return fit
-
-
-def fit_guessed(
-    scan: np.ndarray, columns: Columns, guesses: tuple[Guess, Guess], shot: Shot, last: Shot, before: Before
-) -> Fit:
-    """On a guessed range, a fit finds only what is near its start, and is less exact than unhindered controls.
-
-    So their guess, which comes first, stands unless a fit from either suits the finest picture clearly better.
-    """
-    foretold, fits = guesses[0].pose, []
-    for guess in guesses[: 1 + (guesses[1].pose != foretold)]:
-        parts = parts_of(shot.scenery)
-        fits.append((fit_all(scan, columns, guess, shot.points, last.pictures, before, parts), parts))
-
-    def cost(pose: Step) -> float:
-        surprise = min(math.dist(pose[:2], foretold[:2]) / SURPRISING, 1.0)
-        return misfit(shot.points[0], last.pictures[0], before, pose) + SURPRISE_PRICE * surprise
-
-    fit, parts = min(fits, key=lambda pair: cost(pair[0].pose))
-    x, y, yaw, z = fit.pose
-    unhindered = (foretold[0] + NUDGE * (x - foretold[0]), foretold[1] + NUDGE * (y - foretold[1]), yaw, z)
-    fit = fit._replace(pose=min((fit.pose, unhindered), key=cost))
-    rescale(shot.scenery, parts)
     return fit
 
 

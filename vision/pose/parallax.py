@@ -1,50 +1,41 @@
-"""How far a move that is known shifts each part of the picture tells its range, where no floor line does."""
+"""How far a move that is known shifts each wall tells its range, and corrects the guess at that."""
 
 import math
 
 import numpy as np
 
-from ...contract.kernels import kernel, routine
+from ...contract.kernels import kernel
 from ...world.squares import Step
 from ..observation import Scenery
-from .picture import PARTS, PRIOR, PULL, SCALE, STRIPS, TOTAL
+from .flow import AHEAD, COLUMN
+from .odometry import NOISE, SMEAR, off_by
 
-TOGETHER, FLOORS, CEILINGS, MOST = 2.0, 0.03, 0.08, 0.7
-"""By how much a strip's error is overstated, since strips err together; that of level parts; and the most change."""
-
-
-@kernel
-def parts_of(scenery: Scenery) -> np.ndarray:
-    """None, unless the range is guessed."""
-    parts, width = np.zeros((PARTS * scenery.guessed, TOTAL + 1)), len(scenery.error)
-    for part in range(len(parts)):
-        own = scenery.error[part * width // STRIPS : (part + 1) * width // STRIPS]
-        parts[part, PRIOR] = (TOGETHER * own.mean() if part < STRIPS else FLOORS if part == STRIPS else CEILINGS) ** -2
-    return parts
-
-
-@routine
-def follow(parts: np.ndarray, start: Step, end: Step) -> None:
-    """Each scale's share of a step of the fit."""
-    for part in range(len(parts)):
-        pull = parts[part, PULL]
-        for axis in range(4):
-            pull -= parts[part, axis] * (end[axis] - start[axis])
-        change = max(min(pull / parts[part, TOTAL], 0.2), -0.2)
-        parts[part, SCALE] = max(min(parts[part, SCALE] + change, MOST), -MOST)
+STRIPS, SAME_WALL = 12, 0.25
+"""A match counts across one in so many parts of the view, for walls within this logarithm of its own range."""
+TOGETHER, MOST, ALIKE = 2.0, 0.7, 4.0
+"""By how much a column's error is overstated, since columns err together; the most change, as a logarithm; and by
+how much a match's variance is understated."""
 
 
 @kernel
-def rescale(scenery: Scenery, parts: np.ndarray) -> None:
-    """In the columns whose walls are too near to show their feet."""
+def rescale(scenery: Scenery, matches: np.ndarray, move: Step) -> None:
+    """The wall at the eye's level in each column; and all of a column whose wall is too near to show its foot."""
     depth, (height, width) = scenery.depth, scenery.depth.shape
-    for u in range(width if len(parts) else 0):
-        if (
-            not depth[height - 2, u] > depth[height - 1, u]
-            and not depth[height * 3 // 4, u] > depth[height * 3 // 4 + 1, u]
-        ):
-            at = min(max((u + 0.5) * STRIPS / width - 0.5, 0.0), STRIPS - 1.001)
-            first, second, share = parts[int(at)], parts[int(at) + 1], at - int(at)
-            factor = math.exp(first[SCALE] + share * (second[SCALE] - first[SCALE]))
-            for v in range(height):
-                depth[v, u] *= 1.0 if scenery.is_thing[scenery.owner[v, u]] else factor
+    pulls, weights, reach, row = np.zeros(width), np.zeros(width), width // STRIPS, int(scenery.camera.horizon)
+    cos, sin, logs, low = math.cos(move[2]), math.sin(move[2]), np.log(depth[row]), height * 3 // 4
+    for k in range(len(matches)):
+        along, across, parallax, _, _, near, _, _ = off_by(matches, k, move, cos, sin)
+        column, noise, own = int(matches[k, COLUMN]), NOISE + SMEAR * parallax, math.log(matches[k, AHEAD])
+        if column >= 0 and abs(across) < 2 * noise and abs(along) < 0.6 * parallax:
+            change = -math.log(1 - along / parallax) / (near * matches[k, AHEAD])
+            for u in range(max(column - reach, 0), min(column + reach + 1, width)):
+                if abs(logs[u] - own) < SAME_WALL:
+                    weight = (1 - abs(u - column) / (reach + 1)) * (parallax / noise) ** 2 / ALIKE
+                    pulls[u], weights[u] = pulls[u] + weight * change, weights[u] + weight
+    for u in np.flatnonzero(weights):
+        footless = not (depth[height - 2, u] > depth[height - 1, u] or depth[low, u] > depth[low + 1, u])
+        change, z = pulls[u] / (weights[u] + (TOGETHER * scenery.error[u]) ** -2), depth[row, u]
+        factor = math.exp(max(min(change, MOST), -MOST))
+        for v in range(height):
+            if (footless or depth[v, u] == z) and not scenery.is_thing[scenery.owner[v, u]]:
+                depth[v, u] *= factor

@@ -14,14 +14,12 @@ from ..observation import Observation, Scenery
 
 WIDTH, SPACINGS = 160, (8, 5, 3)
 """Of the finest of three pictures, each half the last; and the pixels of each that give one point."""
-AHEAD, LEFT, UP, SHADE, ERROR, PART = range(6)
+AHEAD, LEFT, UP, SHADE, ERROR = range(5)
 """Columns of a table of points. ERROR is in metres."""
-STRIPS, PARTS = 12, 14
-"""A guessed range has a scale of its own in each part of the view: the walls in each strip, floors, and ceilings."""
-SCALE, PULL, PRIOR, TOTAL = 4, 5, 6, 7
-"""Columns of a table of parts, after each one's bearing on the pose: its scale's logarithm, and its own equation."""
 NOISE, OUTLYING = 0.12, 0.1
 """In the logarithm of brightness. The first is large because neighbouring points err together."""
+BROAD, GAIN = 15, 150.0
+"""Pixels over which a texture is levelled; and its shades to each unit of that logarithm."""
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 10)
 
 
@@ -29,7 +27,7 @@ class Shot:
     """A frame's pictures and points, made when they are first needed."""
 
     def __init__(self, observation: Observation, tilt: Tilt) -> None:
-        self.scenery, self.tilt, self._areas = observation.scenery, tilt, observation.hud.areas
+        self.scenery, self.tilt, self.areas = observation.scenery, tilt, observation.hud.areas
 
     @cached_property
     def pictures(self) -> tuple[np.ndarray, ...]:
@@ -44,9 +42,22 @@ class Shot:
         return tuple(pictures)
 
     @cached_property
+    def texture(self) -> np.ndarray:
+        """The same in bytes, and over a wider area, since a near wall has large texels."""
+        grey = cv2.cvtColor(self.scenery.color, cv2.COLOR_RGB2GRAY)
+        size = (WIDTH, max(round(len(grey) * WIDTH / grey.shape[1]), 16))
+        logs = cv2.LUT(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), _LOGS)
+        return cv2.addWeighted(logs, GAIN, cv2.blur(logs, (BROAD, BROAD)), -GAIN, 128, dtype=cv2.CV_8U)
+
+    @cached_property
+    def sharpness(self) -> np.ndarray:
+        """How much of a corner each pixel of the texture is."""
+        return cv2.cornerMinEigenVal(self.texture, 5)
+
+    @cached_property
     def points(self) -> tuple[np.ndarray, ...]:
         pairs = zip(self.pictures, SPACINGS, strict=True)
-        return tuple(_pick(picture, spacing, self.scenery, self.tilt, self._areas) for picture, spacing in pairs)
+        return tuple(_pick(picture, spacing, self.scenery, self.tilt, self.areas) for picture, spacing in pairs)
 
 
 class Before(NamedTuple):
@@ -61,7 +72,7 @@ def _pick(picture: np.ndarray, spacing: int, scenery: Scenery, tilt: Tilt, areas
     """The sharpest pixel of each square, unless it is near a thing, an edge in depth or the HUD."""
     depth, camera, (rows, columns) = scenery.depth, scenery.camera, picture.shape
     across, down = depth.shape[1] / columns, len(depth) / rows
-    points, count, reach = np.empty(((rows // spacing + 1) * (columns // spacing + 1), 6)), 0, int(2 * across)
+    points, count, reach = np.empty(((rows // spacing + 1) * (columns // spacing + 1), 5)), 0, int(2 * across)
     for top in range(1, rows - 1 - spacing, spacing):
         for left in range(1, columns - 1 - spacing, spacing):
             most, row, column = -1.0, top, left
@@ -90,8 +101,6 @@ def _pick(picture: np.ndarray, spacing: int, scenery: Scenery, tilt: Tilt, areas
                     picture[row, column],
                     scenery.error[u] * z + 0.3 * scenery.grain,
                 )
-                level = depth[v, u] != depth[v + 1, u]
-                points[count, PART] = STRIPS + (v < camera.horizon) if level else u * STRIPS // depth.shape[1]
                 count += 1
     return points[:count]
 
@@ -149,22 +158,13 @@ def misfit(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) 
 
 
 @routine
-def add_picture(
-    system: np.ndarray, points: np.ndarray, picture: np.ndarray, before: Before, pose: Step, parts: np.ndarray
-) -> None:
-    """Any `parts` have their scales taken as unknowns too, which are solved for and taken out."""
+def add_picture(system: np.ndarray, points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) -> None:
     camera: Camera = before.scenery.camera
-    for part in range(len(parts)):
-        parts[part, :SCALE] = 0
-        parts[part, PULL], parts[part, TOTAL] = -parts[part, SCALE] * parts[part, PRIOR], parts[part, PRIOR]
-    dx, dy, dz = pose[0] - before.eye.x, pose[1] - before.eye.y, pose[3] - before.eye.z
     move, (tilt_cos, tilt_sin, _, _) = relative(before.eye, pose), before.eye.tilt
     cos, sin, moved = math.cos(before.eye.yaw), math.sin(before.eye.yaw), math.hypot(move[0], move[1])
     for k in range(len(points)):
-        part = int(points[k, PART])
-        scale = math.exp(parts[part, SCALE]) if len(parts) else 1.0
-        ahead, left = scale * points[k, AHEAD], scale * points[k, LEFT]
-        u, v, z, seen = _then(before, move, ahead, left, scale * points[k, UP])
+        ahead, left = points[k, AHEAD], points[k, LEFT]
+        u, v, z, seen = _then(before, move, ahead, left, points[k, UP])
         if not abs(seen - z) < 0.3 + 0.15 * z + 3 * points[k, ERROR]:
             continue
         shade, by_u, by_v = _shade(picture, before.scenery, u, v)
@@ -174,20 +174,9 @@ def add_picture(
             by_ahead, by_height = tilt_cos * by_depth - tilt_sin * by_up, tilt_sin * by_depth + tilt_cos * by_up
             by_yaw = by_left * (ahead * move[3] - left * move[4]) - by_ahead * (ahead * move[4] + left * move[3])
             off, parallax = shade - points[k, SHADE], (abs(by_left) + abs(by_up)) * moved * points[k, ERROR] / z
-            weight = 1 / (1 + (off / OUTLYING) ** 2) ** 2 / (NOISE**2 + (1 if len(parts) else 16) * parallax**2)
+            weight = 1 / (1 + (off / OUTLYING) ** 2) ** 2 / (NOISE**2 + 16 * parallax**2)
             slopes = (by_ahead * cos - by_left * sin, by_ahead * sin + by_left * cos, by_yaw, by_height)
             accumulate(system, slopes, off, weight)
-            if len(parts):
-                by_scale = -(slopes[0] * dx + slopes[1] * dy + slopes[3] * dz)
-                for axis in range(4):
-                    parts[part, axis] += weight * by_scale * slopes[axis]
-                parts[part, PULL] -= weight * by_scale * off
-                parts[part, TOTAL] += weight * by_scale**2
-    for part in range(len(parts)):
-        for row in range(4):
-            system[row, 4] -= parts[part, row] * parts[part, PULL] / parts[part, TOTAL]
-            for column in range(4):
-                system[row, column] -= parts[part, row] * parts[part, column] / parts[part, TOTAL]
 
 
 @kernel

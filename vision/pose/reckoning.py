@@ -1,0 +1,128 @@
+"""The pose without depth. The controls foretell a free move better than sight measures it, and a bump not at all."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...contract.kernels import kernel
+from ...world.geometry import Point, inverse, placed
+from ...world.squares import Step
+from . import scan as s
+from .fitting import Guess
+from .flow import match_corners
+from .odometry import LOOSE_PLACE, Travel, fit_travel
+from .parallax import rescale
+from .picture import Before, Shot
+
+OVERCONFIDENCE, OFF_SCALE, LEAST_NOISE = 6.0, 0.04, 0.003
+"""By which a fit understates its variance; the share of a move that a guessed range puts it off by; and metres."""
+JOLT, BUMPS, MORE_BUMPS = 2.0, 0.03, 0.5
+"""Metres a second by which a bump changes the velocity; its chance between two looks; and that after another."""
+WANDER, LATE = 0.08, 1.2
+"""Metres a second by which a free velocity strays; and its change for each that a bump shows, having come partway."""
+WELL_SUPPORTED, FEW = 0.35, 5.0
+"""The share of the corners that a fit should explain; and as many as chance may."""
+TOUCHING, SLIDES, ROUGH, MEMORY = 2.0, 0.7, 0.4, 0.8
+"""Metres within which a wall in view may be run into; the chance that it then stops the body; the share of what it
+takes from a move that is in doubt; and the chance that what was run into at one look is still there at the next."""
+BERTH = 1.0
+OTHER_TURN = 0.03
+"""Radians from which a turn needs a search of its own."""
+
+
+class Turns(NamedTuple):
+    """What else may have become of the turn that was sent."""
+
+    yaws: list[float]
+    """Those that late or ignored controls would leave."""
+    price: float
+    """The share of the matches that another turn must explain besides."""
+
+
+class Reckoner:
+    """A Kalman filter on the velocity, which knows three kinds of step: free, along a known wall, and bumped."""
+
+    def __init__(self, radius: float) -> None:
+        """`radius` is the body's."""
+        self.push: Point = (0.0, 0.0)
+        """Metres a second that the last step showed the foretold velocity to lack."""
+        self.slack = 0.0
+        """The variance that it added to the place."""
+        self.matches, self.move = np.zeros(0), (0.0, 0.0, 0.0, 0.0)
+        self._radius, self._variance, self._bumped, self._scan = radius, 0.0, 0.0, np.zeros((0, s.SKEW + 1))
+
+    def step(
+        self, shots: tuple[Shot, Shot], scan: np.ndarray, before: Before, guess: Guess, turns: Turns, span: float
+    ) -> Step:
+        """`shots` are this one and the last, `span` seconds before. A guess with no doubt of its place is at rest."""
+        eye = before.eye
+        foretold = (*placed(inverse(eye.placement), *guess.pose[:2]), guess.pose[2] - eye.yaw, guess.pose[3] - eye.z)
+        (slide, slides), self._scan = self._hindered(foretold[:2], eye.yaw), scan
+        places = [guess.pose[:2], placed(eye.placement, *slide)][: 1 + (slides > 0)][:: -1 if slides > 0.5 else 1]
+        starts = [(*place, *guess.pose[2:]) for place in places] + [(eye.x, eye.y, guess.pose[2], eye.z)]
+        others = [yaw for yaw in turns.yaws if abs(yaw - guess.pose[2]) > OTHER_TURN and turns.price < 1]
+        starts[1:1] = [(*guess.pose[:2], yaw, guess.pose[3]) for yaw in dict.fromkeys(others)]
+        doubts, best = (LOOSE_PLACE, LOOSE_PLACE, guess.yaw, 2 * guess.height + 1e-4), None
+        for pose in starts:  # what was not foreseen may look too unlike what was
+            matches, sought = match_corners(*shots, before, pose)
+            likely = (*slide, *foretold[2:]) if slides > 0.5 else foretold
+            travel = fit_travel(matches, likely, doubts, np.array(turns.yaws) - eye.yaw, turns.price)
+            if best is None or travel.support > best.support:
+                best, self.matches = travel, matches
+            if travel.support > max(WELL_SUPPORTED * sought, 3 * FEW):
+                break
+        assert best
+        self.dbg = (best.move, best.support, foretold, slide, slides)
+        bumps = (BUMPS + MORE_BUMPS * self._bumped) * (guess.place > 0)
+        chances = np.array([(1 - slides) * (1 - bumps), slides * (1 - bumps), bumps])
+        ahead, left = self._weigh(best, np.array([foretold[:2], slide, likely[:2]]), chances, span)
+        self.push = placed((0.0, 0.0, eye.yaw), *self.push)
+        self.move = (ahead, left, *(best.move if best.support > FEW else foretold)[2:])
+        self.yaw_variance = 1 / best.system[2, 2] / 10
+        rescale(shots[0].scenery, self.matches, self.move)
+        return (*placed(eye.placement, ahead, left), eye.yaw + self.move[2], eye.z + self.move[3])
+
+    def _hindered(self, move: Point, yaw: float) -> tuple[Point, float]:
+        """What is left of a move by a wall in view, or else by what was last run into; and the chance of that."""
+        (x, y), chance = _rebuff(self._scan, move, BERTH * self._radius), SLIDES
+        if not (x or y):
+            (x, y), chance = placed((0.0, 0.0, -yaw), *self.push), MEMORY * self._bumped
+            into = max(-(move[0] * x + move[1] * y) / (x * x + y * y + 1e-12), 0.0)
+            x, y = x * into, y * into
+        return (move[0] + x, move[1] + y), chance * (math.hypot(x, y) > 0.01)
+
+    def _weigh(self, travel: Travel, moves: np.ndarray, chances: np.ndarray, span: float) -> Point:
+        """`moves` and `chances` are of each kind of step. A plain wall may show a move one way and not the other."""
+        noises, axes = np.linalg.eigh(np.linalg.inv(travel.system[:, :4])[:2, :2])
+        share = travel.support / max(len(self.matches), 1)
+        noises = OVERCONFIDENCE * noises * (1 + (FEW / (travel.support + 1e-3)) ** 4 + (0.3 / (share + 1e-3)) ** 4)
+        noises += (OFF_SCALE * math.hypot(*travel.move[:2])) ** 2 + LEAST_NOISE**2
+        surprises, free = (travel.move[:2] - moves) @ axes, (self._variance + WANDER**2) * span**2
+        variances = free + np.array([[0.0], [ROUGH * math.dist(moves[0], moves[1])], [JOLT * span]]) ** 2
+        totals = variances + noises
+        odds = chances * (1 + (surprises**2 / totals).sum(axis=1) / 6) ** -4 / np.sqrt(totals.prod(axis=1))
+        odds, gains = odds / odds.sum(), variances / totals
+        shifts, self._bumped = (moves - moves[0]) @ axes + gains * surprises, float(1 - odds[0])
+        shift = odds @ shifts
+        self.slack = float(odds @ (gains * noises + (shifts - shift) ** 2).mean(axis=1))
+        self.push = tuple((axes @ (odds * (1.0, LATE, LATE) @ shifts) / span).tolist())
+        self._variance = 0.7 * (self.slack + 0.15 * self._bumped * float(shift @ shift)) / span**2
+        ahead, left = (axes @ shift + moves[0]).tolist()
+        return ahead, left
+
+
+@kernel
+def _rebuff(scan: np.ndarray, move: Point, radius: float) -> Point:
+    """What the near walls of a scan would add to a move that runs into them."""
+    x = y = 0.0
+    near = struck = 0
+    for k in range(len(scan)):
+        if scan[k, s.SEGMENT] and scan[k, s.AHEAD] < TOUCHING:
+            out_x, out_y, near = scan[k, s.NORMAL_X], scan[k, s.NORMAL_Y], near + 1
+            room = max(-scan[k, s.AHEAD] * out_x - scan[k, s.LEFT] * out_y - radius, 0.0)
+            past = -move[0] * out_x - move[1] * out_y - room
+            beside = abs((scan[k, s.AHEAD] - move[0]) * out_y - (scan[k, s.LEFT] - move[1]) * out_x)
+            if past > 0 and beside < 2 * radius:
+                x, y, struck = x + past * out_x, y + past * out_y, struck + 1
+    return (x / struck, y / struck) if struck > len(scan) // 10 else (0.0, 0.0)
