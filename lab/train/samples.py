@@ -27,6 +27,8 @@ TICKS_APART = (1, 2, 5, 8)
 """Uneven, or the frames just after a shot would never be seen."""
 BACKGROUND_SHARE = 0.15
 """Most candidates are scraps of crate and wall; this many of them are kept."""
+ROUGHLY = 0.2
+"""Without depth, outlines are cut and run together. So a thing's best candidate stands for it from this overlap."""
 
 
 def tour(game_name: str, number: int, levels: Sequence[str] = ()) -> Iterator[tuple[Frame, Truth]]:
@@ -116,17 +118,15 @@ def _samples(
     for sight, objects in views:
         (depth, grain, error, guessed), camera, chosen = sight.range, sight.camera, []
         found, clues = find_things(sight, profile.view)
-        for k, ((left, top, right, bottom, _), z) in enumerate(zip(found.boxes.tolist(), found.depths, strict=True)):
-            box = Box(left, top, right - left, bottom - top)
-            slack = (
-                1 + 0.3 * z
-                if models or guessed or (z >= TOO_FAR and profile.view.outlined)
-                else 0.1 + 3 * grain + 0.12 * z * error.any()
-            )
+        boxes = [Box(left, top, right - left, bottom - top) for left, top, right, bottom, _ in found.boxes.tolist()]
+        for k, (box, z) in enumerate(zip(boxes, found.depths, strict=True)):
+            rough = models or (z >= TOO_FAR and profile.view.outlined)
+            slack = math.inf if guessed else 1 + 0.3 * z if rough else 0.1 + 3 * grain + 0.12 * z * error.any()
             near = [seen for seen in objects if abs(_depth_of(seen, z) - z) < slack]
             seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
             overlap = box.overlap(seen.box) if seen else 0.0
-            if seen and overlap >= 0.4:
+            best = seen and guessed and overlap >= max(ROUGHLY, *(other.overlap(seen.box) for other in boxes))
+            if seen and (overlap >= 0.4 or best):
                 chosen.append(k)
                 names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
             elif overlap < (0.3 if profile.view.outlined else 0.1) and rng.random() < (

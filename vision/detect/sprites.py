@@ -20,7 +20,7 @@ def find_sprites(sight: Sight) -> tuple[Candidates, np.ndarray]:
     slack, samples = 3 * min(float(error.min()), 0.003), (sampling.rows, sampling.columns)
     if (loose := sight.loose) is None:
         loose, depth = _mark(depth, things, samples, int(sampling.step + 0.99), (0.0005 + grain / 2, slack))
-    found = find_candidates(depth, loose, sight.camera, grain, slack)
+    found = find_candidates(depth, loose, sight.camera, grain, slack * (sight.loose is None))
     clues = _pool(found, logits, things, samples)
     clues[:, -1] = _relief(found, depth, grain)
     return found, clues

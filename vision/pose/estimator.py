@@ -61,7 +61,7 @@ class PoseEstimator:
         self._arrived_at = self._stunned_until = -math.inf
         self.stride: Stride | None = None
         """Needed only without depth."""
-        self._reckoner, self._coasted, self._bob = Reckoner(profile.motion.radius), 0.0, 0.0
+        self._reckoner, self._coasted, self._bob = Reckoner(profile.motion), 0.0, 0.0
         self._anchor = Anchor()
         self._swing = (0.0, 0.0, 0.0)
         """The time, speed and bob of the last frame that fitted."""
@@ -206,7 +206,7 @@ class PoseEstimator:
         shot, yaw = self._shot, before.eye.yaw
         late = [yaw, self.eye.yaw] + [yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
         guess = guess._replace(place=guess.place * (self._pace >= 0.3))  # at rest, whatever a texture does
-        pose = self._reckoner.step((shot, self._last[0]), self.scan, before, guess, Turns(late, price), elapsed)
+        pose = self._reckoner.step((shot, self._last[0]), self.scan, before.eye, guess, Turns(late, price), elapsed)
         fit = fit_walls(self.scan, self._world.floors.columns, Guess(pose, 0.01, 1e-4, 0.0))
         fit = fit._replace(pose=pose, yaw_variance=self._reckoner.yaw_variance)
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)

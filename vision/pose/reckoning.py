@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...contract.kernels import kernel
+from ...contract.profile import Motion
 from ...world.geometry import Point, inverse, placed
 from ...world.squares import Step
+from ..camera import Viewpoint
 from . import scan as s
 from .fitting import Guess
 from .flow import match_corners
@@ -19,16 +21,19 @@ OVERCONFIDENCE, OFF_SCALE, LEAST_NOISE = 6.0, 0.04, 0.003
 """By which a fit understates its variance; the share of a move that a guessed range puts it off by; and metres."""
 JOLT, BUMPS, MORE_BUMPS = 2.0, 0.03, 0.5
 """Metres a second by which a bump changes the velocity; its chance between two looks; and that after another."""
-WANDER, LATE = 0.08, 1.2
+WANDER, PARTWAY = 0.08, 1.2
 """Metres a second by which a free velocity strays; and its change for each that a bump shows, having come partway."""
 WELL_SUPPORTED, FEW = 0.35, 5.0
 """The share of the corners that a fit should explain; and as many as chance may."""
 TOUCHING, SLIDES, ROUGH, MEMORY = 2.0, 0.7, 0.4, 0.8
 """Metres within which a wall in view may be run into; the chance that it then stops the body; the share of what it
 takes from a move that is in doubt; and the chance that what was run into at one look is still there at the next."""
-BERTH = 1.0
+LATE_KEYS, STEADY_YAW = 1.0, 0.1
+"""The share of a change in velocity that late controls put in doubt; and of a turn's variance that adds up."""
 OTHER_TURN = 0.03
 """Radians from which a turn needs a search of its own."""
+Shots = tuple[Shot, Shot]
+"""This one, and the last."""
 
 
 class Turns(NamedTuple):
@@ -43,59 +48,45 @@ class Turns(NamedTuple):
 class Reckoner:
     """A Kalman filter on the velocity, which knows three kinds of step: free, along a known wall, and bumped."""
 
-    def __init__(self, radius: float) -> None:
-        """`radius` is the body's."""
+    def __init__(self, motion: Motion) -> None:
         self.push: Point = (0.0, 0.0)
         """Metres a second that the last step showed the foretold velocity to lack."""
-        self.slack = 0.0
-        """The variance that it added to the place."""
-        self.matches, self.move = np.zeros(0), (0.0, 0.0, 0.0, 0.0)
-        self._radius, self._variance, self._bumped, self._scan = radius, 0.0, 0.0, np.zeros((0, s.SKEW + 1))
+        self.slack = self.yaw_variance = 0.0
+        """The variances that it added to the place and to the yaw."""
+        self._motion, self._velocity, self._variance, self._bumped = motion, (0.0, 0.0), 0.0, 0.0
+        self._scan = np.zeros((0, s.SKEW + 1))
 
-    def step(
-        self, shots: tuple[Shot, Shot], scan: np.ndarray, before: Before, guess: Guess, turns: Turns, span: float
-    ) -> Step:
-        """`shots` are this one and the last, `span` seconds before. A guess with no doubt of its place is at rest."""
-        eye = before.eye
+    def step(self, shots: Shots, scan: np.ndarray, eye: Viewpoint, guess: Guess, turns: Turns, span: float) -> Step:
+        """The last shot was `span` seconds before, from `eye`. A guess with no doubt of its place is at rest."""
         foretold = (*placed(inverse(eye.placement), *guess.pose[:2]), guess.pose[2] - eye.yaw, guess.pose[3] - eye.z)
         (slide, slides), self._scan = self._hindered(foretold[:2], eye.yaw), scan
-        places = [guess.pose[:2], placed(eye.placement, *slide)][: 1 + (slides > 0)][:: -1 if slides > 0.5 else 1]
-        starts = [(*place, *guess.pose[2:]) for place in places] + [(eye.x, eye.y, guess.pose[2], eye.z)]
-        others = [yaw for yaw in turns.yaws if abs(yaw - guess.pose[2]) > OTHER_TURN and turns.price < 1]
-        starts[1:1] = [(*guess.pose[:2], yaw, guess.pose[3]) for yaw in dict.fromkeys(others)]
-        doubts, best = (LOOSE_PLACE, LOOSE_PLACE, guess.yaw, 2 * guess.height + 1e-4), None
-        for pose in starts:  # what was not foreseen may look too unlike what was
-            matches, sought = match_corners(*shots, before, pose)
-            likely = (*slide, *foretold[2:]) if slides > 0.5 else foretold
-            travel = fit_travel(matches, likely, doubts, np.array(turns.yaws) - eye.yaw, turns.price)
-            if best is None or travel.support > best.support:
-                best, self.matches = travel, matches
-            if travel.support > max(WELL_SUPPORTED * sought, 3 * FEW):
-                break
-        assert best
-        self.dbg = (best.move, best.support, foretold, slide, slides)
+        places = [foretold[:2]] if not slides else [slide, foretold[:2]] if slides > 0.5 else [foretold[:2], slide]
+        travel, matches = _sight(shots, eye, guess, [(*place, *foretold[2:]) for place in places], turns)
+        if late := self._motion.input_lag / self._motion.tick_rate:  # a change of keys may not have come yet
+            wanted = ((guess.pose[0] - eye.x) / span, (guess.pose[1] - eye.y) / span)
+            self._variance += (LATE_KEYS * math.dist(wanted, self._velocity) * min(late / span, 1.0)) ** 2
         bumps = (BUMPS + MORE_BUMPS * self._bumped) * (guess.place > 0)
         chances = np.array([(1 - slides) * (1 - bumps), slides * (1 - bumps), bumps])
-        ahead, left = self._weigh(best, np.array([foretold[:2], slide, likely[:2]]), chances, span)
-        self.push = placed((0.0, 0.0, eye.yaw), *self.push)
-        self.move = (ahead, left, *(best.move if best.support > FEW else foretold)[2:])
-        self.yaw_variance = 1 / best.system[2, 2] / 10
-        rescale(shots[0].scenery, self.matches, self.move)
-        return (*placed(eye.placement, ahead, left), eye.yaw + self.move[2], eye.z + self.move[3])
+        ahead, left = self._weigh(travel, len(matches), np.array([foretold[:2], slide, places[0]]), chances, span)
+        move = (ahead, left, *(travel.move if travel.support > FEW else foretold)[2:])
+        self.push, self._velocity = (placed((0.0, 0.0, eye.yaw), *v) for v in (self.push, (ahead / span, left / span)))
+        self.yaw_variance = STEADY_YAW / travel.system[2, 2]
+        rescale(shots[0].scenery, matches, move)
+        return (*placed(eye.placement, ahead, left), eye.yaw + move[2], eye.z + move[3])
 
     def _hindered(self, move: Point, yaw: float) -> tuple[Point, float]:
         """What is left of a move by a wall in view, or else by what was last run into; and the chance of that."""
-        (x, y), chance = _rebuff(self._scan, move, BERTH * self._radius), SLIDES
+        (x, y), chance = _rebuff(self._scan, move, self._motion.radius), SLIDES
         if not (x or y):
             (x, y), chance = placed((0.0, 0.0, -yaw), *self.push), MEMORY * self._bumped
             into = max(-(move[0] * x + move[1] * y) / (x * x + y * y + 1e-12), 0.0)
             x, y = x * into, y * into
         return (move[0] + x, move[1] + y), chance * (math.hypot(x, y) > 0.01)
 
-    def _weigh(self, travel: Travel, moves: np.ndarray, chances: np.ndarray, span: float) -> Point:
+    def _weigh(self, travel: Travel, matches: int, moves: np.ndarray, chances: np.ndarray, span: float) -> Point:
         """`moves` and `chances` are of each kind of step. A plain wall may show a move one way and not the other."""
         noises, axes = np.linalg.eigh(np.linalg.inv(travel.system[:, :4])[:2, :2])
-        share = travel.support / max(len(self.matches), 1)
+        share = travel.support / max(matches, 1)
         noises = OVERCONFIDENCE * noises * (1 + (FEW / (travel.support + 1e-3)) ** 4 + (0.3 / (share + 1e-3)) ** 4)
         noises += (OFF_SCALE * math.hypot(*travel.move[:2])) ** 2 + LEAST_NOISE**2
         surprises, free = (travel.move[:2] - moves) @ axes, (self._variance + WANDER**2) * span**2
@@ -106,10 +97,25 @@ class Reckoner:
         shifts, self._bumped = (moves - moves[0]) @ axes + gains * surprises, float(1 - odds[0])
         shift = odds @ shifts
         self.slack = float(odds @ (gains * noises + (shifts - shift) ** 2).mean(axis=1))
-        self.push = tuple((axes @ (odds * (1.0, LATE, LATE) @ shifts) / span).tolist())
+        self.push = tuple((axes @ (odds * (1.0, PARTWAY, PARTWAY) @ shifts) / span).tolist())
         self._variance = 0.7 * (self.slack + 0.15 * self._bumped * float(shift @ shift)) / span**2
         ahead, left = (axes @ shift + moves[0]).tolist()
         return ahead, left
+
+
+def _sight(shots: Shots, eye: Viewpoint, guess: Guess, moves: list[Step], turns: Turns) -> tuple[Travel, np.ndarray]:
+    """What was not foreseen may look too unlike what was. So it tries `moves`, other turns and a stop in turn."""
+    (ahead, left, turn, up), others = moves[0], np.unique(turns.yaws) - eye.yaw
+    late = [(ahead, left, other, up) for other in others.tolist() if abs(other - turn) > OTHER_TURN and turns.price < 1]
+    doubts, before = (LOOSE_PLACE, LOOSE_PLACE, guess.yaw, 2 * guess.height + 1e-4), Before(shots[1].scenery, eye)
+    fits = []
+    for move in (moves[0], *late, *moves[1:], (0.0, 0.0, turn, 0.0)):
+        pose = (*placed(eye.placement, *move[:2]), eye.yaw + move[2], eye.z + move[3])
+        matches, sought = match_corners(*shots, before, pose)
+        fits.append((travel := fit_travel(matches, moves[0], doubts, others, turns.price), matches))
+        if travel.support > max(WELL_SUPPORTED * sought, 3 * FEW):
+            break
+    return max(fits, key=lambda fit: fit[0].support)
 
 
 @kernel
