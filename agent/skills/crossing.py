@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...contract import Controls
 from ...contract.things import wrap
-from ...world.atlas import STAND_OFF
+from ...world.atlas import STAND_OFF, THICKNESS
 from ...world.geometry import Placement, inverse, placed
 from ...world.links import DOOR, JUMP, LIFT, PAD, TELEPORT, WALK, Link
 from .body import Body
@@ -16,6 +16,10 @@ GIVES_WAY = {DOOR: 1.3, LIFT: 3.0, SWITCH: 0.15}
 """Seconds after a push within which each has moved, if it is going to."""
 LINING_UP, PASSING, RIDING, FLYING = 2.5, 1.2, 7.0, 5.0
 """Seconds."""
+GIVE, GUESSED_GIVE = 0.4, 0.9
+"""Metres by which a wall must seem to recede, to have opened; and the same without depth."""
+LIFT_WAITS = 4.5
+"""Seconds within which a lift begins to rise."""
 ASIDE = 38.0
 """Degrees."""
 RAIL, SHAFT, CLOSET = 4.0, 1.4, 5.0
@@ -43,12 +47,14 @@ def push(body: Body, link: Link) -> Attempt:
     """Stand before a link's wall, press use, and watch it. An open door is not pushed, since that would shut it."""
     (line, length), reach = _line(link), body.profile.motion.use_reach
     heading, stand = math.degrees(line[2]), min(STAND_OFF + 0.55 - reach, 0.0)
-    face, waited = None, 0.0
+    face, waited, give = None, 0.0, GIVE if body.perception.profile.depth else GUESSED_GIVE
     while waited < (LINING_UP if face is None else GIVES_WAY[link.kind]):
         on, aside = placed(inverse(line), *body.here)
         off, time = abs(wrap(heading - body.pose.yaw)), body.percepts.time
         square, wall = off < 12 and abs(aside) < 0.25 + waited / 4, on + body.perception.wall_ahead()
-        clear = link.kind == DOOR and wall > length + 0.2 if face is None else link.kind != SWITCH and wall > face + 0.4
+        clear = (
+            link.kind == DOOR and wall > length + 0.2 if face is None else link.kind != SWITCH and wall > face + give
+        )
         if (
             square
             and clear
@@ -95,7 +101,7 @@ def _pass(body: Body, link: Link, short: float, seconds: float) -> Generator[Con
     return False
 
 
-def _door(body: Body, link: Link) -> Attempt:
+def _door(body: Body, link: Link, again: bool = True) -> Attempt:
     """What passed for a door may be a lift: a low one that the eye sees over, or a tall one with a wall behind."""
     first, pushed_at = not link.tries.successes, body.notes.pushed_at
     if not (opened := (yield from push(body, link))):
@@ -103,6 +109,10 @@ def _door(body: Body, link: Link) -> Attempt:
     passed, depth = (yield from _pass(body, link, 0.5, PASSING)), body.perception.wall_ahead()
     if not passed and pushed_at == body.notes.pushed_at and not body.knowledge.world.now.enemies:
         return (yield from _lift(body, replace(link, kind=LIFT)))
+    if passed and again and pushed_at == body.notes.pushed_at and 0 < depth < 2 * SHAFT and first:
+        here = (*body.here, _line(link)[0][2])  # nothing was pushed, so it only lay farther on than it seemed
+        start, end = ((*placed(here, depth + off, 0.0), link.start[2]) for off in (-STAND_OFF, THICKNESS))
+        return (yield from _door(body, replace(link, start=start, end=end), False))
     if passed and first and SHAFT <= depth < CLOSET:
         heading = _line(link)[0][2]
         start, end = ((*placed((*body.here, heading), depth + off, 0.0), link.start[2]) for off in (-STAND_OFF, 1.0))
@@ -124,6 +134,8 @@ def _ride(body: Body, link: Link) -> Attempt:
     for _ in range(round(RIDING / body.elapsed)):
         yield body.approach(placed(line, length - 0.3, 0.0), math.degrees(line[2]))
         top, rested = (body.percepts.height, 0.0) if body.percepts.height > top + 0.1 else (top, rested + body.elapsed)
+        if top == foot and rested > LIFT_WAITS:
+            break
         if top > foot + body.profile.motion.step_height and rested > 0.25:
             beyond = (*placed(line, length + 1.5, 0.0), top)
             yield from _pass(body, replace(link, end=beyond), 0.3, 0.5 * PASSING)

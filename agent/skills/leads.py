@@ -22,7 +22,8 @@ PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 40.0, "exit": 0.0, "ke
 AGAIN, PLAIN_WALL, JAMB = 30.0, 170.0, 30.0
 """Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
 DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
-"""Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before."""
+"""Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before,
+or each door that was solid: a level's walls may all look like one."""
 DOUBTFUL, AFRESH = 70.0, 85.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
@@ -65,6 +66,10 @@ def likely(world: World) -> list[Lead]:
     """What has not been tried; and what a key or a switch may have changed since it was."""
     leads, signs = [], world.things.present("exit")
     pressed = sum(switch.tries.count > 0 for switch in world.things.present("switch"))
+    solid = sum(
+        door.tries.failures > 0 == door.tries.successes for door in world.things.present(DOOR) if not door.species
+    )
+    alike = {"switch": min(pressed, 3), DOOR: min(max(solid - 1, 0), 6)}
     keys = (key for key in world.things.all if key.kind == "key" and submap_of(key.x, key.y) == world.submap)
     found_here = world.keys & {key.species for key in keys}
     opens = (door for door in world.things.present(DOOR) if door.species in found_here and not door.tries.successes)
@@ -74,14 +79,16 @@ def likely(world: World) -> list[Lead]:
         if elsewhere and thing.kind == TELEPORT and thing.id and tries.count < 3 and _is_arrival(world, thing):
             leads.append(Lead(thing, AGAIN * tries.count))  # it may lead back to the door that a key now opens
         if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
-            leads.append(Lead(thing, AGAIN * tries.count + 2 * DOUBT * (1 - thing.sureness)))
+            leads.append(
+                Lead(thing, AGAIN * tries.count + 2 * DOUBT * (1 - thing.sureness + 1 / (1 + thing.sightings)))
+            )
         if thing.kind in FIXTURES and leads_on(world, thing) and not (is_locked(world, thing) and tries.count):
             if not tries.count and _needs_no_opening(world, thing):
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
                 doubt = _doubt(thing) * (1 + 3 * tries.failures)
-                price = PRICES[thing.kind] + doubt + LOOKALIKE * min(pressed, 3) * (thing.kind == "switch")
+                price = PRICES[thing.kind] + doubt + LOOKALIKE * alike.get(thing.kind, 0)
                 price += LOCKED * is_locked(world, thing)
                 unlocked = thing.kind == DOOR and thing.species in world.keys and tries.count < 2
                 leads.append(Lead(thing, 0.0 if unlocked else price * (0.3 if signed else 1) + AGAIN * tries.count))

@@ -23,6 +23,8 @@ CARRY = 0.75
 """The share of a track's evidence for each class that it takes into the next frame."""
 MAX_EVIDENCE = 12.0
 """One frame counts at most this much against a class."""
+SCEPTICISM = 2.0
+"""Without depth, marks on walls flicker into things. So a new track starts with this evidence of being nothing."""
 MORTALITY = 3.0
 """The past counts at most this much against a corpse, so that a death is seen at once."""
 
@@ -92,6 +94,7 @@ class Tracker:
                 _advance(track, x, y, time)
             else:
                 self._tracks.append(track := Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time))
+                track.evidence[0] = SCEPTICISM * scenery.guessed
             track.kind, species = self._classes[_weigh(track.evidence, logits[k], self._floor, self._kinds)]
             track.z, (x0, y0, x1, y1, _) = feet[k], boxes[row]
             if track.kind != NOTHING:

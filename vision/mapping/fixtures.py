@@ -25,6 +25,8 @@ LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
 ASTRAY = 0.22
 """The share of its range by which a guess may misplace a fixture."""
+DRIFT_SECONDS, DRIFTED = 3.0, 1.5
+"""Without depth, one that has been out of view for so long may be so many metres from where the pose now puts it."""
 INSPECTED, SQUARELY = 10.0, 0.45
 """Metres, and the cosine of the slant, within which a wall counts as fully looked at."""
 
@@ -98,13 +100,17 @@ class FixtureNotes:
             self._pending.append(thing := Thing(0, new.kind, new.x, new.y, None, z=new.z, facing=new.facing))
             self._world.things.glimpsed.append(thing)
             self._slack[thing] = slack
+        stale = scenery.guessed and (new.seen_at or 0.0) > (thing.seen_at or 0.0) + DRIFT_SECONDS
+        self._slack[thing] = max(self._slack[thing], DRIFTED * stale)
+        self._framed[thing] = min(self._framed[thing], 0.3 if stale else 10.0) + (framed := new.weight * framing + 1e-9)
         share, trust = new.weight / (min(thing.weight, 20.0) + new.weight + 1e-9), self._trust(thing, slack)
-        self._framed[thing] = min(self._framed[thing], 10.0) + (framed := new.weight * framing + 1e-9)
         centring, placing = (_bettered(part, trust) for part in (framed / self._framed[thing], share))
         self._slack[thing] += placing * (slack - self._slack[thing])
         off, along = placed((0.0, 0.0, -thing.facing), new.x - thing.x, new.y - thing.y)
         off *= centring if new.kind == "teleport" else placing
-        thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, centring * along)
+        outside = max(abs(along) - new.width / 2 + 0.3, 0.0) * placing * scenery.guessed  # of even the part in view
+        aside = math.copysign(min(max(centring * abs(along), outside), abs(along)), along)
+        thing.x, thing.y = placed((thing.x, thing.y, thing.facing), off, aside)
         thing.facing += placing * math.remainder(new.facing - thing.facing, math.tau)
         thing.sureness += share * (sighting.sureness - thing.sureness)
         thing.z += placing * (new.z - thing.z)

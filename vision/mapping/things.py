@@ -12,7 +12,7 @@ from ..detect.tracking import Track
 from ..observation import Observation, Scenery
 
 CONFIRMATIONS, CONFIRMING = 2, 0.08
-"""Detections, and seconds, for which a thing must be followed before it is believed."""
+"""Detections, and seconds, for which a thing must be followed before it is believed. Twice as many, if guessed."""
 MISSES = 12
 """Frames in which a place is plainly empty before its thing counts as gone."""
 ENEMY_MEMORY = 10.0
@@ -31,7 +31,8 @@ class ThingNotes:
         time, numbers = seen.time, seen.hud.numbers
         self._restocks |= numbers.get("score") is not None and numbers.get("rival_score") is not None
         for thing, track in tracked if seen.things else ():
-            if track.hits >= CONFIRMATIONS and time - track.since > CONFIRMING and thing.id not in self.ignored:
+            enough = CONFIRMATIONS * (2 if seen.scenery.guessed and thing.kind != "enemy" else 1)
+            if track.hits >= enough and time - track.since > CONFIRMING and thing.id not in self.ignored:
                 self._note(thing, track, time, seen.scenery.guessed)
         for known in self._things.all:
             if known.kind == "key" and known.species in self._profile.hud.lamps:

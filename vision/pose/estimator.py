@@ -14,7 +14,7 @@ from ..observation import Observation, Scenery
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
-from .motion import looked, predict, wanted_velocity
+from .motion import Backlog, looked, predict, wanted_velocity
 from .movers import Movers
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
 from .reckoning import Reckoner, Turns
@@ -25,6 +25,8 @@ from .tilt import find_tilt
 LONGEST_STEP, LONGEST_GAP, SHOVE_PRICE, ARRIVING = 0.25, 3.0, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
+LATE_PRICE = 0.01
+"""The share of the matches that a turn must explain besides, to be taken for later or sooner than the last."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
@@ -62,7 +64,7 @@ class PoseEstimator:
         self.stride: Stride | None = None
         """Needed only without depth."""
         self._reckoner, self._coasted, self._bob = Reckoner(profile.motion), 0.0, 0.0
-        self._anchor = Anchor()
+        self._anchor, self._backlog = Anchor(), Backlog(profile.motion.input_lag)
         self._swing = (0.0, 0.0, 0.0)
         """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
@@ -122,6 +124,7 @@ class PoseEstimator:
         if self.unsure:
             x, y, yaw, _ = guess.pose
             self.eye, self.velocity = Viewpoint(x, y, self.eye.z, yaw, tilt), velocity
+            self.owed *= not seen.scenery.guessed
         else:
             self._accept(fit, guess, velocity, span)
 
@@ -204,9 +207,14 @@ class PoseEstimator:
     def _reckon(self, guess: Guess, before: Before, price: float, elapsed: float) -> tuple[Fit, Overlap]:
         assert self._last
         shot, yaw = self._shot, before.eye.yaw
-        late = [yaw, self.eye.yaw] + [yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
-        guess = guess._replace(place=guess.place * (self._pace >= 0.3))  # at rest, whatever a texture does
-        pose = self._reckoner.step((shot, self._last[0]), self.scan, before.eye, guess, Turns(late, price), elapsed)
+        (x, y, total, z), late = guess.pose, [yaw, self.eye.yaw]
+        if lagging := self._motion.input_lag > 0:
+            self._backlog.note(total - self.eye.yaw - math.radians(self.owed))
+            total, *late = (*(total - owed for owed in self._backlog.options), yaw)
+        turns = Turns(late, min(price, LATE_PRICE) if lagging else price, 2 * price)
+        place = guess.place * (self._pace >= 0.3)  # at rest, whatever a texture does
+        guess = guess._replace(pose=(x, y, total, z), place=place)
+        pose = self._reckoner.step((shot, self._last[0]), self.scan, before.eye, guess, turns, elapsed)
         fit = fit_walls(self.scan, self._world.floors.columns, Guess(pose, 0.01, 1e-4, 0.0))
         fit = fit._replace(pose=pose, yaw_variance=self._reckoner.yaw_variance)
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
@@ -261,7 +269,9 @@ class PoseEstimator:
             z = max(z, self.movers.lowest(last)) if math.hypot(*velocity) < 1.5 else z
             gap = floor_near(self._world.floors.columns, x, y, z, SINKING)[0] - z
             offset = max(min(gap / 4, RETURN * elapsed), -RETURN * elapsed)
-        if motion.input_lag:  # what has not shown of the turns sent is still owed
+        if motion.input_lag and self._shot.scenery.guessed:
+            self.owed = math.degrees(self._backlog.settle(guess.pose[2] - yaw))
+        elif motion.input_lag:  # what has not shown of the turns sent is still owed
             owed = [0.0, math.degrees(guess.pose[2] - last.yaw) - self.owed, math.degrees(guess.pose[2] - last.yaw)]
             self.owed = min(owed, key=lambda degrees: abs(degrees - math.degrees(guess.pose[2] - yaw)))
             self.owed *= abs(self.owed) < (motion.input_lag + 1) * motion.turn_rate / motion.tick_rate

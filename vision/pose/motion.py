@@ -1,10 +1,15 @@
 """What the controls that were sent should have done. It tells the estimator where to look, and what to doubt."""
 
 import math
+from collections import deque
+from itertools import accumulate
 
 from ...contract.frame import Controls, clamp
 from ...contract.profile import Motion
 from ...world.geometry import Placement, Point, placed
+
+HABIT = 1e-4
+"""Radians by which another lag must fit better."""
 
 
 def wanted_velocity(motion: Motion, controls: Controls) -> Point:
@@ -35,3 +40,26 @@ def predict(
 def looked(motion: Motion, controls: Controls, elapsed: float) -> float:
     """Degrees by which the view should have been raised."""
     return motion.turn_rate * (1 / motion.tick_rate if motion.mouse else elapsed) * clamp(controls.look)
+
+
+class Backlog:
+    """Turns that were sent may not have come yet. They come in order, and none is lost, so the yaw cannot stray."""
+
+    def __init__(self, lag: int) -> None:
+        """It may be behind by one more than `lag` controls."""
+        self._sent, self._behind = deque([0.0] * (lag + 1), maxlen=lag + 1), 0
+
+    def note(self, radians: float) -> None:
+        self._sent.appendleft(radians)
+
+    @property
+    def options(self) -> list[float]:
+        """The radians that may still be owed; first, as if it were as far behind as before."""
+        sums = [0.0, *accumulate(self._sent)]
+        return [sums[self._behind], *sums]
+
+    def settle(self, missing: float) -> float:
+        """What is owed, now that sight has missed so much of all that was sent."""
+        sums = self.options[1:]
+        self._behind = min(range(len(sums)), key=lambda k: abs(sums[k] - missing) + HABIT * (k != self._behind))
+        return sums[self._behind]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...contract.kernels import helper, kernel, routine
+from ...world.geometry import Point
 from ...world.squares import Step, accumulate, solve
 from .flow import AHEAD, ERROR, LEFT, RISE, SLANT, UP
 
@@ -91,10 +92,10 @@ def _through(system: np.ndarray, matches: np.ndarray, number: int, start: Step, 
 
 
 @kernel
-def fit_travel(matches: np.ndarray, foretold: Step, doubts: Step, turns: np.ndarray, price: float) -> Travel:
+def fit_travel(matches: np.ndarray, foretold: Step, doubts: Step, turns: np.ndarray, prices: Point) -> Travel:
     """`doubts` are of the move `foretold`. `turns` are the others that late or ignored controls would explain.
 
-    Any other turn must explain more matches: a share of them, which is its `price`.
+    One of those, and any other turn, must explain a share of the matches besides: these are the `prices`.
     """
     system, unused, loose = np.zeros((4, 5)), np.zeros((0, 5)), (LOOSE_PLACE, LOOSE_PLACE, doubts[2], doubts[3])
     start, move, most = foretold, foretold, _weigh(unused, matches, foretold)
@@ -110,8 +111,8 @@ def fit_travel(matches: np.ndarray, foretold: Step, doubts: Step, turns: np.ndar
             )
             / LOOSE_PLACE
         )
-        odd = min(abs(tried[2] - foretold[2]) / (3 * doubts[2]), 1.0) ** 2 * (1 + free)
-        support = _weigh(unused, matches, tried) - SURPRISE_PRICE * surprise - odd * price * (len(matches) + TURN_PRICE)
+        odd = min(abs(tried[2] - foretold[2]) / (3 * doubts[2]), 1.0) ** 2 * prices[int(free)]
+        support = _weigh(unused, matches, tried) - SURPRISE_PRICE * surprise - odd * (len(matches) + TURN_PRICE)
         if support > most:
             start, move, most = (own[0], own[1], tried[2], own[3]) if free else own, tried, support
     for _ in range(4):

@@ -41,8 +41,9 @@ class Turns(NamedTuple):
 
     yaws: list[float]
     """Those that late or ignored controls would leave."""
-    price: float
-    """The share of the matches that another turn must explain besides."""
+    late: float
+    other: float
+    """The shares of the matches that one of those, and any other turn, must explain besides."""
 
 
 class Reckoner:
@@ -106,13 +107,13 @@ class Reckoner:
 def _sight(shots: Shots, eye: Viewpoint, guess: Guess, moves: list[Step], turns: Turns) -> tuple[Travel, np.ndarray]:
     """What was not foreseen may look too unlike what was. So it tries `moves`, other turns and a stop in turn."""
     (ahead, left, turn, up), others = moves[0], np.unique(turns.yaws) - eye.yaw
-    late = [(ahead, left, other, up) for other in others.tolist() if abs(other - turn) > OTHER_TURN and turns.price < 1]
+    late = [(ahead, left, other, up) for other in others.tolist() if abs(other - turn) > OTHER_TURN and turns.late < 1]
     doubts, before = (LOOSE_PLACE, LOOSE_PLACE, guess.yaw, 2 * guess.height + 1e-4), Before(shots[1].scenery, eye)
     fits = []
     for move in (moves[0], *late, *moves[1:], (0.0, 0.0, turn, 0.0)):
         pose = (*placed(eye.placement, *move[:2]), eye.yaw + move[2], eye.z + move[3])
         matches, sought = match_corners(*shots, before, pose)
-        fits.append((travel := fit_travel(matches, moves[0], doubts, others, turns.price), matches))
+        fits.append((travel := fit_travel(matches, moves[0], doubts, others, turns[1:]), matches))
         if travel.support > max(WELL_SUPPORTED * sought, 3 * FEW):
             break
     return max(fits, key=lambda fit: fit[0].support)
