@@ -97,7 +97,7 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
             return True, "seen"
         return (False, "dead end") if math.dist(body.spot, edge) < close else None
 
-    ok, reason = yield from travel(body, Trip(edge, over, shoot, avoid, route, curious=True))
+    ok, reason = yield from travel(body, Trip(edge, over, shoot, avoid, route, curious=True, optional=True))
     if reason == "dead end":
         yield from look_round(body, seen)
         ok, reason = (True, "seen") if seen() else (ok, reason)

@@ -24,6 +24,8 @@ BUMP_SECONDS, SLIDING = 0.55, 1.2
 """Seconds without moving, and without getting further, after which something unseen is in the way."""
 DOUBT_SECONDS, DOUBTED = 6.0, 3.0
 """Between two doubts of the map; and metres round the body that may be forgotten."""
+DETOUR = 6.0
+"""Metres by which a route may grow, beyond half as much again, and still be about the same."""
 HARM_METRES = 1.5
 """Of detour, for each metre of floor that takes one point of health a second."""
 
@@ -37,6 +39,8 @@ class Trip(NamedTuple):
     """One that has been found already. Any that replaces it keeps to known floor as well."""
     curious: bool = False
     """Whether to look aside on the way."""
+    optional: bool = False
+    """Whether to give up if the way turns out much longer, since something else is then likely to be nearer."""
 
 
 def doubt_map(body: Body) -> bool:
@@ -74,6 +78,7 @@ def travel(body: Body, trip: Trip) -> Steps:
     wish, world = Wish(errands=[Errand(trip.place)]) if trip.route else Wish(trip.place), body.map
     follower, shifts, place = trip.route and Follower(world, trip.route), len(world.shifts), trip.place[:2]
     waited, nearest, bumps, bumped_at, allowed = 0.0, math.inf, 0, 0.0, math.inf
+    left = follower.left if follower else math.inf
     while not (result := trip.over()):
         if len(world.shifts) > shifts:
             return False, "no route"
@@ -81,7 +86,7 @@ def travel(body: Body, trip: Trip) -> Steps:
             route = yield from find_route(body, wish)
             if not route and not trip.route and (forget_felt(world.floors.columns) or doubt_map(body)):
                 route = yield from find_route(body, wish)
-            if not route:
+            if not route or (trip.optional and len(route.points) > 1.5 * left + DETOUR / CELL):
                 return False, "no route"
             follower, allowed = Follower(world, route), allowed if trip.route else math.inf
         aim, left, stuck = follower.aim(body.spot), follower.left, body.knowledge.world.now.stuck

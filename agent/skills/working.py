@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from ...contract import Controls
-from ...contract.things import FIXTURES
+from ...contract.things import FIXTURES, wrap
 from ...navigation.distances import stand_for
 from ...navigation.doubts import clear_trail
 from ...navigation.gaps import find_gaps
 from ...navigation.routes import Route, Wish
-from ...world.atlas import link_through
+from ...world.atlas import STAND_OFF, link_through
 from ...world.floors import mark_floor
 from ...world.links import DOOR, DROP, LIFT, TELEPORT, WALK, Link
 from ...world.things import Thing
@@ -27,6 +27,8 @@ NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
 MISSED = 0.5
 """Metres by which a fixture may turn out to lie elsewhere, and still have been pushed."""
+SIZING_UP, TWINS, PLAINLY = 0.25, 3.0, 0.8
+"""Seconds of looking at a fixture; metres within which one in view is the same; and the sureness of an evident door."""
 
 
 def seek_gaps(body: Body) -> Generator[Controls, None, None]:
@@ -47,6 +49,8 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
 
     body.notes.pursuing = "plain wall" if thing in body.notes.panels else "gap" if thing.kind == WALK else thing.kind
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
+    if ok and thing.id and thing.kind in (DOOR, SWITCH) and not body.perception.profile.depth:
+        yield from _size_up(body, thing)
     aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
     if worked is not None and (not worked or thing.kind == SWITCH) and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
         worked = yield from _work(body, thing)  # from in front, it has turned out to be elsewhere
@@ -61,6 +65,19 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
     if worked:
         world.dead_ends[:] = [spot for spot in world.dead_ends if math.dist(spot, thing.spot) > 4]
     return (True, "opened") if worked else (False, "solid")
+
+
+def _size_up(body: Body, thing: Thing) -> Generator[Controls, None, None]:
+    """Guesses from afar and at a slant misplace a fixture, and may make two of it. A look from the front settles it."""
+    since, facing = body.percepts.time, 0.0
+    while facing < SIZING_UP and body.percepts.time < since + 4 * SIZING_UP:
+        heading = body.heading_to(thing.spot[:2])
+        facing += body.elapsed * (abs(wrap(heading - body.pose.yaw)) < 15)
+        yield body.approach(thing.before(2 * STAND_OFF)[:2], heading)
+    shown = [t for t in body.map.things.present(thing.kind) if (t.seen_at or 0) > body.percepts.time - SIZING_UP]
+    other = min(shown, key=lambda t: math.dist(t.spot, thing.spot), default=thing)
+    if math.dist(other.spot, thing.spot) < TWINS:
+        thing.x, thing.y, thing.facing = other.x, other.y, other.facing
 
 
 def _work(body: Body, thing: Thing) -> Any:
@@ -98,6 +115,8 @@ def _work(body: Body, thing: Thing) -> Any:
             way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
         if worked is False and way.tries.count == 1:  # it may be a switch, or lie a little to one side
             yield from press_around(body, link_through(way))
+            if way.kind == DOOR and way.sureness > PLAINLY and not leads.is_locked(world, way):
+                worked = yield from cross(body, link_through(way))  # those presses may have opened it, or shut it again
         for other in (other for other in ways if other is not way and worked is not None):
             other.tries.note(False, world.era)
     else:

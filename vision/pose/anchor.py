@@ -17,7 +17,7 @@ REACH, RAYS, RANGE, SKEW = 10, 24, 8.0, 0.1
 """Cells by which the pose may be off; the rays that are tried; and the most metres and skew that they may have."""
 SETTLED, KEPT, FIRM = 50, 0.85, 0.05
 """Looks after which a wall counts; the share of the votes that is kept from look to look; and a firm wall's weight."""
-WORTH, MARGIN, LEAST_DOUBT, SLIPS, FADING = 1.2, 1.1, 0.4, 4.0, 0.998
+WORTH, MARGIN, LEAST_DOUBT, SLIPS, FADING = 1.2, 1.1, 0.15, 4.0, 0.998
 """Log-odds: that one look's votes may give; and by which another place must lead. Then metres that the pose is always
 in doubt by; how much the filter understates its variance; and the share of that which is kept from look to look."""
 _APART = CELL**2 * (np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1] ** 2).sum(axis=0)

@@ -276,7 +276,7 @@ class PoseEstimator:
             self.owed = min(owed, key=lambda degrees: abs(degrees - math.degrees(guess.pose[2] - yaw)))
             self.owed *= abs(self.owed) < (motion.input_lag + 1) * motion.turn_rate / motion.tick_rate
         yaw, self._yaw_variance = consult(self._directions, self.scan, yaw, variance)
-        rise = z + offset * (abs(offset) < 0.12 or self._shot.scenery.guessed) - last.z - self._bob + bob
+        rise = z + offset * (abs(offset) < 0.12 and not self._shot.scenery.guessed) - last.z - self._bob + bob
         self.climb = max(min(rise / elapsed, 30.0), -40.0) * (not self._blind_for)
         self.eye, self.surprise = (
             Viewpoint(x, y, z + offset, yaw, self._shot.tilt),

@@ -32,7 +32,9 @@ def rescale(scenery: Scenery, matches: np.ndarray, move: Step) -> None:
                 if abs(logs[u] - own) < SAME_WALL:
                     weight = (1 - abs(u - column) / (reach + 1)) * (parallax / noise) ** 2 / ALIKE
                     pulls[u], weights[u] = pulls[u] + weight * change, weights[u] + weight
-    for u in np.flatnonzero(weights):
+    for u in range(width):
+        if not weights[u]:
+            continue
         footless = not (depth[height - 2, u] > depth[height - 1, u] or depth[low, u] > depth[low + 1, u])
         change, z = pulls[u] / (weights[u] + (TOGETHER * scenery.error[u]) ** -2), depth[row, u]
         factor = math.exp(max(min(change, MOST), -MOST))

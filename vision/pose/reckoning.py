@@ -25,6 +25,8 @@ WANDER, PARTWAY = 0.08, 1.2
 """Metres a second by which a free velocity strays; and its change for each that a bump shows, having come partway."""
 WELL_SUPPORTED, FEW = 0.35, 5.0
 """The share of the corners that a fit should explain; and as many as chance may."""
+CREDIBLE = 0.4
+"""The share of the matches under which a fit is likely to be chance."""
 TOUCHING, SLIDES, ROUGH, MEMORY = 2.0, 0.7, 0.4, 0.8
 """Metres within which a wall in view may be run into; the chance that it then stops the body; the share of what it
 takes from a move that is in doubt; and the chance that what was run into at one look is still there at the next."""
@@ -88,7 +90,7 @@ class Reckoner:
         """`moves` and `chances` are of each kind of step. A plain wall may show a move one way and not the other."""
         noises, axes = np.linalg.eigh(np.linalg.inv(travel.system[:, :4])[:2, :2])
         share = travel.support / max(matches, 1)
-        noises = OVERCONFIDENCE * noises * (1 + (FEW / (travel.support + 1e-3)) ** 4 + (0.3 / (share + 1e-3)) ** 4)
+        noises = OVERCONFIDENCE * noises * (1 + (FEW / (travel.support + 1e-3)) ** 4 + (CREDIBLE / (share + 1e-3)) ** 4)
         noises += (OFF_SCALE * math.hypot(*travel.move[:2])) ** 2 + LEAST_NOISE**2
         surprises, free = (travel.move[:2] - moves) @ axes, (self._variance + WANDER**2) * span**2
         variances = free + np.array([[0.0], [ROUGH * math.dist(moves[0], moves[1])], [JOLT * span]]) ** 2
