@@ -20,10 +20,11 @@ def warm_up(profile: Profile) -> None:
     floor = camera.eye * camera.focal_down / np.maximum(np.arange(HEIGHT) - camera.horizon, 0.1)
     depth = np.tile(np.minimum(floor, 8.0)[:, None], WIDTH).astype(np.float32)
     depth[55:85, 70:78] = 4.0
+    color = np.random.default_rng(0).integers(60, 120, (HEIGHT, WIDTH, 3), np.uint8)  # with corners to follow
     for tick in range(4):
         perception.see(
             Frame(
-                np.full((HEIGHT, WIDTH, 3), 90, np.uint8),
+                color,
                 depth if profile.depth else None,
                 tick / profile.motion.tick_rate,
             )
