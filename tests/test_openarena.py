@@ -118,7 +118,7 @@ def test_a_crash_of_the_bot_releases_the_keys_and_leaves_nothing(installed, monk
 def test_on_a_demo_the_hud_and_the_detector_agree_with_its_labels(installed):
     right = frames = found = missed = false = 0
     differing = []
-    with Demo("oa_dm1", seconds=8) as demo:
+    with Demo("oa_dm1", seconds=16) as demo:
         perception, frame = framebot.Perception(demo.profile), demo.reset(3)
         while not demo.finished:
             percepts, truth = perception.see(frame), demo.truth()

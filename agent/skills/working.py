@@ -115,7 +115,8 @@ def _work(body: Body, thing: Thing) -> Any:
             way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
         if worked is False and way.tries.count == 1:  # it may be a switch, or lie a little to one side
             yield from press_around(body, link_through(way))
-            if way.kind == DOOR and way.sureness > PLAINLY and not leads.is_locked(world, way):
+            misplaced = way.kind == DOOR and way.sureness > PLAINLY and not body.perception.profile.depth
+            if misplaced and not leads.is_locked(world, way):
                 worked = yield from cross(body, link_through(way))  # those presses may have opened it, or shut it again
         for other in (other for other in ways if other is not way and worked is not None):
             other.tries.note(False, world.era)
