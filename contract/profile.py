@@ -88,6 +88,8 @@ class Motion(_Data):
     """Metres from which a pickup is taken."""
     use_reach: PositiveFloat = 1.5
     """Metres from which a door or a switch is worked."""
+    use_shows: PositiveFloat | None = None
+    """Seconds within which whatever is worked moves or changes its look, if all such things do."""
     radius: PositiveFloat = 0.35
     height: PositiveFloat = 1.75
     """Of the body, in metres."""

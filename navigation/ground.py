@@ -104,6 +104,25 @@ def is_standable(columns: Columns, x: float, y: float, z: float, least: float) -
     return node >= 0 and columns.floors[node // NODES, node % NODES, f.WEIGHT] >= least
 
 
+@kernel
+def last_seen(columns: Columns, x: float, y: float, z: float) -> float:
+    """The last frame to show the floor at a place, or 0."""
+    cell = f.cell_at(columns, x, y)
+    slot = f.probe(columns, cell, z)
+    return columns.floors[cell, slot, f.SEEN] if slot >= 0 else 0.0
+
+
+@kernel
+def give_up_on(columns: Columns, x: float, y: float, z: float, frame: int) -> None:
+    """Count the floor within a metre as seen, since going there did not show it."""
+    for dy in range(-4, 5):
+        for dx in range(-4, 5):
+            cell = f.find(columns, f.index_of(x) + dx, f.index_of(y) + dy)
+            slot = f.nearest_floor(columns, cell, z, 1.5)
+            if slot >= 0:
+                columns.floors[cell, slot, f.SEEN] = frame
+
+
 @routine
 def unseen_beside(columns: Columns, cell: int, z: float, scratch: np.ndarray) -> int:
     """How many unknown cells hang together with this one, and keep clear of blocks. `scratch` is from `new_scratch`."""

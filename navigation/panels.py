@@ -1,18 +1,22 @@
 """Where on the map a door or a switch might be. Only pushing tells."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..world.atlas import World
-from ..world.floors import CELL, Floors
+from ..contract.kernels import kernel, routine
+from ..world.atlas import STAND_OFF, World
+from ..world.floors import BLOCKED, CELL, HEIGHT, Columns, Floors, cell_at, nearest_floor, probe
 from ..world.links import DOOR
-from ..world.things import Thing
-from ..world.walls import NORMAL_X, NORMAL_Y, STOREY, WEIGHT, Z
+from ..world.things import SAME_HEIGHT, Thing
+from ..world.walls import NORMAL_X, NORMAL_Y, STOREY, WEIGHT, X, Y, Z, nearest_patch
 
-WIDTHS = (1.3, 4.6)
-"""Metres."""
+WIDTHS, IN_LINE, JAMB = (0.9, 4.6), 0.15, 0.4
+"""Metres: of a panel; by which its patches may stand out; and by which a jamb does at least."""
+FAINT = 0.05
+"""The weight of a patch that does not count."""
 STRETCH, LEAST_PATCHES = 3.0, 4
 """Metres of wall that one look takes in; and the patches of it that could hide something."""
 
@@ -39,33 +43,66 @@ def uninspected(world: World, within: float) -> list[Stretch]:
     return stretches
 
 
-def find_panels(floors: Floors) -> list[Thing]:
-    """Short, straight stretches of wall. Each one's `weight` counts the walls that stand forward at its ends."""
-    from scipy.spatial import KDTree  # slow to import
+def unknown_panels(floors: Floors, known: Sequence[Thing]) -> list[Thing]:
+    """Short, straight stretches of wall, but for those with something `known` on them.
 
-    patches = floors.patches[floors.patches[:, WEIGHT] > 0.05]
-    free, panels, tree = np.ones(len(patches), bool), [], KDTree(patches[:, :2])
-    for k in np.argsort(-patches[:, WEIGHT], kind="stable").tolist():
-        if not free[k]:
-            continue
-        near = np.array(tree.query_ball_point(patches[k, :2], WIDTHS[1] + 1, return_sorted=True))
-        near = near[np.abs(patches[near, Z] - patches[k, Z]) < STOREY]
-        places, normals = patches[near, :2] - patches[k, :2], patches[near, NORMAL_X : NORMAL_Y + 1]
-        normal = patches[k, NORMAL_X : NORMAL_Y + 1]
-        tangent = np.array([-normal[1], normal[0]])
-        off, along = places @ normal, places @ tangent
-        in_line = np.flatnonzero((np.abs(off) < 0.15) & (normals @ normal > 0.95))
-        in_line = in_line[np.argsort(along[in_line], kind="stable")]
-        pieces = np.cumsum(np.diff(along[in_line], prepend=-np.inf) > 3 * CELL)
-        piece = in_line[pieces == pieces[near[in_line] == k].max(initial=0)]
-        free[near[piece]] = free[k] = False
-        if len(piece) and WIDTHS[0] <= (width := float(along[piece[-1]] - along[piece[0]]) + CELL) <= WIDTHS[1]:
-            ends, forward = along[piece[[0, -1]]], (off > 0.1) & (off < 1.0)
-            jambs = sum(
-                bool((forward & (np.abs(along - end) < 0.6) & (inward * (normals @ tangent) > 0.7)).any())
-                for end, inward in zip(ends, (1, -1), strict=True)
-            )
-            x, y = (patches[k, :2] + tangent * ends.mean()).tolist()
-            facing, z = math.atan2(normal[1], normal[0]), float(patches[k, Z])
-            panels.append(Thing(0, DOOR, x, y, 0.0, z=z, facing=facing, width=width, weight=jambs))
-    return panels
+    Each one's `weight` counts the jambs at its ends; half for one that is only a lump.
+    """
+    rows, others = _panels(floors.columns), np.array([(*t.spot, t.facing) for t in known], float).reshape(-1, 4)
+    dx, dy, dz, turn = np.moveaxis(others - rows[:, None, :4], 2, 0)
+    cos, sin = np.cos(rows[:, 3:4]), np.sin(rows[:, 3:4])
+    beside = (np.abs(dx * cos + dy * sin) < 0.7) & (np.abs(dy * cos - dx * sin) < np.minimum(rows[:, 4:5] / 2, 1.2))
+    rows = rows[~(beside & (np.abs(dz) < SAME_HEIGHT) & (np.cos(turn) > 0.75)).any(axis=1)]
+    return [
+        Thing(0, DOOR, x, y, 0.0, z=z, facing=facing, width=width, weight=jambs)
+        for x, y, z, facing, width, jambs in rows.tolist()
+    ]
+
+
+@kernel
+def jambs_of(columns: Columns, x: float, y: float, z: float, facing: float) -> float:
+    """As a panel's `weight`, for the wall at a place; -1 if that is too long for a panel, or is not mapped."""
+    k = nearest_patch(columns, x, y, z, 0.95 * math.cos(facing), 0.95 * math.sin(facing))
+    if k < 0:
+        return -1.0
+    width, jambs = _measure(columns, k, np.zeros(0, np.bool_))[4:]
+    return jambs if width <= WIDTHS[1] else -1.0
+
+
+@kernel
+def _panels(columns: Columns) -> np.ndarray:
+    weights = columns.patches[: columns.counts[1], WEIGHT]
+    taken, rows, count = weights <= FAINT, np.empty((len(weights), 6)), 0
+    for k in np.argsort(-weights, kind="mergesort"):
+        if not taken[k]:
+            rows[count] = _measure(columns, k, taken)
+            count += WIDTHS[0] <= rows[count, 4] <= WIDTHS[1]
+    return rows[:count]
+
+
+@routine
+def _measure(columns: Columns, k: int, taken: np.ndarray) -> tuple[float, float, float, float, float, float]:
+    """The middle, facing, width and jambs of a patch's stretch. Marks the patches in it as `taken`."""
+    patches, middle, width, jambs = columns.patches, 0.0, CELL, 0.0
+    x, y, z, out_x, out_y = patches[k, X], patches[k, Y], patches[k, Z], patches[k, NORMAL_X], patches[k, NORMAL_Y]
+    for side in (-1, 1):
+        dx, dy, end, on = -side * out_y, side * out_x, 0.0, 0.0
+        while on < end + 3 * CELL and end < WIDTHS[1] + 1:
+            m, on = nearest_patch(columns, x + on * dx, y + on * dy, z, out_x, out_y), on + CELL / 2
+            east, north = patches[m, X] - x, patches[m, Y] - y
+            if m >= 0 and patches[m, WEIGHT] > FAINT and abs(east * out_x + north * out_y) < IN_LINE:
+                end = max(end, east * dx + north * dy)
+                if m < len(taken):
+                    taken[m] = True
+        walled = False
+        for beyond in (0.25, 0.5, 0.75):
+            at_x, at_y = x + (end + beyond) * dx + JAMB * out_x, y + (end + beyond) * dy + JAMB * out_y
+            walled |= probe(columns, cell_at(columns, at_x, at_y), z) == BLOCKED
+        at_x, at_y = x + (end + 0.2) * dx + JAMB * out_x, y + (end + 0.2) * dy + JAMB * out_y
+        square = nearest_patch(columns, at_x, at_y, z, -dx, -dy) >= 0
+        middle, width, jambs = middle + side * end / 2, width + end, jambs + (walled + square) / 2
+    x, y = x - middle * out_y, y + middle * out_x
+    cell = cell_at(columns, x + STAND_OFF * out_x, y + STAND_OFF * out_y)
+    slot = nearest_floor(columns, cell, z, STOREY)
+    z = float(columns.floors[cell, slot, HEIGHT]) if slot >= 0 else z
+    return x, y, z, math.atan2(out_y, out_x), width, jambs

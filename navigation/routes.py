@@ -22,6 +22,10 @@ BLIND, MOST_ASTRAY = 2.6, 30_000
 """Metres round the start that may be unknown, since they lie under the frame; and unknown cells in one search."""
 NOOK_COST = 16.0
 """Metres added for a frontier with next to nothing behind it."""
+LEAVING = 2.0
+"""Metres of a pad that cost no more than floor, to a body that stands on it already."""
+FRUITLESS = (4.0, 14.0)
+"""A frontier within so many metres of a dead end costs so many more, for each."""
 PLACE, FRONTIER, STALE = -1, -2, -3
 _SEARCHING, _NO_WAY = -1, -2
 _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))
@@ -260,6 +264,7 @@ def _offer(columns: Columns, task: _Task, state: _State, node: int, open_sides: 
         if (
             columns.floors[cell, slot, f.SEEN] < task.stale_before
             and room >= 0.7
+            and state.length[node] > BLIND
             and columns.floors[cell, slot, f.HARM] <= 0
         ):
             own = task.stale
@@ -270,8 +275,9 @@ def _offer(columns: Columns, task: _Task, state: _State, node: int, open_sides: 
                 FRONTIER,
             )
         for k in range(len(task.avoid) if own < price else 0):
-            if (task.avoid[k, 0] - x) ** 2 + (task.avoid[k, 1] - y) ** 2 <= 1.0 and abs(task.avoid[k, 2] - z) < 1.5:
-                own = np.inf
+            span = (task.avoid[k, 0] - x) ** 2 + (task.avoid[k, 1] - y) ** 2
+            if span < FRUITLESS[0] ** 2 and abs(task.avoid[k, 2] - z) < 1.5:
+                own += np.inf if span <= 1.0 else FRUITLESS[1] * (kind == FRONTIER)
         price, which = (own, kind) if own < price else (price, which)
     if cost + price < state.progress[_PRICE]:
         state.progress[_BEST], state.progress[_WHICH], state.progress[_PRICE] = node, which, cost + price
@@ -281,6 +287,7 @@ def _offer(columns: Columns, task: _Task, state: _State, node: int, open_sides: 
 def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nodes: np.ndarray, work: int) -> int:
     cost, length, height, came, flags, progress = state
     size, scratch, roams = int(progress[_SIZE]), new_scratch(), task.place[0] == task.place[0]
+    on_pad = LEAVING if f.floor_near(columns, task.start[0], task.start[1], task.start[2], 0.5)[1] >= f.PAD else -1.0
     while size and work and keys[0] < progress[_PRICE]:
         node, size = nodes[0], size - 1
         _pop(keys, nodes, size)
@@ -315,7 +322,7 @@ def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nod
                 columns.floors[cell, slot, f.HARM] if slot >= 0 else 0.0,
                 CELL * (1.0 if step < 4 else 1.4142),
             )
-            price += PAD_COST if harm >= f.PAD else task.harm if harm > 0 else 0.0
+            price += PAD_COST * (length[node] > on_pad) if harm >= f.PAD else task.harm if harm > 0 else 0.0
             total = np.float32(cost[node] + metres * price * (1.0 if slot >= 0 else UNKNOWN_COST))
             if cost[near] == 0 or total < cost[near]:
                 cost[near], length[near], came[near] = total, length[node] + metres, node

@@ -27,6 +27,7 @@ from .percepts import CUSTOM, Percepts
 from .pose.estimator import PoseEstimator
 from .pose.stride import Stride
 from .sensor import Sensor
+from .stir import Stir
 from .stopwatch import Stopwatch
 
 HARM_SHARE = 0.01
@@ -51,7 +52,7 @@ class Perception:
         self.journeys, self._surveyor = Journeys(world, self.estimator), Surveyor(profile, world)
         self.things, self._fixtures = ThingNotes(profile, world), FixtureNotes(world)
         self.recogniser, self._burns = Recogniser(levels, parts, world), Burns(profile, world)
-        self.tile = world.tiles.visit(0, 0, 0.0)
+        self.tile, self.stir = world.tiles.visit(0, 0, 0.0), Stir(profile)
         self._harm_seen_at, self.since_harm_seen = -math.inf, math.inf
 
     def _open(self, profile: Profile) -> None:
@@ -101,13 +102,14 @@ class Perception:
             self._open(self.profile.without_depth())
         seen = self._sensor.observe(frame, watch, lambda: estimator.bob_at(frame.time, controls))
         world.frame, readings = world.frame + 1, self._from_hud(seen.hud)
-        world.era, world.keys = world.era + bool(readings["keys"] - world.keys), readings["keys"]
+        world.hold(readings["keys"])
         if (harm := seen.surfaces.harm).size and np.count_nonzero(harm) > HARM_SHARE * harm.size:
             self._harm_seen_at = seen.time
         self.since_harm_seen = seen.time - self._harm_seen_at
 
         estimator.update(seen, controls)
         self.journeys.follow(seen)
+        self.stir.watch(frame.color[: len(seen.scenery.color)], seen.time, controls)
         watch.lap("pose")
         tracked = self._tracker.update(seen, estimator.eye)
         if self._burns.felt(seen, estimator.eye):

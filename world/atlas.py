@@ -28,6 +28,8 @@ class World:
         self.keys: frozenset[str] = frozenset()
         self.era = 0
         """Goes up with each key and each switch."""
+        self.keyed = 0
+        """The era that the latest key began."""
         self.shifts: list[Shift] = []
         """Each move of a submap onto another, for whoever holds a place of their own."""
         self.dead_ends: list[Spot] = []
@@ -44,6 +46,11 @@ class World:
         if len(self._inspected) < (count := len(self.floors.patches)):
             self._inspected = np.pad(self._inspected, (0, 2 * count))
         return self._inspected[:count]
+
+    def hold(self, keys: frozenset[str]) -> None:
+        if keys - self.keys:
+            self.era = self.keyed = self.era + 1
+        self.keys = keys
 
     def begin_submap(self) -> Point:
         """Returns its origin."""
@@ -107,4 +114,4 @@ def link_through(fixture: Thing) -> Link:
     """A lift ends at whatever height is known on top of it."""
     x, y, z = fixture.before(-THICKNESS)
     end = (x, y, math.nan if fixture.kind == LIFT else z)
-    return Link(fixture.kind, fixture.before(STAND_OFF), end, fixture.tries, needs=fixture.species)
+    return Link(fixture.kind, fixture.before(STAND_OFF), end, fixture.tries, needs=fixture.lock)

@@ -327,10 +327,11 @@ def mark_floor(columns: Columns, x: float, y: float, z: float, radius: float, ha
 
 @kernel
 def feel(columns: Columns, x: float, y: float, z: float, heading: float, frame: int) -> None:
-    """Note an unseen barrier across a heading."""
+    """Note an unseen barrier across a heading, too high to pass from a sill before it."""
+    block = (z, z + columns.build.height + 0.9 * columns.build.step, FELT)
     for k in range(-3, 4):
         at_x, at_y = x - 0.16 * k * math.sin(heading), y + 0.16 * k * math.cos(heading)
-        lay_block(columns, make(columns, index_of(at_x), index_of(at_y)), (z, z + 1.5, FELT), 1.0, frame)
+        lay_block(columns, make(columns, index_of(at_x), index_of(at_y)), block, 1.0, frame)
 
 
 @kernel

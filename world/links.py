@@ -1,8 +1,9 @@
 """Ways from floor to floor that are more than a walk, and how trying them has gone."""
 
+import math
 from dataclasses import dataclass, field, replace
 
-from .geometry import Shift, Spot
+from .geometry import Placement, Shift, Spot
 
 WALK, STEP, DROP, JUMP = "walk", "step", "drop", "jump"
 DOOR, LIFT, TELEPORT, PAD = "door", "lift", "teleport", "pad"
@@ -49,6 +50,12 @@ class Link:
     def cost(self) -> float:
         """One that is untried may have no way back."""
         return COSTS[self.kind] + UNTRIED_COST * (not self.tries.successes) + FAILED_COST * self.tries.failures
+
+    @property
+    def line(self) -> tuple[Placement, float]:
+        """Its start with its heading, and its length over the ground."""
+        dx, dy = self.end[0] - self.start[0], self.end[1] - self.start[1]
+        return (*self.start[:2], math.atan2(dy, dx)), math.hypot(dx, dy)
 
     def moved(self, shift: Shift) -> "Link":
         ends = shift.spot(self.start), shift.spot(self.end)

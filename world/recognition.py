@@ -3,6 +3,7 @@
 A known level's map is lent to the live one as a guess, and taken back if sight disagrees.
 """
 
+import itertools
 import math
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ import numpy as np
 from ..contract.copying import Restartable
 from .atlas import World
 from .floors import Build, Floors
-from .geometry import Placement, Shift, Submap, composed, inverse, placed, submap_of
+from .geometry import Placement, Point, Shift, Submap, composed, inverse, placed, submap_of
 from .levels import KnownLevel, box_of, erase
 from .matching import Fit, fit, propose, rise_between, tints
 from .walls import COLOUR_WEIGHT, WEIGHT
@@ -27,6 +28,8 @@ REFUTED = 0.35
 """The share of disagreement at which a recognised level is dropped."""
 CHECK_FRAMES = 10
 MAX_SHEETS_TRIED = 3
+ON_PAD = 3.0
+"""Metres between two places at which one teleport may be entered or left."""
 
 
 class Match(NamedTuple):
@@ -97,9 +100,11 @@ class Recogniser(Restartable):
                 continue
             if left != (own, len(world.submaps)):
                 left, known = (own, len(world.submaps)), [KnownLevel.of(world).only(own, outside=True)]
-            match = yield from search(query, known, world)
-            if match and world.submap == own and match.fit.agree >= min(CONFIRMED, 0.6 * len(match.sheet.patches)):
-                self._merge(own, match)
+            match = yield from search(query, known, world, way_back := _way_back(world, own))
+            if match and world.submap == own:
+                expected = way_back and _bears_out(match.fit, way_back)
+                if expected or match.fit.agree >= min(CONFIRMED, 0.6 * len(match.sheet.patches)):
+                    self._merge(own, match)
 
     def _merge(self, own: Submap, match: Match) -> None:
         """The submap that a loan or the life began in stays where it is."""
@@ -195,8 +200,25 @@ class Recogniser(Restartable):
         world.replace_links([link for link in world.stored_links if not link.recalled])
 
 
-def search(query: np.ndarray, levels: Sequence[KnownLevel], world: World) -> Generator[None, None, Match | None]:
-    """The largest sheet of the levels in which these patches have just one place. Yields between frames."""
+def _way_back(world: World, own: Submap) -> tuple[Point, Point] | None:
+    """Where a submap was entered and where that should be, if by a teleport that another had led to."""
+    for there, back in itertools.permutations(world.teleports, 2):
+        if submap_of(*back.end[:2]) == own != submap_of(*there.start[:2]) and math.dist(there.end, back.start) < ON_PAD:
+            return back.end[:2], there.start[:2]
+    return None
+
+
+def _bears_out(fit: Fit, expected: tuple[Point, Point]) -> bool:
+    return math.dist(placed(fit.placement, *expected[0]), expected[1]) < ON_PAD
+
+
+def search(
+    query: np.ndarray, levels: Sequence[KnownLevel], world: World, expected: tuple[Point, Point] | None = None
+) -> Generator[None, None, Match | None]:
+    """The largest sheet of the levels in which these patches have just one place. Yields between frames.
+
+    A place that lays the first point that is `expected` on the second has no rivals.
+    """
     wanted, sheets, shares = _palette(query), [(level, sheet) for level in levels for sheet in level.sheets], []
     for count, (_, sheet) in enumerate(sheets):
         shares.append(wanted[_palette(sheet.patches[:: len(sheet.patches) // 600 + 1]) > 0].sum() / len(query))
@@ -204,7 +226,10 @@ def search(query: np.ndarray, levels: Sequence[KnownLevel], world: World) -> Gen
             yield
     found = []
     for share, (level, sheet) in sorted(zip(shares, sheets, strict=True), key=lambda pair: -pair[0])[:MAX_SHEETS_TRIED]:
-        if share > 0.4 and (best := _beyond_doubt((yield from propose(query, sheet, world.floors.columns)), query)):
+        fits = (yield from propose(query, sheet, world.floors.columns)) if share > 0.4 else []
+        if expected and (best := _beyond_doubt([each for each in fits if _bears_out(each, expected)], query, 2.5)):
+            return Match(level, sheet, best)
+        if best := _beyond_doubt(fits, query):
             found.append(Match(level, sheet, best))
     return max(found, key=lambda match: len(match.sheet.patches), default=None)
 
@@ -222,9 +247,9 @@ def _palette(patches: np.ndarray) -> np.ndarray:
     return np.bincount(red * 50 + blue, minlength=2500)
 
 
-def _beyond_doubt(fits: list[Fit], query: np.ndarray) -> Fit | None:
+def _beyond_doubt(fits: list[Fit], query: np.ndarray, lenience: float = 1.0) -> Fit | None:
     """The one placement that fits, if there is just one."""
-    plausible = [f for f in fits if f.disagree <= 2 * MAX_DISAGREE * f.agree and f.agree >= MIN_AGREE / 2]
+    plausible = [f for f in fits if f.disagree <= 2 * lenience * MAX_DISAGREE * f.agree and f.agree >= MIN_AGREE / 2]
     if not plausible:
         return None
     best = max(plausible, key=lambda f: f.agree - 3 * f.disagree)
@@ -234,4 +259,4 @@ def _beyond_doubt(fits: list[Fit], query: np.ndarray) -> Fit | None:
         if elsewhere and other.agree - 3 * other.disagree > 0.75 * (best.agree - 3 * best.disagree):
             return None
     enough = best.agree >= max(MIN_AGREE, 0.4 * len(query)) and best.grip >= MIN_GRIP
-    return best if enough and best.disagree <= MAX_DISAGREE * best.agree else None
+    return best if enough and best.disagree <= lenience * MAX_DISAGREE * best.agree else None

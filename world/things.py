@@ -57,6 +57,11 @@ class Thing:
         fixed = self.kind in LASTING and self.species != DROPPED and not self.told
         return fixed and not (self.gone and self.kind in ("goal", "point", "base", *FIXTURES))
 
+    @property
+    def lock(self) -> str | None:
+        """The colour of key that a door seems to need. One that has opened needs none that the body lacks."""
+        return None if self.tries.successes else self.species
+
     def before(self, metres: float) -> Spot:
         """A place in front of a fixture, or behind it."""
         return (*placed((self.x, self.y, self.facing), metres, 0.0), self.z)

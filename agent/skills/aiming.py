@@ -14,6 +14,8 @@ from .steering import glide
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
 WORTH_A_CHANGE, BARREL_BLAST, BARREL_BERTH = 1.4, 4.0, 0.9
+BARREL_FUSE = 0.6
+"""Seconds from a shot to the blast, in which the bot may run up to it."""
 SWERVE = 1.2
 """Metres a second by which the end of a course may differ from the whole."""
 WAVER, WAVER_SECONDS = (0.5, 0.08, 0.3, 0.2), 0.3
@@ -78,7 +80,7 @@ def _barrel_near(body: Body, heading: float) -> bool:
     """Whether a shot might set off one whose blast would reach the bot."""
     return any(
         seen.species == "barrel"
-        and seen.distance < BARREL_BLAST
+        and seen.distance < BARREL_BLAST + BARREL_FUSE * body.knowledge.world.now.speed
         and abs(math.radians(wrap(body.pose.yaw + seen.bearing - heading))) * seen.distance < BARREL_BERTH
         for seen in body.percepts.objects
     )

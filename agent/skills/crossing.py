@@ -1,32 +1,23 @@
-"""Taking the links of a route that are more than a walk, and working doors, switches and lifts."""
+"""Taking the links of a route that are more than a walk."""
 
 import math
 from collections.abc import Generator
 from dataclasses import replace
 
 from ...contract import Controls
-from ...contract.things import wrap
 from ...world.atlas import STAND_OFF, THICKNESS
-from ...world.geometry import Placement, inverse, placed
+from ...world.geometry import inverse, placed
 from ...world.links import DOOR, JUMP, LIFT, PAD, TELEPORT, WALK, Link
 from .body import Body
+from .pushing import SWITCH, Attempt, push
 
-SWITCH = "switch"
-GIVES_WAY = {DOOR: 1.3, LIFT: 3.0, SWITCH: 0.15}
-"""Seconds after a push within which each has moved, if it is going to."""
-LINING_UP, PASSING, RIDING, FLYING = 2.5, 1.2, 7.0, 5.0
+PASSING, RIDING, FLYING = 1.2, 7.0, 5.0
 """Seconds."""
-GIVE, GUESSED_GIVE = 0.4, 0.9
-"""Metres by which a wall must seem to recede, to have opened; and the same without depth."""
 LIFT_WAITS = 4.5
 """Seconds within which a lift begins to rise."""
-ASIDE = 38.0
-"""Degrees."""
 RAIL, SHAFT, CLOSET = 4.0, 1.4, 5.0
 """Metres: along which one leap stands for others; and past a door, within which a wall is a lift's, or may well hold a
 switch."""
-Attempt = Generator[Controls, None, bool | None]
-"""Whether it worked; None if it could not be tried."""
 
 
 def cross(body: Body, link: Link) -> Attempt:
@@ -38,61 +29,9 @@ def cross(body: Body, link: Link) -> Attempt:
     return worked
 
 
-def _line(link: Link) -> tuple[Placement, float]:
-    dx, dy = link.end[0] - link.start[0], link.end[1] - link.start[1]
-    return (*link.start[:2], math.atan2(dy, dx)), math.hypot(dx, dy)
-
-
-def push(body: Body, link: Link) -> Attempt:
-    """Stand before a link's wall, press use, and watch it. An open door is not pushed, since that would shut it."""
-    (line, length), reach = _line(link), body.profile.motion.use_reach
-    heading, stand = math.degrees(line[2]), min(STAND_OFF + 0.55 - reach, 0.0)
-    face, waited, give = None, 0.0, GIVE if body.perception.profile.depth else GUESSED_GIVE
-    while waited < (LINING_UP if face is None else GIVES_WAY[link.kind]):
-        on, aside = placed(inverse(line), *body.here)
-        off, time = abs(wrap(heading - body.pose.yaw)), body.percepts.time
-        square, wall = off < 12 and abs(aside) < 0.25 + waited / 4, on + body.perception.wall_ahead()
-        clear = (
-            link.kind == DOOR and wall > length + 0.2 if face is None else link.kind != SWITCH and wall > face + give
-        )
-        if (
-            square
-            and clear
-            and (face is None or _has_room(body, link.kind, face - on) or waited > GIVES_WAY[link.kind] - 0.2)
-        ):
-            return True
-        settled = time > body.notes.pushed_at + 1.0  # a second push would stop what the last set moving
-        if press := square and face is None and on > stand - 0.3 and settled:
-            face, waited, body.notes.pushed_at = min(wall, length), 0.0, time
-        yield replace(body.approach(placed(line, stand, 0.0), heading), use=press, jump=False)
-        if body.percepts.time - time > 0.5:  # a reflex took over
-            return None
-        waited += body.elapsed
-    return None if face is None else link.kind == SWITCH
-
-
-def press_around(body: Body, link: Link) -> Generator[Controls, None, None]:
-    """A switch gives no sign that it was missed, so step up and press to either side of it too."""
-    line, _ = _line(link)
-    for aside in (ASIDE, 0.0, -ASIDE):
-        heading = math.degrees(line[2]) + aside
-        for tick in range(round(0.6 / body.elapsed)):
-            press = tick > 0 and abs(wrap(heading - body.pose.yaw)) < 8
-            yield replace(body.approach(placed(line, 0.0, 0.0), heading), use=press, jump=False)
-            if press:
-                break
-
-
-def _has_room(body: Body, kind: str, metres: float) -> bool:
-    """Whether a door so far ahead has risen above the head, or a lift has sunk to a step."""
-    motion = body.profile.motion
-    rise = (motion.height if kind == DOOR else motion.step_height) - body.profile.view.eye_height
-    return body.perception.wall_ahead(rise / max(metres, 0.5)) > metres + 0.4
-
-
 def _pass(body: Body, link: Link, short: float, seconds: float) -> Generator[Controls, None, bool]:
     """Go along a link until its end is `short` metres off."""
-    line, length = _line(link)
+    line, length = link.line
     for _ in range(round(seconds / body.elapsed)):
         if (on := placed(inverse(line), *body.here)[0]) >= length - short:
             return True
@@ -110,11 +49,11 @@ def _door(body: Body, link: Link, again: bool = True) -> Attempt:
     if not passed and pushed_at == body.notes.pushed_at and not body.knowledge.world.now.enemies:
         return (yield from _lift(body, replace(link, kind=LIFT)))
     if passed and again and pushed_at == body.notes.pushed_at and 0 < depth < 2 * SHAFT and first:
-        here = (*body.here, _line(link)[0][2])  # nothing was pushed, so it only lay farther on than it seemed
+        here = (*body.here, link.line[0][2])  # nothing was pushed, so it only lay farther on than it seemed
         start, end = ((*placed(here, depth + off, 0.0), link.start[2]) for off in (-STAND_OFF, THICKNESS))
         return (yield from _door(body, replace(link, start=start, end=end), False))
     if passed and first and SHAFT <= depth < CLOSET:
-        heading = _line(link)[0][2]
+        heading = link.line[0][2]
         start, end = ((*placed((*body.here, heading), depth + off, 0.0), link.start[2]) for off in (-STAND_OFF, 1.0))
         yield from push(body, Link(SWITCH, start, end))
     if passed and 0 < depth < SHAFT:
@@ -129,7 +68,7 @@ def _lift(body: Body, link: Link) -> Attempt:
 
 
 def _ride(body: Body, link: Link) -> Attempt:
-    line, length = _line(link)
+    line, length = link.line
     foot, top, rested = body.percepts.height, body.percepts.height, 0.0
     for _ in range(round(RIDING / body.elapsed)):
         yield body.approach(placed(line, length - 0.3, 0.0), math.degrees(line[2]))
@@ -148,12 +87,14 @@ def _carry(body: Body, link: Link) -> Attempt:
     journeys, place = body.perception.journeys, link.start[:2]
     count, heading = journeys.count, body.heading_to(place)
     for turn in (0, 180, 90) if math.dist(body.here, place) < 1 or link.tries.count else (0, 90):
-        aim = placed((*place, math.radians(heading + turn)), 0.5 if turn == 0 else 1.7, 0.0)
+        aim = placed((*place, math.radians(heading + turn)), 0.9 if turn == 0 else 1.7, 0.0)
         for target in (aim, place)[: 1 + bool(turn)]:
             for _ in range(round(0.8 / body.elapsed)):
                 if body.perception.estimator.unsure or journeys.count > count or journeys.flying:
                     return (yield from _land(body, link, count))
                 yield body.approach(target, heading)
+                if math.dist(body.here, target) < 0.3:
+                    break
     return False
 
 
@@ -169,7 +110,7 @@ def _land(body: Body, link: Link, count: int) -> Attempt:
 
 def _leap(body: Body, link: Link) -> Attempt:
     """A drop or a jump."""
-    (line, length), motion = _line(link), body.profile.motion
+    (line, length), motion = link.line, body.profile.motion
     heading, landed = math.degrees(line[2]), 0.0
     for _ in range(round(3 / body.elapsed)):
         on, fallen = placed(inverse(line), *body.here)[0], link.start[2] - body.percepts.height

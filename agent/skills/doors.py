@@ -6,14 +6,15 @@ from typing import Any
 
 from ...contract import Controls
 from ...contract.things import FIXTURES
+from ...navigation.ground import give_up_on
 from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.floors import CELL, forget_felt
 from ...world.links import DOOR, DROP, TELEPORT
 from . import leads
 from .body import Body
-from .crossing import SWITCH
-from .exploring import find_frontier, inspect, look_in, see_past
+from .exploring import end_of, find_frontier, inspect, look_in, see_past
+from .pushing import SWITCH
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
@@ -63,7 +64,10 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
+    found += leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
+    if (stale := leads.stale_price(world, notes, body.percepts.time)) < leads.DOUBTFUL:
+        wish = wish._replace(stale_before=notes.sweep_from, stale=stale)
     route = yield from find_frontier(body, wish)
     leaving = route and (_leads_away(route) or (route.goal >= 0 and found[route.goal].thing.kind == TELEPORT))
     if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _look_before_leaving(body, shoot))):
@@ -75,10 +79,10 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         found += leads.unlikely(world, notes) + leads.through_gaps(world, notes)
         walls = uninspected(world, notes.scrutiny)
         notes.sweep_from = notes.sweep_from or world.frame
-        errands = [*(lead.errand for lead in found), *map(leads.look_at, walls)]
-        wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=leads.STALE, beyond=5.0)
+        errands = [*(lead.errand for lead in found), *(leads.look_at(wall, leads.UNSEEN) for wall in walls)]
+        wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=stale, beyond=5.0)
         route = yield from find_route(body, wish)
-        if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH * (1 + notes.rounds)):
+        if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH + 60 * notes.rounds):
             _begin_afresh(body)
     if not route or (route.cost > HOPELESS + len(route.points) and body.percepts.time > notes.erased_at + GAP_SECONDS):
         forget_here(body)  # the map has the body walled in, so what it says of this place is wrong
@@ -87,11 +91,12 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     if route.goal == FRONTIER:
         return (yield from see_past(body, route, shoot, None))
     if route.goal >= len(found):
+        notes.pursuing = "unseen wall"
         return (yield from inspect(body, walls[route.goal - len(found)], route, shoot))
     if route.goal != STALE:
         return (yield from try_lead(body, found[route.goal].thing, route, shoot))
-    ok, reason = yield from look_in(body, route, shoot)
-    world.dead_ends.append(tuple(route.points[-1].tolist()))
+    ok, reason = yield from look_in(body, route, shoot, notes.sweep_from)
+    give_up_on(world.floors.columns, *end_of(route), world.frame)
     return ok, reason
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 
 from ...contract import Controls
 from ...contract.things import wrap
-from ...navigation.ground import LEAST_UNSEEN, floor_along, unseen_at
+from ...navigation.ground import LEAST_UNSEEN, floor_along, last_seen, unseen_at
 from ...navigation.panels import Stretch
 from ...navigation.routes import Route, Wish
 from ...world.geometry import Spot
@@ -53,10 +53,13 @@ def end_of(route: Route) -> Spot:
     return x, y, z
 
 
-def look_in(body: Body, route: Route, shoot: Shoot) -> Steps:
+def look_in(body: Body, route: Route, shoot: Shoot, since: float = math.inf) -> Steps:
+    """Follow a route to its end, or until the floor there has been seen `since` a frame."""
     end = end_of(route)
 
     def over() -> Result | None:
+        if last_seen(body.map.floors.columns, *end) >= since:
+            return True, "seen"
         return (True, "arrived") if math.dist(body.spot, end) < 1.5 else None
 
     return (yield from travel(body, Trip(end, over, shoot, route=route)))

@@ -3,12 +3,10 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
-from ...navigation.panels import Stretch, find_panels
+from ...navigation.panels import Stretch, jambs_of, unknown_panels
 from ...navigation.routes import Errand
 from ...world.atlas import World, link_through
 from ...world.floors import ground_at
@@ -17,19 +15,27 @@ from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
 
-FRONTIER, STALE, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 50.0, 25.0, 55.0, 40.0
+FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 40.0
+UNSEEN = 50.0
+"""Added for a wall that was never seen well, unless the body is about to leave it."""
+STALE, CHANGED, FADING = 90.0, 28.0, 0.6
+"""For floor that has not been seen lately; the same just after a switch; and added to that for each second since."""
+OPENED = 500
+"""New patches of wall which show that what a switch opened has been found."""
 PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 40.0, "exit": 0.0, "key": 0.0}
-AGAIN, PLAIN_WALL, JAMB = 30.0, 170.0, 30.0
-"""Added for each earlier try; for a wall that looks like any other; and taken off for each jamb beside that."""
+AGAIN, PLAIN_WALL, RECESS, ALCOVE = 30.0, 120.0, 35.0, 70.0
+"""Added for each earlier try; and for a bare wall: any; one between jambs; and a broad one nearly so."""
 DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before,
 or each door that was solid: a level's walls may all look like one."""
-DOUBTFUL, AFRESH = 70.0, 85.0
+DOUBTFUL, AFRESH = 70.0, 100.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
-GAP, NOOK = 40.0, 25.0
-"""For floor just out of reach; and for the back of a recess never stood in, where a teleport or a switch may hide."""
+GAP = 40.0
+"""For floor just out of reach."""
+FRESH_WALL = 150
+"""New patches after which panels are sought again, while there is better to do."""
 LEAST_GLIMPSE = 0.7
 WELL_SEEN = 1.5
 """The weight of a floor that is surely there. A range that is guessed too long lays a weaker one behind a wall."""
@@ -45,13 +51,18 @@ class Lead(NamedTuple):
         return Errand(stand_for(self.thing), self.price, _WITHIN.get(self.thing.kind, 0.75))
 
 
-def look_at(wall: Stretch) -> Errand:
+def look_at(wall: Stretch, price: float = 0.0) -> Errand:
     """The more of it there is, the likelier."""
-    return Errand((*placed(wall[:3], 1.2, 0.0), math.nan), UNINSPECTED * max(1.6 - len(wall.patches) / 6, 0.0))
+    return Errand((*placed(wall[:3], 1.2, 0.0), math.nan), price + UNINSPECTED * max(1.6 - len(wall.patches) / 6, 0.0))
+
+
+def stale_price(world: World, notes: Notes, time: float) -> float:
+    since, patches = notes.switched
+    return STALE if len(world.floors.patches) > patches + OPENED else min(CHANGED + FADING * (time - since), STALE)
 
 
 def is_locked(world: World, thing: Thing) -> bool:
-    return thing.kind == DOOR and thing.species is not None and thing.species not in world.keys
+    return thing.kind == DOOR and thing.lock is not None and thing.lock not in world.keys
 
 
 def leads_on(world: World, thing: Thing) -> bool:
@@ -59,7 +70,7 @@ def leads_on(world: World, thing: Thing) -> bool:
     if thing.kind in (DOOR, LIFT):
         x, y, z = link_through(thing).end
         return not is_standable(world.floors.columns, x, y, z, 0.0) or not thing.tries.successes
-    return not thing.tries.count
+    return not (thing.tries.successes if thing.kind == "switch" else thing.tries.count)
 
 
 def likely(world: World) -> list[Lead]:
@@ -73,7 +84,8 @@ def likely(world: World) -> list[Lead]:
     keys = (key for key in world.things.all if key.kind == "key" and submap_of(key.x, key.y) == world.submap)
     found_here = world.keys & {key.species for key in keys}
     opens = (door for door in world.things.present(DOOR) if door.species in found_here and not door.tries.successes)
-    elsewhere = any(submap_of(door.x, door.y) != world.submap and door.tries.hopeful(world.era) for door in opens)
+    submaps = {submap_of(door.x, door.y) for door in opens if door.tries.hopeful(world.era)}
+    elsewhere = submaps and world.submap not in submaps
     for thing in world.things.present():
         tries = thing.tries
         if elsewhere and thing.kind == TELEPORT and thing.id and tries.count < 3 and _is_arrival(world, thing):
@@ -82,30 +94,38 @@ def likely(world: World) -> list[Lead]:
             leads.append(
                 Lead(thing, AGAIN * tries.count + 2 * DOUBT * (1 - thing.sureness + 1 / (1 + thing.sightings)))
             )
-        if thing.kind in FIXTURES and leads_on(world, thing) and not (is_locked(world, thing) and tries.count):
+        if thing.kind in FIXTURES and leads_on(world, thing) and not _stays_locked(world, thing):
             if not tries.count and _needs_no_opening(world, thing):
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
-                doubt = _doubt(thing) * (1 + 3 * tries.failures)
-                price = PRICES[thing.kind] + doubt + LOOKALIKE * alike.get(thing.kind, 0)
+                doubt = _doubt(world, thing) * (1 + 2 * tries.failures)
+                price = PRICES[thing.kind] + doubt + min(LOOKALIKE * alike.get(thing.kind, 0), 2 * doubt)
                 price += LOCKED * is_locked(world, thing)
-                unlocked = thing.kind == DOOR and thing.species in world.keys and tries.count < 2
-                leads.append(Lead(thing, 0.0 if unlocked else price * (0.3 if signed else 1) + AGAIN * tries.count))
+                unlocked = thing.kind == DOOR and thing.lock in world.keys
+                unlocked &= not tries.count or tries.era < world.keyed
+                price = price * (0.3 if signed else 1) + AGAIN * min(tries.count, 2)
+                leads.append(Lead(thing, _doubt(world, thing) / 2 if unlocked else price))
     return leads
+
+
+def _stays_locked(world: World, door: Thing) -> bool:
+    """The eye may mistake a door's colour, so an evident one is tried again with each key."""
+    tried = door.tries.count > 0 and (door.tries.era >= world.keyed or _doubt(world, door) > DOUBT / 4)
+    return is_locked(world, door) and tried
 
 
 def _is_arrival(world: World, pad: Thing) -> bool:
     return submap_of(pad.x, pad.y) == world.submap and any(math.dist(k.end, pad.spot) < 2.5 for k in world.teleports)
 
 
-def _doubt(thing: Thing) -> float:
-    """Trying a lift takes longest, and the eye is oftenest wrong about them."""
-    return (
-        DOUBT
-        * (2 if thing.kind == LIFT else 1)
-        * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
-    )
+def _doubt(world: World, thing: Thing) -> float:
+    """The eye is oftenest wrong about lifts, and about what is not set between jambs."""
+    doubt = DOUBT * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
+    if thing.kind not in (DOOR, LIFT, "switch"):
+        return doubt
+    jambs = jambs_of(world.floors.columns, *map(float, (*thing.spot, thing.facing)))
+    return doubt * (0.4 if jambs == 2 else 2.0 if thing.kind == LIFT else 0.8 if jambs >= 1 else 1.2)
 
 
 def _needs_no_opening(world: World, thing: Thing) -> bool:
@@ -129,10 +149,6 @@ def through_gaps(world: World, notes: Notes) -> list[Lead]:
 
 def unlikely(world: World, notes: Notes) -> list[Lead]:
     """What was only glimpsed, has failed or is locked; a leap in the dark; and any wall of a door's width."""
-    if (patches := len(world.floors.patches)) > notes.panels_from + 20:
-        tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
-        known = tried + world.things.present(DOOR)
-        notes.panels = tried + [new for new in find_panels(world.floors) if not any(map(new.is_at, known))]
     fixtures = [thing for thing in world.things.present() if thing.kind in PRICES]
     fixtures = [
         t
@@ -140,14 +156,27 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         if t.kind in ("switch", "key") or leads_on(world, t) or t.tries.failures or t.kind == TELEPORT
     ]
     leads = [
-        Lead(t, PRICES[t.kind] + _doubt(t) + AGAIN * (2 + t.tries.count**2 + is_locked(world, t))) for t in fixtures
+        Lead(t, PRICES[t.kind] + _doubt(world, t) + AGAIN * (2 + t.tries.count**2 + is_locked(world, t)))
+        for t in fixtures
     ]
-    leads += [Lead(thing, GLIMPSE + _doubt(thing)) for thing in _glimpsed(world)]
+    leads += [Lead(thing, GLIMPSE + _doubt(world, thing)) for thing in _glimpsed(world)]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
     ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
     leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]
-    trodden = np.array(world.trail[::3] or [(math.inf,) * 3])[:, :2]
-    for panel in notes.panels:
-        nook = panel.weight == 2 and not panel.tries.count and np.hypot(*(trodden - panel.spot[:2]).T).min() > 2.5
-        leads.append(Lead(panel, NOOK if nook else PLAIN_WALL * (1 + 3 * panel.tries.count) - JAMB * panel.weight))
-    return leads
+    return leads + bare_walls(world, notes)
+
+
+def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]:
+    """Stretches of wall that may be doors or switches, though they do not look it, up to a price."""
+    if (patches := len(world.floors.patches)) > notes.panels_from + (FRESH_WALL if most < math.inf else 20):
+        tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
+        known = tried + [thing for thing in world.things.present() if thing.kind in (DOOR, LIFT, "switch")]
+        known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < RECESS]
+        notes.panels = tried + unknown_panels(world.floors, known)
+    leads = [Lead(panel, _bare_price(panel) * (1 + 3 * panel.tries.count)) for panel in notes.panels]
+    return [lead for lead in leads if lead.price <= most]
+
+
+def _bare_price(panel: Thing) -> float:
+    broad = panel.width > 2.8
+    return RECESS if panel.weight == 2 else ALCOVE if panel.weight > 1 and broad else PLAIN_WALL - 22 * panel.weight

@@ -51,6 +51,8 @@ class Notes:
     """When those were last sought."""
     sweep_from: int = 0
     """Floor last seen before this frame is to be looked at again, once there is nothing better to do."""
+    switched: tuple[float, int] = (-math.inf, 0)
+    """When a switch was last pressed, and how many patches of wall the map had then."""
     rounds: int = 0
     """How often all that was likely has run out, and the search has begun afresh."""
     _weave: tuple[int, float] = (1, 0.0)

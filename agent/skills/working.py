@@ -11,14 +11,16 @@ from ...navigation.distances import stand_for
 from ...navigation.doubts import clear_trail
 from ...navigation.gaps import find_gaps
 from ...navigation.routes import Route, Wish
+from ...vision.pose.movers import ON_PAD
 from ...world.atlas import STAND_OFF, link_through
 from ...world.floors import mark_floor
-from ...world.links import DOOR, DROP, LIFT, TELEPORT, WALK, Link
+from ...world.links import DOOR, DROP, LIFT, TELEPORT, WALK, Link, Tries
 from ...world.things import Thing
 from . import leads
 from .body import Body
-from .crossing import SWITCH, cross, press_around, push
+from .crossing import cross
 from .exploring import look_round
+from .pushing import SWITCH, Attempt, goes_on, press_around, push
 from .registry import Result, Steps
 from .running import Shoot
 from .trips import Trip, search_for, travel
@@ -27,8 +29,8 @@ NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
 MISSED = 0.5
 """Metres by which a fixture may turn out to lie elsewhere, and still have been pushed."""
-SIZING_UP, TWINS, PLAINLY = 0.25, 3.0, 0.8
-"""Seconds of looking at a fixture; metres within which one in view is the same; and the sureness of an evident door."""
+SIZING_UP, TWINS = 0.25, 3.0
+"""Seconds of looking at a fixture; and metres within which one in view is the same."""
 
 
 def seek_gaps(body: Body) -> Generator[Controls, None, None]:
@@ -49,10 +51,12 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
 
     body.notes.pursuing = "plain wall" if thing in body.notes.panels else "gap" if thing.kind == WALK else thing.kind
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
+    if not ok and thing.kind != TELEPORT and any(math.dist(link.start, goal) < ON_PAD for link in world.teleports):
+        thing.tries.note(False, world.era)  # it stands behind a teleport
     if ok and thing.id and thing.kind in (DOOR, SWITCH) and not body.perception.profile.depth:
         yield from _size_up(body, thing)
     aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
-    if worked is not None and (not worked or thing.kind == SWITCH) and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
+    if worked is not None and not worked and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
         worked = yield from _work(body, thing)  # from in front, it has turned out to be elsewhere
     if worked is None:
         thing.missed += reason != "gone"
@@ -106,29 +110,52 @@ def _work(body: Body, thing: Thing) -> Any:
         return worked
     if thing.kind == DROP:
         return (yield from cross(body, Link(DROP, thing.spot, (*thing.before(2.0)[:2], math.nan), thing.tries)))
+    return (yield from _press(body, thing))
+
+
+def _press(body: Body, thing: Thing) -> Attempt:
+    """Whatever it was taken for, it may be a door, a lift or a switch, and may lie a little to one side."""
+    world, stir, pushed_at = body.map, body.perception.stir, body.notes.pushed_at
     twins = [thing, *(other for other in world.things.present() if other is not thing and _one_face(thing, other))]
     ways = [other for other in twins if other.kind in (DOOR, LIFT) and (other is thing or not other.tries.count)]
-    if way := max(ways, key=lambda other: (other.kind == LIFT, other is thing), default=None):
-        worked = yield from cross(body, link_through(way))
-        if worked and way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
-            world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
-            way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
-        if worked is False and way.tries.count == 1:  # it may be a switch, or lie a little to one side
-            yield from press_around(body, link_through(way))
-            misplaced = way.kind == DOOR and way.sureness > PLAINLY and not body.perception.profile.depth
-            if misplaced and not leads.is_locked(world, way):
-                worked = yield from cross(body, link_through(way))  # those presses may have opened it, or shut it again
-        for other in (other for other in ways if other is not way and worked is not None):
-            other.tries.note(False, world.era)
-    else:
-        worked = yield from push(body, replace(link_through(thing), kind=SWITCH))
-        if worked:
-            yield from press_around(body, link_through(thing))
-    for switch in (other for other in twins if other.kind == SWITCH and worked is not None):
-        if not (way and worked):
-            world.era, body.notes.sweep_from = world.era + (not switch.tries.count), world.frame
-        switch.tries.note(True, world.era)
-    return worked if thing in ways or worked is None else True
+    way = max(ways, key=lambda other: (other.kind == LIFT, other is thing), default=None)
+    link = link_through(way) if way else replace(link_through(thing), kind=SWITCH)
+    worked = yield from (cross if way else push)(body, link)
+    if worked is None:
+        return None
+    answered = stir.answered if body.notes.pushed_at > pushed_at else False
+    aside = not answered and (not way or (not worked and way.tries.count <= 2)) and thing not in body.notes.panels
+    if aside:
+        yield from press_around(body, link)
+        answered = stir.answered
+    if answered and (aside or not way) and (yield from goes_on(body)):
+        way = way or replace(thing, id=0, kind=DOOR, tries=Tries())
+        if (worked := (yield from cross(body, link_through(way)))) and way not in twins:
+            way = world.things.adopt(way)
+    if way and worked:
+        _passed(body, way)
+    for other in (other for other in ways if other is not way):
+        other.tries.note(False, world.era)
+    switches = [other for other in twins if other.kind == SWITCH]
+    flipped = not (way and worked) and (answered is not False if switches else bool(answered) and stir.changes == 1)
+    if flipped and not any(switch.tries.successes for switch in switches):
+        world.era, body.notes.sweep_from = world.era + 1, world.frame
+        body.notes.switched = (body.percepts.time, len(world.floors.patches))
+        switches = switches or [world.things.adopt(replace(thing, id=0, kind=SWITCH, species=None, tries=Tries()))]
+    for switch in switches:
+        switch.tries.note(flipped or bool(way and worked), world.era)
+    return bool(worked) if thing in ways else flipped or bool(way and worked)
+
+
+def _passed(body: Body, way: Thing) -> None:
+    """The stripes beside a locked door pass for doors too."""
+    world = body.map
+    if way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
+        world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
+        way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
+    for other in world.things.present(DOOR):
+        if other.lock and not other.tries.count and math.dist(other.spot, way.spot) < way.width / 2 + TWINS:
+            other.species, other.sureness = None, other.sureness / 2
 
 
 def _one_face(thing: Thing, other: Thing) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from ...contract import Controls, Frame, InputError, Profile
@@ -105,7 +106,7 @@ class Scenario(Game):
     def _take(self, news: dict[str, Any]) -> Frame:
         """After the last tic there is no picture, so the one before stands."""
         if "color" in news:
-            self._picture, self._shown = (news["color"], self._metres.take(news["depth"])), news
+            self._picture, self._shown = (news["color"], cv2.LUT(news["depth"], self._metres)), news
         self._news = news
         return Frame(*self._picture, self._tic / TIC_RATE)
 

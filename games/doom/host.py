@@ -21,6 +21,8 @@ VARIABLES = (
     *("POSITION_X", "POSITION_Y", "POSITION_Z", "CAMERA_POSITION_Z", "ANGLE", "KILLCOUNT", "FRAGCOUNT", "DEATHCOUNT"),
     *(f"WEAPON{slot}" for slot in range(1, 8)),
 )
+HUSH = "wait 1; con_midtime -1"
+"""With messages off, ViZDoom gives those in mid-screen a time of 0, which means for ever; and again at each command."""
 
 
 def _at_hand(word: str, folder: Path) -> str:
@@ -89,10 +91,11 @@ class Host:
             self.game.set_doom_map(level)
         self.game.set_seed(seed)
         self.game.new_episode()
+        self.command()
         return self.look()
 
     def command(self, *lines: str) -> None:
-        for line in lines:
+        for line in (*lines, HUSH):
             self.game.send_game_command(line)
 
     def act(self, buttons: list[float], tics: int) -> dict[str, Any]:

@@ -142,7 +142,7 @@ class FixtureNotes:
                 self._vote(door, lock.species, lock.weight)
 
     def _vote(self, door: Thing, colour: str | None, weight: float) -> None:
-        """A door that has opened without its supposed key has none."""
+        """Once a door has opened, its colour no longer matters."""
         self._colours[door][colour] += weight  # type: ignore[assignment]
         if not door.tries.successes:
             door.species = self._colours[door].most_common(1)[0][0]

@@ -13,11 +13,13 @@ from ..camera import LEVEL, Tilt, Viewpoint
 from ..observation import Observation, Scenery
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
+from .contact import along, shows_wall, wall_met, wall_seen
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import Backlog, looked, predict, wanted_velocity
 from .movers import Movers
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
 from .reckoning import Reckoner, Turns
+from .regaining import Regainer
 from .scan import take_scan
 from .stride import Stride
 from .tilt import find_tilt
@@ -27,6 +29,8 @@ OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 LATE_PRICE = 0.01
 """The share of the matches that a turn must explain besides, to be taken for later or sooner than the last."""
+THROUGH_PRICE = 0.1
+"""By how much better a move into a mapped wall must fit the picture, to be believed."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
@@ -64,7 +68,7 @@ class PoseEstimator:
         self.stride: Stride | None = None
         """Needed only without depth."""
         self._reckoner, self._coasted, self._bob = Reckoner(profile.motion), 0.0, 0.0
-        self._anchor, self._backlog = Anchor(), Backlog(profile.motion.input_lag)
+        self._anchor, self._regainer, self._backlog = Anchor(), Regainer(), Backlog(profile.motion.input_lag)
         self._swing = (0.0, 0.0, 0.0)
         """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
@@ -82,7 +86,7 @@ class PoseEstimator:
         """The body has been `carried` elsewhere, or else its submap has been moved."""
         self.velocity = (0.0, 0.0) if carried else placed((0.0, 0.0, eye.yaw - self.eye.yaw), *self.velocity)
         self.eye, self.unsure, self._unsure_for, self._last = eye, False, 0.0, (self._shot, eye)
-        self._directions[:], self._yaw_variance, self._anchor = 0.0, 0.0, Anchor()
+        self._directions[:], self._yaw_variance, self._anchor, self._regainer = 0.0, 0.0, Anchor(), Regainer()
         if carried:
             self._arrived_at, self._stunned_until, self.climb = self._time, self._time + self._motion.stun, 0.0
 
@@ -112,6 +116,8 @@ class PoseEstimator:
             return
         elapsed = self._played(controls, elapsed) if elapsed > LONGEST_STEP else elapsed
         pose, velocity = self._expect(seen, controls, elapsed)
+        if controls and not seen.scenery.guessed:
+            pose, velocity = self._slide(pose, velocity)
         span = elapsed + coasted
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
@@ -127,6 +133,28 @@ class PoseEstimator:
             self.owed *= not seen.scenery.guessed
         else:
             self._accept(fit, guess, velocity, span)
+            east, north = self._regainer.correction(self.scan, self._world.floors.columns, self.eye, blurred, span)
+            self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
+            self._last = (self._shot, self.eye)
+
+    def _slide(self, pose: Step, velocity: Point) -> tuple[Step, Point]:
+        """What the walls leave of a move, unless the picture says otherwise."""
+        assert self._last
+        (last, eye), columns, shot, here = self._last, self._world.floors.columns, self._shot, self.eye[:3]
+        move = (pose[0] - here[0], pose[1] - here[1])
+        for _ in range(2):  # a corner has two
+            out_x, out_y, gap = wall_met(columns, here, move)
+            if gap == math.inf or not shows_wall(shot.scenery, pose[2], (out_x, out_y, gap)):
+                out_x, out_y, gap = wall_seen(self.scan, pose[2], move, self._motion.radius)
+            if gap == math.inf:
+                break
+            before, move = Before(last.scenery, eye), along(move, (out_x, out_y))
+            slid = (here[0] + move[0], here[1] + move[1], *pose[2:])
+            costs = [misfit(shot.points[-1], last.pictures[-1], before, each) for each in (pose, slid)]
+            if costs[1] - costs[0] > THROUGH_PRICE * (gap < self._motion.radius):
+                break
+            pose, velocity = slid, along(velocity, (out_x, out_y))
+        return pose, velocity
 
     def _played(self, controls: Controls | None, gap: float) -> float:
         """For how much of a gap in time the body went on, by sight: frames were lost, or else the game stood still."""
@@ -182,7 +210,7 @@ class PoseEstimator:
         fit = fit_walls(self.scan, columns, guess)
         shared = overlap(shot.scenery, shot.tilt, before, fit.pose)
         held = fit.looseness < HELD and fit.on_walls > 0.6 and shared.agreeing > 0.8 * shared.compared
-        if held and not math.isnan(offset := floor_offset(shot.scenery, columns, self._viewpoint(fit))):
+        if held and not math.isnan(offset := self._floor_offset(fit)):
             self._offset = offset
             return fit, shared
         turning = abs(guess.pose[2] - eye.yaw) > TURN_STEP
@@ -201,7 +229,7 @@ class PoseEstimator:
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
         fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
-        self._offset = floor_offset(shot.scenery, columns, self._viewpoint(fit))
+        self._offset = self._floor_offset(fit)
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
     def _reckon(self, guess: Guess, before: Before, price: float, elapsed: float) -> tuple[Fit, Overlap]:
@@ -229,9 +257,10 @@ class PoseEstimator:
         price = min(1e-4 / self._motion.turn_slip**2, most) + 5 * scenery.mean_error * (not scenery.guessed)
         return max(price, 0.1) if _too_near(scenery) else price
 
-    def _viewpoint(self, fit: Fit) -> Viewpoint:
-        x, y, yaw, z = fit.pose
-        return Viewpoint(x, y, z, yaw, self._shot.tilt)
+    def _floor_offset(self, fit: Fit) -> float:
+        (x, y, yaw, z), shot = fit.pose, self._shot
+        eye = Viewpoint(x, y, z, yaw, shot.tilt)
+        return floor_offset(shot.scenery, self._world.floors.columns, eye, self.movers.shafts(self._time))
 
     def _judge(self, fit: Fit, shared: Overlap, elapsed: float) -> None:
         strange, blind_for = fit.on_walls < 0.3, self._blind_for
@@ -285,7 +314,6 @@ class PoseEstimator:
         if (scenery := self._shot.scenery).guessed:
             east, north = self._anchor.correction(self.scan, self._world.floors.columns, self.eye, self._reckoner.slack)
             self.eye = self.eye._replace(x=x + east, y=y + north)
-        self._last = (self._shot, self.eye)
         trust = 1.0 / (1 + 2 * scenery.grain + 100 * scenery.mean_error) / elapsed  # poor range makes it jitter
         push = self._reckoner.push if scenery.guessed else (trust * self.surprise[0], trust * self.surprise[1])
         vx, vy = velocity[0] + push[0], velocity[1] + push[1]

@@ -19,8 +19,8 @@ from .picture import Before, add_picture, misfit
 TURN_STEP = math.radians(1.0)
 LEVELS = (2, 2, 2, 1, 1, 1, 0, 0, 0)
 """Which picture each round goes by."""
-SAME_FLOOR, BROAD = 0.12, 3.5
-"""Metres: within which a floor is where the map has it; and across which one is no lift."""
+SAME_FLOOR, BROAD, SHAFT = 0.12, 3.5, 3.2
+"""Metres: within which a floor is where the map has it; across which one is no lift; and that a lift may reach."""
 
 
 class Guess(NamedTuple):
@@ -174,12 +174,12 @@ def improve(
 
 
 @kernel
-def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
+def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint, shafts: np.ndarray) -> float:
     """How much higher the map has the floor in view; NaN if it cannot tell.
 
     A floor that is far from where the map has it has moved, unless it is broad; or unless depth is coarse enough for
     the height to have slipped, and the floor underfoot is as far off. Where no floor lies above another, the map's
-    counts however far off it is.
+    counts however far off it is. A floor near one of the `shafts`, which are rows of x and y, may be at any height.
     """
     depth, camera, cos, sin = scenery.depth, scenery.camera, math.cos(eye.yaw), math.sin(eye.yaw)
     storeyed = columns.build.storey < np.inf
@@ -190,11 +190,15 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint) -> float:
             farther, _, higher = unproject(camera, eye.tilt, u, v - apart, depth[v - apart, u])
             level = abs(higher - up) < 0.02 + 0.4 * scenery.grain and farther > ahead + 0.04 and up < -0.3
             if level and 0 < ahead < 9 and count < len(rows) and not scenery.is_thing[scenery.owner[v, u]]:
-                cell = f.cell_at(columns, eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos)
+                x, y = eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos
+                cell, shaft = f.cell_at(columns, x, y), False
+                for k in range(len(shafts)):
+                    shaft |= math.hypot(x - shafts[k, 0], y - shafts[k, 1]) < SHAFT
                 slot = f.nearest_floor(columns, cell, eye.z + camera.eye + up if storeyed else np.nan, 2.5)
                 if slot >= 0 and columns.floors[cell, slot, f.WEIGHT] > f.GUESS and columns.floors[cell, slot, f.SEEN]:
                     rows[count, 0] = columns.floors[cell, slot, f.HEIGHT] - eye.z - camera.eye - up
-                    rows[count, 1], rows[count, 2], count = ahead, left, count + 1
+                    rows[count, 1], rows[count, 2] = ahead, left
+                    count += not shaft or abs(rows[count, 0]) < SAME_FLOOR
     offsets = rows[:count, 0]
     near = offsets[np.abs(offsets) < SAME_FLOOR]
     if len(near) >= max(5, count // 4):

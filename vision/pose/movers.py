@@ -5,17 +5,21 @@ A door or a lift that moves before the eye looks just like rising or falling; an
 
 import math
 
+import numpy as np
+
 from ...contract import Controls
 from ...world.atlas import World
 from ...world.floors import floor_near
 from ...world.geometry import Point, Spot, inverse, placed
-from ...world.links import DOOR, TELEPORT
+from ...world.links import DOOR, LIFT, TELEPORT
 from ..camera import Viewpoint
 
 SECONDS, NEAR_PUSH, NEAR_DOOR = 3.0, 1.5, 3.5
 """For which a push may keep something moving; and metres from the push, or from a door that opens, that it matters."""
-STRIDE = 0.04
-"""Metres of height in one frame, with which it follows that floor."""
+INSET = 1.8
+"""Metres from a lift's face to its middle."""
+STRIDE, DEEPEST = 0.04, 20.0
+"""Metres of height: in one frame, with which it follows that floor; and to a floor that it may be falling to."""
 ON_PAD = 2.2
 """Metres from a teleport's middle within which it may take the body."""
 Height = float | None
@@ -23,7 +27,7 @@ Height = float | None
 
 class Movers:
     def __init__(self, world: World) -> None:
-        self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0)
+        self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0, 0.0)
 
     def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float, blurred: bool) -> Height:
         """The height that the map gives the body at its next place, if the picture's cannot be trusted.
@@ -31,14 +35,21 @@ class Movers:
         It is `blurred` while the body moves along a wall so near that coarse depth does not give its scale.
         """
         if controls and controls.use:
-            self._pushed_at, self._pushed_from = time, eye[:2]
-        pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from) < NEAR_PUSH
+            self._pushed_at, self._pushed_from = time, eye.placement
+        pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from[:2]) < NEAR_PUSH
         columns = self._world.floors.columns
         if not (pushed or self._before_a_door(eye)):
-            floor = floor_near(columns, *to, eye.z, columns.build.step)[0] if blurred else eye.z
-            return None if floor == eye.z else eye.z + max(min(floor - eye.z, STRIDE), -STRIDE)
+            floor = floor_near(columns, *to, eye.z, DEEPEST)[0] if blurred else -math.inf
+            floor = eye.z if floor > eye.z + columns.build.step else floor
+            return None if floor < eye.z - columns.build.step else eye.z + max(min(floor - eye.z, STRIDE), -STRIDE)
         here = floor_near(columns, eye.x, eye.y, eye.z, 0.4)[0]
         return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
+
+    def shafts(self, time: float) -> np.ndarray:
+        """Rows of x and y: the middle of each lift that has worked, and of whatever has just been pushed."""
+        middles = [t.before(-INSET)[:2] for t in self._world.things.all if t.kind == LIFT and t.tries.successes]
+        middles += [placed(self._pushed_from, INSET + NEAR_PUSH, 0.0)] * (time - self._pushed_at < 2 * SECONDS)
+        return np.array(middles, float).reshape(-1, 2)
 
     def lowest(self, eye: Viewpoint) -> float:
         """The height below which a body that stands cannot sink, whatever a wall before it does."""

@@ -1,0 +1,59 @@
+"""Whether anything answers a press of the use key: a door or a lift starts to move, and a switch changes its look."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ..contract import Controls, Profile
+
+WIDTH, SLIP = 320, np.ones((5, 9), np.uint8)
+"""Of the picture that is compared; and the pixels among which one may have moved, since a body is never quite still."""
+FAINTEST, LEAST = 20, 45
+"""Shades by which a pixel must leave the range of its neighbours; and how many pixels must."""
+RESTING, LONGEST = 0.2, 4.0
+"""Seconds without a change, after which whatever moved has stopped; and for which it is watched at most."""
+
+
+class Stir:
+    """To a body that moves or turns, everything seems to answer."""
+
+    def __init__(self, profile: Profile) -> None:
+        motion = profile.motion
+        self._delay = motion.use_shows and motion.use_shows + motion.latency + motion.input_lag / motion.tick_rate
+        self._before: np.ndarray | None = None
+        self._time, self._pressed_at, self._changed_at = 0.0, -math.inf, -math.inf
+        self.changes = 0
+        """Frames that have differed from the one before, since the last press."""
+
+    @property
+    def awaited(self) -> bool:
+        """Whether an answer to the last press may yet come."""
+        return bool(self._delay) and self._changed_at < self._pressed_at > self._time - (self._delay or 0)
+
+    @property
+    def answered(self) -> bool | None:
+        """None while that is awaited, and in a game that does not show it."""
+        return None if self.awaited or not self._delay else self._changed_at > self._pressed_at
+
+    @property
+    def going(self) -> bool:
+        """Whether what answered is moving still."""
+        return self._changed_at > self._time - RESTING
+
+    def watch(self, view: np.ndarray, time: float, controls: Controls | None) -> None:
+        if controls and controls.use:
+            self._pressed_at, self._changed_at, self.changes = self._time, -math.inf, 0
+        before, self._before, self._time = self._before, view, time
+        standing = controls is not None and not (controls.forward or controls.strafe or controls.turn)
+        watching = self.awaited or (self.changes and standing and time < self._pressed_at + LONGEST)
+        if watching and before is not None and before.shape == view.shape and changed(before, view) >= LEAST:
+            self._changed_at, self.changes = time, self.changes + 1
+
+
+def changed(before: np.ndarray, after: np.ndarray) -> int:
+    """How many pixels no slight shift explains."""
+    size = (WIDTH, max(len(after) * WIDTH // after.shape[1], 1))
+    before, after = (cv2.blur(cv2.resize(view, size, interpolation=cv2.INTER_AREA), (2, 2)) for view in (before, after))
+    beyond = cv2.max(cv2.subtract(after, cv2.dilate(before, SLIP)), cv2.subtract(cv2.erode(before, SLIP), after))
+    return beyond.size // 3 - cv2.countNonZero(cv2.inRange(beyond, np.zeros(3, int), np.full(3, FAINTEST)))
