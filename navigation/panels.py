@@ -15,6 +15,8 @@ from ..world.walls import NORMAL_X, NORMAL_Y, STOREY, WEIGHT, X, Y, Z, nearest_p
 
 WIDTHS, IN_LINE, JAMB = (0.9, 4.6), 0.15, 0.4
 """Metres: of a panel; by which its patches may stand out; and by which a jamb does at least."""
+NOOK = (1.0, 2.0, 2.1)
+"""A panel ends a nook if, at the first two distances out from it, there are walls within the third to either side."""
 FAINT = 0.05
 """The weight of a patch that does not count."""
 STRETCH, LEAST_PATCHES = 3.0, 4
@@ -46,7 +48,7 @@ def uninspected(world: World, within: float) -> list[Stretch]:
 def unknown_panels(floors: Floors, known: Sequence[Thing]) -> list[Thing]:
     """Short, straight stretches of wall, but for those with something `known` on them.
 
-    Each one's `weight` counts the jambs at its ends; half for one that is only a lump.
+    Each one's `weight` counts the jambs at its ends; half for one that is only a lump. A nook has two.
     """
     rows, others = _panels(floors.columns), np.array([(*t.spot, t.facing) for t in known], float).reshape(-1, 4)
     dx, dy, dz, turn = np.moveaxis(others - rows[:, None, :4], 2, 0)
@@ -67,6 +69,19 @@ def jambs_of(columns: Columns, x: float, y: float, z: float, facing: float) -> f
         return -1.0
     width, jambs = _measure(columns, k, np.zeros(0, np.bool_))[4:]
     return jambs if width <= WIDTHS[1] else -1.0
+
+
+@kernel
+def walls_round(columns: Columns, x: float, y: float, z: float) -> int:
+    """In how many of eight directions a place has a wall as near as a nook's."""
+    count = 0
+    for way in range(8):
+        cos, sin = math.cos(way * math.pi / 4), math.sin(way * math.pi / 4)
+        for step in range(2, int(NOOK[2] / CELL) + 3):
+            if probe(columns, cell_at(columns, x + step * CELL * cos, y + step * CELL * sin), z) == BLOCKED:
+                count += 1
+                break
+    return count
 
 
 @kernel
@@ -105,4 +120,12 @@ def _measure(columns: Columns, k: int, taken: np.ndarray) -> tuple[float, float,
     cell = cell_at(columns, x + STAND_OFF * out_x, y + STAND_OFF * out_y)
     slot = nearest_floor(columns, cell, z, STOREY)
     z = float(columns.floors[cell, slot, HEIGHT]) if slot >= 0 else z
-    return x, y, z, math.atan2(out_y, out_x), width, jambs
+    sides = 0
+    for out in NOOK[:2]:
+        for side in (-1, 1):
+            for step in range(int(NOOK[2] / CELL)):
+                at_x, at_y = x + out * out_x - side * step * CELL * out_y, y + out * out_y + side * step * CELL * out_x
+                if probe(columns, cell_at(columns, at_x, at_y), z) == BLOCKED:
+                    sides += step > 2
+                    break
+    return x, y, z, math.atan2(out_y, out_x), width, 2.0 if sides == 4 and jambs >= 1 else jambs

@@ -11,6 +11,8 @@ WIDTH, SLIP = 320, np.ones((5, 9), np.uint8)
 """Of the picture that is compared; and the pixels among which one may have moved, since a body is never quite still."""
 FAINTEST, LEAST = 20, 45
 """Shades by which a pixel must leave the range of its neighbours; and how many pixels must."""
+SUDDEN, FIRST_FRAMES = 4, 12
+"""How many times more one of so many frames must change than any other."""
 RESTING, LONGEST = 0.2, 4.0
 """Seconds without a change, after which whatever moved has stopped; and for which it is watched at most."""
 
@@ -23,8 +25,8 @@ class Stir:
         self._delay = motion.use_shows and motion.use_shows + motion.latency + motion.input_lag / motion.tick_rate
         self._before: np.ndarray | None = None
         self._time, self._pressed_at, self._changed_at = 0.0, -math.inf, -math.inf
-        self.changes = 0
-        """Frames that have differed from the one before, since the last press."""
+        self._changes: list[int] = []
+        """For each frame since the last press, in pixels."""
 
     @property
     def awaited(self) -> bool:
@@ -37,18 +39,25 @@ class Stir:
         return None if self.awaited or not self._delay else self._changed_at > self._pressed_at
 
     @property
+    def flipped(self) -> bool:
+        """Whether the answer was one sudden change, as a switch makes."""
+        *_, second, most = sorted([0, 0, *self._changes[:FIRST_FRAMES]])
+        return most >= max(2 * LEAST, SUDDEN * second)
+
+    @property
     def going(self) -> bool:
         """Whether what answered is moving still."""
         return self._changed_at > self._time - RESTING
 
     def watch(self, view: np.ndarray, time: float, controls: Controls | None) -> None:
         if controls and controls.use:
-            self._pressed_at, self._changed_at, self.changes = self._time, -math.inf, 0
+            self._pressed_at, self._changed_at, self._changes = self._time, -math.inf, []
         before, self._before, self._time = self._before, view, time
         standing = controls is not None and not (controls.forward or controls.strafe or controls.turn)
-        watching = self.awaited or (self.changes and standing and time < self._pressed_at + LONGEST)
-        if watching and before is not None and before.shape == view.shape and changed(before, view) >= LEAST:
-            self._changed_at, self.changes = time, self.changes + 1
+        watching = self.awaited or (self.going and standing and time < self._pressed_at + LONGEST)
+        if watching and before is not None and before.shape == view.shape:
+            self._changes.append(changed(before, view))
+            self._changed_at = time if self._changes[-1] >= LEAST else self._changed_at
 
 
 def changed(before: np.ndarray, after: np.ndarray) -> int:

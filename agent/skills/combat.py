@@ -7,6 +7,7 @@ from typing import Any
 from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
+from ...vision.pose.movers import ON_PAD
 from ...world.geometry import Point
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
 from .body import Body
@@ -87,12 +88,22 @@ def fight(
                 heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
             else:
                 heading, pace = _footwork(body, enemy, towards, side, keep) if steps_aside else (0, 0)
+            heading = _off_pads(body, heading, towards)
             action = body.steer(
                 heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy), enemy.elevation
             )
         shots -= body.trigger.fired_at != last_shot
         yield action
     return False, "lost"
+
+
+def _off_pads(body: Body, heading: float, enemy: float) -> float:
+    """Who steps off a teleport and back is carried out of the fight. So beside one, the way is never towards it."""
+    for pad in (end for link in body.map.teleports for end in (link.start, link.end)):
+        if (metres := math.dist(pad, body.spot)) < ON_PAD:
+            away = body.heading_to(pad[:2]) + 180 if metres > ON_PAD / 4 else enemy
+            return away + max(min(wrap(heading - away), 70), -70)
+    return heading
 
 
 def _own_way(body: Body, move: Any, enemy: float) -> float | None:

@@ -63,6 +63,9 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
+    first = leads.pressing(world, found)
+    if first and (route := (yield from find_route(body, Wish(errands=[lead.errand for lead in first])))):
+        return (yield from try_lead(body, first[route.goal].thing, route, shoot))
     found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
     found += leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)

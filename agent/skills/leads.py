@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
-from ...navigation.panels import Stretch, jambs_of, unknown_panels
+from ...navigation.panels import Stretch, jambs_of, unknown_panels, walls_round
 from ...navigation.routes import Errand
 from ...world.atlas import World, link_through
 from ...world.floors import ground_at
@@ -22,7 +22,7 @@ STALE, CHANGED, FADING = 90.0, 28.0, 0.6
 """For floor that has not been seen lately; the same just after a switch; and added to that for each second since."""
 OPENED = 500
 """New patches of wall which show that what a switch opened has been found."""
-PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 40.0, "exit": 0.0, "key": 0.0}
+PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 36.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, RECESS, ALCOVE = 30.0, 120.0, 35.0, 70.0
 """Added for each earlier try; and for a bare wall: any; one between jambs; and a broad one nearly so."""
 DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
@@ -30,6 +30,10 @@ DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 or each door that was solid: a level's walls may all look like one."""
 DOUBTFUL, AFRESH = 70.0, 100.0
 """When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
+EVIDENT = 12.0
+"""The most that a door costs which is hardly in doubt."""
+BEHIND_PAD = 3.0
+"""Metres from a teleport within which a wall cannot be reached."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
 GAP = 40.0
@@ -102,11 +106,20 @@ def likely(world: World) -> list[Lead]:
                 doubt = _doubt(world, thing) * (1 + 2 * tries.failures)
                 price = PRICES[thing.kind] + doubt + min(LOOKALIKE * alike.get(thing.kind, 0), 2 * doubt)
                 price += LOCKED * is_locked(world, thing)
-                unlocked = thing.kind == DOOR and thing.lock in world.keys
-                unlocked &= not tries.count or tries.era < world.keyed
                 price = price * (0.3 if signed else 1) + AGAIN * min(tries.count, 2)
-                leads.append(Lead(thing, _doubt(world, thing) / 2 if unlocked else price))
+                leads.append(Lead(thing, _doubt(world, thing) / 2 if _is_unlocked(world, thing) else price))
     return leads
+
+
+def _is_unlocked(world: World, door: Thing) -> bool:
+    return door.kind == DOOR and door.lock in world.keys and (not door.tries.count or door.tries.era < world.keyed)
+
+
+def pressing(world: World, leads: list[Lead]) -> list[Lead]:
+    """Evident doors that a new key opens. However far, they come before all else."""
+    return [
+        lead for lead in leads if _is_unlocked(world, lead.thing) and lead.price < EVIDENT and not lead.thing.missed
+    ]
 
 
 def _stays_locked(world: World, door: Thing) -> bool:
@@ -120,8 +133,10 @@ def _is_arrival(world: World, pad: Thing) -> bool:
 
 
 def _doubt(world: World, thing: Thing) -> float:
-    """The eye is oftenest wrong about lifts, and about what is not set between jambs."""
+    """The eye is oftenest wrong about lifts, and about what is not set between jambs or in a nook."""
     doubt = DOUBT * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
+    if thing.kind == TELEPORT and not _is_arrival(world, thing):
+        return doubt * (0.2 if walls_round(world.floors.columns, *map(float, thing.spot)) >= 5 else 1.2)
     if thing.kind not in (DOOR, LIFT, "switch"):
         return doubt
     jambs = jambs_of(world.floors.columns, *map(float, (*thing.spot, thing.facing)))
@@ -174,7 +189,8 @@ def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]
         known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < RECESS]
         notes.panels = tried + unknown_panels(world.floors, known)
     leads = [Lead(panel, _bare_price(panel) * (1 + 3 * panel.tries.count)) for panel in notes.panels]
-    return [lead for lead in leads if lead.price <= most]
+    pads = [end for link in world.teleports for end in (link.start, link.end)]
+    return [k for k in leads if k.price <= most and all(math.dist(k.thing.spot, pad) > BEHIND_PAD for pad in pads)]
 
 
 def _bare_price(panel: Thing) -> float:

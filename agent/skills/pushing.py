@@ -51,7 +51,7 @@ def push(body: Body, link: Link) -> Attempt:
         if press or (placed_well and stir.going and time < body.notes.pushed_at + 1.0):
             face, waited, limit = min(wall, length), 0.0, GIVES_WAY[link.kind]
             body.notes.pushed_at = time if press else body.notes.pushed_at
-        if doubted and (press or stir.awaited):
+        if doubted and (press or stir.awaited or (face is not None and waited < 0.1)):
             controls = Controls()
         elif doubted and square and -0.25 < on - stand < (0.45 if face is None else 1.0):
             controls = body.steer(face=heading if off > 6 and face is None else None)

@@ -79,8 +79,9 @@ def travel(body: Body, trip: Trip) -> Steps:
     follower, shifts, place = trip.route and Follower(world, trip.route), len(world.shifts), trip.place[:2]
     waited, nearest, bumps, bumped_at, allowed = 0.0, math.inf, 0, 0.0, math.inf
     left = follower.left if follower else math.inf
+    journeys = body.perception.journeys.count
     while not (result := trip.over()):
-        if len(world.shifts) > shifts:
+        if len(world.shifts) > shifts or (trip.route and body.perception.journeys.count > journeys):
             return False, "no route"
         if not follower:
             route = yield from find_route(body, wish)
@@ -97,6 +98,7 @@ def travel(body: Body, trip: Trip) -> Steps:
         body.notes.route, bumped_at = follower.route.points[follower.done :, :2], min(bumped_at, stuck)
         if aim.link:
             bumps, follower, nearest = bumps + (not (yield from cross(body, aim.link))), None, math.inf
+            journeys = body.perception.journeys.count
             yield replace(body.sent, turn=0.0, use=False)
         elif (stuck > bumped_at + BUMP_SECONDS or (waited > SLIDING and not aim.last)) and _feel_ahead(
             body, aim.point, bumps

@@ -49,8 +49,11 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         gap = min(math.dist(body.spot, goal), math.dist(body.spot, stand_for(thing)))
         return (True, "arrived") if gap < NEAR + {TELEPORT: 0.3, "exit": 2.0}.get(thing.kind, 0.0) else None
 
+    taken = thing.tries.successes
     body.notes.pursuing = "plain wall" if thing in body.notes.panels else "gap" if thing.kind == WALK else thing.kind
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
+    if not ok and thing.kind == TELEPORT and thing.tries.successes > taken:
+        return True, "opened"
     if not ok and thing.kind != TELEPORT and any(math.dist(link.start, goal) < ON_PAD for link in world.teleports):
         thing.tries.note(False, world.era)  # it stands behind a teleport
     if ok and thing.id and thing.kind in (DOOR, SWITCH) and not body.perception.profile.depth:
@@ -137,7 +140,7 @@ def _press(body: Body, thing: Thing) -> Attempt:
     for other in (other for other in ways if other is not way):
         other.tries.note(False, world.era)
     switches = [other for other in twins if other.kind == SWITCH]
-    flipped = not (way and worked) and (answered is not False if switches else bool(answered) and stir.changes == 1)
+    flipped = not (way and worked) and (bool(switches) if answered is None else answered and stir.flipped)
     if flipped and not any(switch.tries.successes for switch in switches):
         world.era, body.notes.sweep_from = world.era + 1, world.frame
         body.notes.switched = (body.percepts.time, len(world.floors.patches))
