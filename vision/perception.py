@@ -110,6 +110,7 @@ class Perception:
         estimator.update(seen, controls)
         self.journeys.follow(seen)
         self.stir.watch(frame.color[: len(seen.scenery.color)], seen.time, controls)
+        estimator.movers.called = self.stir.answered is not False
         watch.lap("pose")
         tracked = self._tracker.update(seen, estimator.eye)
         if self._burns.felt(seen, estimator.eye):

@@ -21,6 +21,7 @@ class World:
         self.floors, self.things = Floors(build), Things()
         self.tiles = TileMap(self.floors)
         self._links: dict[tuple[str, int, int, int], Link] = {}
+        self._teleports: list[Link] = []
         self.submap: Submap = (0, 0)
         """The one that the body is in."""
         self.submaps = {self.submap}
@@ -63,7 +64,10 @@ class World:
     def add_link(self, link: Link) -> Link:
         """Or give the one that stands for it."""
         x, y, z = (round(axis / LINK_SPACING) for axis in link.start)
-        return self._links.setdefault((link.kind, x, y, z), link)
+        kept = self._links.setdefault((link.kind, x, y, z), link)
+        if kept.kind == TELEPORT and kept not in self._teleports:
+            self._teleports.append(kept)
+        return kept
 
     def add_ledge(self, ledge: Thing) -> None:
         x, y, z = (round(axis / (2 * LINK_SPACING)) for axis in ledge.spot)
@@ -75,10 +79,11 @@ class World:
 
     @property
     def teleports(self) -> list[Link]:
-        return [link for link in self._links.values() if link.kind == TELEPORT]
+        return list(self._teleports)
 
     def replace_links(self, links: list[Link]) -> None:
         self._links.clear()
+        self._teleports.clear()
         for link in links:
             self.add_link(link)
 

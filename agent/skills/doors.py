@@ -7,7 +7,6 @@ from typing import Any
 from ...contract import Controls
 from ...contract.things import FIXTURES
 from ...navigation.ground import give_up_on
-from ...navigation.panels import uninspected
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.floors import CELL, forget_felt
 from ...world.links import DOOR, DROP, TELEPORT
@@ -80,7 +79,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
         found += leads.unlikely(world, notes) + leads.through_gaps(world, notes)
-        walls = uninspected(world, notes.scrutiny)
+        walls = leads.unseen_walls(world, notes)
         notes.sweep_from = notes.sweep_from or world.frame
         errands = [*(lead.errand for lead in found), *(leads.look_at(wall, leads.UNSEEN) for wall in walls)]
         wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=stale, beyond=5.0)
@@ -109,7 +108,7 @@ def _leads_away(route: Route) -> bool:
 
 def _look_before_leaving(body: Body, shoot: Shoot) -> Generator[Controls, None, Result | None]:
     """A wall that was never seen well is soon looked at now, and a long way back later."""
-    walls = [wall for wall in uninspected(body.map, body.notes.scrutiny) if math.dist(wall[:2], body.here) < NEARBY]
+    walls = [wall for wall in leads.unseen_walls(body.map, body.notes) if math.dist(wall[:2], body.here) < NEARBY]
     errands = [leads.look_at(wall) for wall in walls]
     route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if walls else None
     if not route:

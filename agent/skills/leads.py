@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
-from ...navigation.panels import Stretch, jambs_of, unknown_panels, walls_round
+from ...navigation.panels import Stretch, jambs_of, uninspected, unknown_panels, walls_round
 from ...navigation.routes import Errand
 from ...world.atlas import World, link_through
 from ...world.floors import ground_at
-from ...world.geometry import placed, submap_of
+from ...world.geometry import Point, placed, submap_of
 from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
 from .notes import Notes
@@ -189,8 +189,15 @@ def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]
         known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < RECESS]
         notes.panels = tried + unknown_panels(world.floors, known)
     leads = [Lead(panel, _bare_price(panel) * (1 + 3 * panel.tries.count)) for panel in notes.panels]
-    pads = [end for link in world.teleports for end in (link.start, link.end)]
-    return [k for k in leads if k.price <= most and all(math.dist(k.thing.spot, pad) > BEHIND_PAD for pad in pads)]
+    return [lead for lead in leads if lead.price <= most and not _by_a_teleport(world, lead.thing.spot[:2])]
+
+
+def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
+    return [wall for wall in uninspected(world, notes.scrutiny) if not _by_a_teleport(world, wall[:2])]
+
+
+def _by_a_teleport(world: World, place: Point) -> bool:
+    return any(math.dist(place, end[:2]) < BEHIND_PAD for link in world.teleports for end in (link.start, link.end))
 
 
 def _bare_price(panel: Thing) -> float:

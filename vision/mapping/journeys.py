@@ -28,7 +28,7 @@ class Journeys:
         """Whether it has just been, with more health than it had: the level has started again."""
         self._health: int | None = None
         self._thrown: Spot | None = None
-        self._moving_at = self._peak = self._clear_at = 0.0
+        self._thrown_at = self._moving_at = self._peak = self._clear_at = 0.0
         self._arrived_at = -math.inf
 
     @property
@@ -77,7 +77,9 @@ class Journeys:
         self._moving_at = time if abs(estimator.climb) > BOB else self._moving_at
         self._peak = max(self._peak, here[2])
         if estimator.climb > THROWN and not self._thrown:
-            self._thrown, self._peak = here, here[2]
+            self._thrown, self._peak, self._thrown_at = here, here[2], time
+        elif self._thrown and time > self._thrown_at + APEX and self._peak < self._thrown[2] + THROWN * APEX / 2:
+            self._thrown = None  # a slip of the eye
         elif self._thrown and time - self._moving_at > APEX:
             if self._peak > self._thrown[2] + 2 and math.dist(here, self._thrown) > 2:
                 self._world.add_link(Link(PAD, self._thrown, here)).tries.note(True, self._world.era)

@@ -37,6 +37,8 @@ MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
 SINKING, RETURN = 0.6, 0.7
 """Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
+STANDING, RIDING = 2.5, 2.5
+"""Metres a second: over the ground, at which the eye hardly bobs; and up or down, that only a lift then explains."""
 UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
 
@@ -64,6 +66,7 @@ class PoseEstimator:
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
+        self._healed = False
         self._arrived_at = self._stunned_until = -math.inf
         self.stride: Stride | None = None
         """Needed only without depth."""
@@ -187,6 +190,7 @@ class PoseEstimator:
 
     def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Step, Point]:
         motion, health = self._motion, seen.hud.numbers.get("health")
+        self._healed = (health or 0) > (self._health or 0) or (self._healed and self.unsure)
         hurt, self._health = health is not None and health < (self._health or 0), health
         if controls is None or hurt or any(wanted_velocity(motion, controls)):
             self._pace = motion.top_speed
@@ -210,6 +214,7 @@ class PoseEstimator:
         fit = fit_walls(self.scan, columns, guess)
         shared = overlap(shot.scenery, shot.tilt, before, fit.pose)
         held = fit.looseness < HELD and fit.on_walls > 0.6 and shared.agreeing > 0.8 * shared.compared
+        held &= not (shot.scenery.grain and math.hypot(*self.velocity) < STANDING)  # the floor may be a lift's
         if held and not math.isnan(offset := self._floor_offset(fit)):
             self._offset = offset
             return fit, shared
@@ -271,6 +276,13 @@ class PoseEstimator:
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
+        if (
+            self._fog
+            and not self._healed
+            and self._last
+            and all(map(_too_near, (self._shot.scenery, self._last[0].scenery)))
+        ):
+            self.unsure = False  # a teleport would show fog, and a new life more health
         self.unsure &= self._time > self._stunned_until + self._motion.stun  # while the fog clears
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
         self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
@@ -294,6 +306,10 @@ class PoseEstimator:
             columns, most = self._world.floors.columns, (RETURN + math.hypot(*velocity) / 2) * elapsed
             gap = floor_near(columns, x, y, z - self._bob, 1.2 * motion.step_height)[0] + self._bob - z
             offset = max(min(gap, most), -most)
+        elif math.hypot(*velocity) < STANDING and abs(z - last.z) > RIDING * elapsed and not offset * (z - last.z) > 0:
+            offset = 0.0  # the walls say that the floor itself moves
+        elif math.isnan(offset) and self.movers.on_a_lift(last, self._time):
+            offset = 0.0
         elif math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
             z = max(z, self.movers.lowest(last)) if math.hypot(*velocity) < 1.5 else z
             gap = floor_near(self._world.floors.columns, x, y, z, SINKING)[0] - z

@@ -198,7 +198,7 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint, shafts: np.
                 if slot >= 0 and columns.floors[cell, slot, f.WEIGHT] > f.GUESS and columns.floors[cell, slot, f.SEEN]:
                     rows[count, 0] = columns.floors[cell, slot, f.HEIGHT] - eye.z - camera.eye - up
                     rows[count, 1], rows[count, 2] = ahead, left
-                    count += not shaft or abs(rows[count, 0]) < SAME_FLOOR
+                    count += not shaft
     offsets = rows[:count, 0]
     near = offsets[np.abs(offsets) < SAME_FLOOR]
     if len(near) >= max(5, count // 4):

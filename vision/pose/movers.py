@@ -12,6 +12,7 @@ from ...world.atlas import World
 from ...world.floors import floor_near
 from ...world.geometry import Point, Spot, inverse, placed
 from ...world.links import DOOR, LIFT, TELEPORT
+from ...world.things import Thing
 from ..camera import Viewpoint
 
 SECONDS, NEAR_PUSH, NEAR_DOOR = 3.0, 1.5, 3.5
@@ -22,12 +23,20 @@ STRIDE, DEEPEST = 0.04, 20.0
 """Metres of height: in one frame, with which it follows that floor; and to a floor that it may be falling to."""
 ON_PAD = 2.2
 """Metres from a teleport's middle within which it may take the body."""
+LIKELY = 0.85
+"""The sureness from which a lift is believed before it has worked."""
 Height = float | None
+
+
+def _is_lift(thing: Thing) -> bool:
+    return thing.kind == LIFT and (thing.tries.successes > 0 or thing.sureness > LIKELY)
 
 
 class Movers:
     def __init__(self, world: World) -> None:
         self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0, 0.0)
+        self.called = False
+        """Whether the last push has set something moving."""
 
     def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float, blurred: bool) -> Height:
         """The height that the map gives the body at its next place, if the picture's cannot be trusted.
@@ -39,6 +48,7 @@ class Movers:
         pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from[:2]) < NEAR_PUSH
         columns = self._world.floors.columns
         if not (pushed or self._before_a_door(eye)):
+            blurred = blurred and not self.on_a_lift(eye, time)
             floor = floor_near(columns, *to, eye.z, DEEPEST)[0] if blurred else -math.inf
             floor = eye.z if floor > eye.z + columns.build.step else floor
             return None if floor < eye.z - columns.build.step else eye.z + max(min(floor - eye.z, STRIDE), -STRIDE)
@@ -46,10 +56,15 @@ class Movers:
         return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
 
     def shafts(self, time: float) -> np.ndarray:
-        """Rows of x and y: the middle of each lift that has worked, and of whatever has just been pushed."""
-        middles = [t.before(-INSET)[:2] for t in self._world.things.all if t.kind == LIFT and t.tries.successes]
-        middles += [placed(self._pushed_from, INSET + NEAR_PUSH, 0.0)] * (time - self._pushed_at < 2 * SECONDS)
+        """Rows of x and y: the middle of each likely lift, and of whatever has just been pushed."""
+        middles = [t.before(-INSET)[:2] for t in self._world.things.all if _is_lift(t)]
+        middles += [placed(self._pushed_from, INSET + NEAR_PUSH, 0.0)] * (
+            time - self._pushed_at < 3 * SECONDS and self.called
+        )
         return np.array(middles, float).reshape(-1, 2)
+
+    def on_a_lift(self, eye: Viewpoint, time: float) -> bool:
+        return any(math.dist(middle, eye[:2]) < INSET + 0.3 for middle in self.shafts(time).tolist())
 
     def lowest(self, eye: Viewpoint) -> float:
         """The height below which a body that stands cannot sink, whatever a wall before it does."""
