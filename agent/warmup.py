@@ -4,7 +4,8 @@ import numpy as np
 
 from ..contract import Frame, Profile
 from ..navigation.following import Follower
-from ..navigation.ground import ANY, floor_along, is_standable, room_along, unseen_at
+from ..navigation.ground import ANY, floor_along, give_up_on, is_standable, last_seen, room_along, unseen_at
+from ..navigation.panels import jambs_of, unknown_panels, walls_round
 from ..navigation.routes import Search, Wish
 from ..vision.camera import camera_for
 from ..vision.detect.tracking import pair_tracks
@@ -42,5 +43,10 @@ def warm_up(profile: Profile) -> None:
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)
     forget_felt(columns)
+    last_seen(columns, *start)
+    give_up_on(columns, *start, 1)
+    jambs_of(columns, *start, 0.0)
+    walls_round(columns, *start)
+    unknown_panels(world.floors, [])
     world.tiles.around(perception.tile)
     pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))

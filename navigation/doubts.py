@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..contract.kernels import kernel
+from ..contract.kernels import kernel, routine
 from ..world import floors as f
 from ..world.atlas import World
 from ..world.floors import Columns
@@ -35,4 +35,18 @@ def _clear(columns: Columns, trail: np.ndarray, frame: int) -> int:
                         if columns.blocks[cell, slot, f.LOW] < z + 1 < columns.blocks[cell, slot, f.HIGH]:
                             count += f.wear_block(columns, cell, slot, f.SURE_BLOCK)
                     f.lay_floor(columns, cell, z, f.GUESS, frame)
+                level = z + (trail[k - 1, 2] - z) * on / length
+                walked = aside == 0 and length > WIDTH and z > trail[k - 1, 2] - 0.1  # and not fallen
+                if walked and cell >= f.AREA and f.nearest_floor(columns, cell, level, columns.build.step) < 0:
+                    _tread(columns, cell, level, frame)
+                    count += 1
     return count
+
+
+@routine
+def _tread(columns: Columns, cell: int, z: float, frame: int) -> None:
+    """The body's own height outweighs all that was seen of the floor."""
+    for slot in range(f.FLOORS):
+        columns.floors[cell, slot, f.WEIGHT] *= abs(columns.floors[cell, slot, f.HEIGHT] - z) >= columns.build.storey
+    f.lay_floor(columns, cell, z, 1.0, frame)
+    f.unsettle(columns, cell)

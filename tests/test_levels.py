@@ -5,6 +5,7 @@ from pathlib import Path
 
 import omg
 import pytest
+from halls import hall
 
 import framebot
 from framebot import Controls
@@ -16,30 +17,6 @@ def save(path, level="MAP01", game=2, change=lambda editor: None):
     editor, wad = wads.Wad(wads.freedoom(game)).level(level), omg.WAD()
     change(editor)
     wad.maps[level] = editor.to_lumps()
-    wad.to_file(str(path))
-    return path
-
-
-def hall(path):
-    """A hall with a monster, and a door to a closet that has the exit switch."""
-    editor, wad = omg.MapEditor(), omg.WAD()
-    rooms = {
-        128: [(0, 0), (640, 0), (640, 128), (640, 256), (640, 384), (0, 384)],
-        0: [(640, 128), (656, 128), (656, 256), (640, 256)],
-        112: [(656, 128), (784, 128), (784, 256), (656, 256)],
-    }
-    for height, corners in rooms.items():
-        sector = omg.Sector(z_ceil=height, tx_floor="FLOOR4_8", tx_ceil="CEIL3_5", light=192)
-        editor.draw_sector([(x, -y) for x, y in corners[::-1]], sector, omg.Sidedef(tx_mid="STARTAN3"))
-    for line in editor.linedefs:
-        if line.two_sided:
-            if editor.sidedefs[line.front].sector == 1:
-                line.vx_a, line.vx_b, line.front, line.back = line.vx_b, line.vx_a, line.back, line.front
-            line.action, line.impassable, editor.sidedefs[line.front].tx_up = 1, False, "BIGDOOR2"
-        elif editor.vertexes[line.vx_a].x == editor.vertexes[line.vx_b].x == 784:
-            line.action, editor.sidedefs[line.front].tx_mid = 11, "SW1STRTN"
-    editor.things = [omg.Thing(64, -192, 0, 1, 7), omg.Thing(400, -100, 180, 3004, 7)]
-    wad.maps["MAP01"] = editor.to_lumps()
     wad.to_file(str(path))
     return path
 

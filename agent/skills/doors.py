@@ -6,6 +6,7 @@ from typing import Any
 
 from ...contract import Controls
 from ...contract.things import FIXTURES
+from ...navigation.doubts import clear_trail
 from ...navigation.ground import give_up_on
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.floors import CELL, forget_felt
@@ -22,6 +23,8 @@ from .working import seek_gaps, try_lead
 
 HOPELESS = 250.0
 """A price so high that the map is likelier to be wrong than the lead right."""
+OFF_THE_WAY = 110.0
+"""The cost of a frontier from which a search for what a switch opened comes first."""
 GAP_SECONDS, LAST_LOOKS = 15.0, 2
 FAR, NEARBY = 30.0, 12.0
 """Metres of route that lead away from a place; and of the place itself."""
@@ -62,27 +65,27 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     world, notes, found = body.map, body.notes, leads.likely(body.map)
-    first = leads.pressing(world, found)
-    if first and (route := (yield from find_route(body, Wish(errands=[lead.errand for lead in first])))):
+    if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
     found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
     found += leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
+    found, later = leads.within_reach(world, [k for k in found if k.price <= leads.DOUBTFUL]), found
     wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
-    if (stale := leads.stale_price(world, notes, body.percepts.time)) < leads.DOUBTFUL:
-        wish = wish._replace(stale_before=notes.sweep_from, stale=stale)
-    route = yield from find_frontier(body, wish)
+    route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
+    if stale < leads.DOUBTFUL and (not route or route.cost > (OFF_THE_WAY if route.goal == FRONTIER else stale)):
+        route = yield from find_route(body, wish._replace(stale_before=notes.sweep_from, stale=stale))
     leaving = route and (_leads_away(route) or (route.goal >= 0 and found[route.goal].thing.kind == TELEPORT))
     if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _look_before_leaving(body, shoot))):
         return looked
     notes.last_looks *= bool(leaving)
-    if not route or (route.goal >= 0 and found[route.goal].price > leads.DOUBTFUL):
+    if not route or not leads.is_worth(route):
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
-        found += leads.unlikely(world, notes) + leads.through_gaps(world, notes)
+        found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))
         walls = leads.unseen_walls(world, notes)
         notes.sweep_from = notes.sweep_from or world.frame
         errands = [*(lead.errand for lead in found), *(leads.look_at(wall, leads.UNSEEN) for wall in walls)]
-        wish = Wish(errands=errands, stale_before=notes.sweep_from, stale=stale, beyond=5.0)
+        wish = Wish(errands=errands, frontier=leads.FRONTIER, stale_before=notes.sweep_from, stale=stale)
         route = yield from find_route(body, wish)
         if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH + 60 * notes.rounds):
             _begin_afresh(body)
@@ -100,6 +103,15 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     ok, reason = yield from look_in(body, route, shoot, notes.sweep_from)
     give_up_on(world.floors.columns, *end_of(route), world.frame)
     return ok, reason
+
+
+def _insist(body: Body, found: list[leads.Lead]) -> Generator[Controls, None, Route | None]:
+    """The body has been at each, so if the map has no way there, it is doubted."""
+    wish = Wish(errands=[lead.errand for lead in found])
+    if (route := (yield from find_route(body, wish))) or body.percepts.time < body.notes.insisted_at + GAP_SECONDS:
+        return route
+    body.notes.insisted_at = body.percepts.time
+    return (yield from find_route(body, wish)) if clear_trail(body.map) else None
 
 
 def _leads_away(route: Route) -> bool:

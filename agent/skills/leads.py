@@ -7,9 +7,9 @@ from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
 from ...navigation.panels import Stretch, jambs_of, uninspected, unknown_panels, walls_round
-from ...navigation.routes import Errand
+from ...navigation.routes import Errand, Route
 from ...world.atlas import World, link_through
-from ...world.floors import ground_at
+from ...world.floors import CELL, ground_at
 from ...world.geometry import Point, placed, submap_of
 from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import Thing
@@ -18,7 +18,7 @@ from .notes import Notes
 FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 40.0
 UNSEEN = 50.0
 """Added for a wall that was never seen well, unless the body is about to leave it."""
-STALE, CHANGED, FADING = 90.0, 28.0, 0.6
+STALE, CHANGED, FADING = 90.0, 35.0, 0.5
 """For floor that has not been seen lately; the same just after a switch; and added to that for each second since."""
 OPENED = 500
 """New patches of wall which show that what a switch opened has been found."""
@@ -29,7 +29,9 @@ DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before,
 or each door that was solid: a level's walls may all look like one."""
 DOUBTFUL, AFRESH = 70.0, 100.0
-"""When the best lead costs more, the unlikely ones compete with it; and a closer search of the whole level begins."""
+"""A lead that costs more waits with the unlikely ones; and if the best does, a closer search of the level begins."""
+RUNNING = 3.5
+"""Metres of running that one of price is worth, when the choice is between the likely and the unlikely."""
 EVIDENT = 12.0
 """The most that a door costs which is hardly in doubt."""
 BEHIND_PAD = 3.0
@@ -189,11 +191,24 @@ def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]
         known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < RECESS]
         notes.panels = tried + unknown_panels(world.floors, known)
     leads = [Lead(panel, _bare_price(panel) * (1 + 3 * panel.tries.count)) for panel in notes.panels]
-    return [lead for lead in leads if lead.price <= most and not _by_a_teleport(world, lead.thing.spot[:2])]
+    return [lead for lead in leads if lead.price <= most]
 
 
 def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
     return [wall for wall in uninspected(world, notes.scrutiny) if not _by_a_teleport(world, wall[:2])]
+
+
+def within_reach(world: World, leads: list[Lead]) -> list[Lead]:
+    """Who goes near a teleport that has worked is carried off."""
+    starts = [link.start for link in world.teleports]
+    leads = [k for k in leads if k.thing.kind in (TELEPORT, "key") or not _by_a_teleport(world, k.thing.spot[:2])]
+    return [k for k in leads if all(math.dist(start, k.thing.spot) > BEHIND_PAD for start in starts)]
+
+
+def is_worth(route: Route) -> bool:
+    """Running is cheap beside trying what is unlikely. So the likelier a lead, the farther it is worth going."""
+    metres = len(route.points) * CELL
+    return metres < RUNNING * (AFRESH + metres - route.cost)
 
 
 def _by_a_teleport(world: World, place: Point) -> bool:

@@ -31,6 +31,8 @@ class Notes:
     """The close look that those headings are of."""
     doubted_at: float = -math.inf
     """When the trail was last cleared."""
+    insisted_at: float = -math.inf
+    """The same, for the sake of a door whose key it holds."""
     trail_was_blocked: bool = False
     erased_at: float = -math.inf
     """When the map round the body was last forgotten."""

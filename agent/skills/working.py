@@ -11,7 +11,6 @@ from ...navigation.distances import stand_for
 from ...navigation.doubts import clear_trail
 from ...navigation.gaps import find_gaps
 from ...navigation.routes import Route, Wish
-from ...vision.pose.movers import ON_PAD
 from ...world.atlas import STAND_OFF, link_through
 from ...world.floors import mark_floor
 from ...world.links import DOOR, DROP, LIFT, TELEPORT, WALK, Link, Tries
@@ -54,12 +53,10 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
     ok, reason = yield from travel(body, Trip(goal, over, shoot, route=route, curious=True))
     if not ok and thing.kind == TELEPORT and thing.tries.successes > taken:
         return True, "opened"
-    if not ok and thing.kind != TELEPORT and any(math.dist(link.start, goal) < ON_PAD for link in world.teleports):
-        thing.tries.note(False, world.era)  # it stands behind a teleport
     if ok and thing.id and thing.kind in (DOOR, SWITCH) and not body.perception.profile.depth:
         yield from _size_up(body, thing)
     aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
-    if worked is not None and not worked and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
+    if worked is False and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
         worked = yield from _work(body, thing)  # from in front, it has turned out to be elsewhere
     if worked is None:
         thing.missed += reason != "gone"

@@ -37,8 +37,10 @@ MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
 SINKING, RETURN = 0.6, 0.7
 """Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
-STANDING, RIDING = 2.5, 2.5
+STANDING, RIDING = 2.5, (2.5, 10.0)
 """Metres a second: over the ground, at which the eye hardly bobs; and up or down, that only a lift then explains."""
+FALLING = (0.1, 1.2)
+"""Seconds of sinking that are neither a stride nor a fit that has run away."""
 UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
 
@@ -65,6 +67,7 @@ class PoseEstimator:
         self.scan = np.zeros(0)
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
+        self._sunk_for = 0.0
         self._health: int | None = None
         self._healed = False
         self._arrived_at = self._stunned_until = -math.inf
@@ -119,14 +122,17 @@ class PoseEstimator:
             return
         elapsed = self._played(controls, elapsed) if elapsed > LONGEST_STEP else elapsed
         pose, velocity = self._expect(seen, controls, elapsed)
-        if controls and not seen.scenery.guessed:
+        if controls and seen.scenery.grain:  # finer depth shows a wall's distance, and so the move
             pose, velocity = self._slide(pose, velocity)
         span = elapsed + coasted
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
         blurred = moving and _too_near(seen.scenery)
         feet = self.eye._replace(z=self.eye.z - bob)
-        if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
+        self._sunk_for = self._sunk_for + span if self.climb < -RIDING[0] else 0.0
+        riding = abs(self.climb) < RIDING[1] and self.movers.on_a_lift(feet, seen.time)
+        held = blurred and not (riding or FALLING[0] < self._sunk_for < FALLING[1])
+        if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, held)) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
         fit, shared = self._fit(guess, controls, span)
         self._judge(fit, shared, span)
@@ -276,12 +282,8 @@ class PoseEstimator:
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
-        if (
-            self._fog
-            and not self._healed
-            and self._last
-            and all(map(_too_near, (self._shot.scenery, self._last[0].scenery)))
-        ):
+        shots = (self._shot, self._last[0]) if self._last else ()
+        if self._fog and not self._healed and all(_too_near(shot.scenery) for shot in shots):
             self.unsure = False  # a teleport would show fog, and a new life more health
         self.unsure &= self._time > self._stunned_until + self._motion.stun  # while the fog clears
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
@@ -295,6 +297,14 @@ class PoseEstimator:
         last, eye = self._last
         return likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
 
+    def _is_riding(self, last: Viewpoint, climb: float, velocity: Point) -> bool:
+        """Whether the floor underfoot may be moving, and so tells nothing of the height."""
+        carried = math.hypot(*velocity) < STANDING and RIDING[0] < abs(climb) < RIDING[1]
+        carried &= self._shot.scenery.grain > 0  # finer depth sees the floor move
+        if math.isnan(self._offset):
+            return carried or self.movers.on_a_lift(last, self._time)
+        return carried and self._offset * climb < 0
+
     def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
         (x, y, yaw, z), last, motion = fit.pose, self.last_sure if self.stride else self.eye, self._motion
         (*before, bob), self._swing = self._swing, (self._time, math.hypot(*velocity), self._bob)
@@ -306,9 +316,7 @@ class PoseEstimator:
             columns, most = self._world.floors.columns, (RETURN + math.hypot(*velocity) / 2) * elapsed
             gap = floor_near(columns, x, y, z - self._bob, 1.2 * motion.step_height)[0] + self._bob - z
             offset = max(min(gap, most), -most)
-        elif math.hypot(*velocity) < STANDING and abs(z - last.z) > RIDING * elapsed and not offset * (z - last.z) > 0:
-            offset = 0.0  # the walls say that the floor itself moves
-        elif math.isnan(offset) and self.movers.on_a_lift(last, self._time):
+        elif self._is_riding(last, (z - last.z) / elapsed, velocity):
             offset = 0.0
         elif math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
             z = max(z, self.movers.lowest(last)) if math.hypot(*velocity) < 1.5 else z

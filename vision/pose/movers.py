@@ -48,10 +48,11 @@ class Movers:
         pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from[:2]) < NEAR_PUSH
         columns = self._world.floors.columns
         if not (pushed or self._before_a_door(eye)):
-            blurred = blurred and not self.on_a_lift(eye, time)
             floor = floor_near(columns, *to, eye.z, DEEPEST)[0] if blurred else -math.inf
             floor = eye.z if floor > eye.z + columns.build.step else floor
             return None if floor < eye.z - columns.build.step else eye.z + max(min(floor - eye.z, STRIDE), -STRIDE)
+        if any(math.dist(lift.spot[:2], to) < NEAR_PUSH for lift in self._world.things.all if _is_lift(lift)):
+            return eye.z  # the map has it at whatever height it was last seen
         here = floor_near(columns, eye.x, eye.y, eye.z, 0.4)[0]
         return eye.z + floor_near(columns, *to, here, columns.build.step)[0] - here
 
