@@ -5,6 +5,7 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from ...contract import Controls
+from ...vision.pose.movers import ON_PAD
 from ...world.atlas import STAND_OFF, THICKNESS
 from ...world.geometry import inverse, placed
 from ...world.links import DOOR, JUMP, LIFT, PAD, TELEPORT, WALK, Link
@@ -96,6 +97,17 @@ def _carry(body: Body, link: Link) -> Attempt:
                 if math.dist(body.here, target) < 0.3:
                     break
     return False
+
+
+def step_off(body: Body) -> Generator[Controls, None, None]:
+    """From a teleport's pad no floor shows that is near enough to step to, so the only way would seem to be back."""
+    link = next((link for link in body.map.teleports if math.dist(link.end, body.spot) < ON_PAD / 2), None)
+    if link and body.notes.journeys < body.perception.journeys.count:
+        body.notes.journeys, heading = body.perception.journeys.count, math.degrees(link.arrival)
+        for _ in range(round(PASSING / body.elapsed)):
+            if math.dist(link.end[:2], body.here) > ON_PAD:
+                break
+            yield body.steer(heading, body.profile.motion.speed / 2, heading)
 
 
 def _land(body: Body, link: Link, count: int) -> Attempt:

@@ -13,6 +13,7 @@ from ...world.floors import CELL, forget_felt
 from ...world.links import DOOR, DROP, TELEPORT
 from . import leads
 from .body import Body
+from .crossing import step_off
 from .exploring import end_of, find_frontier, inspect, look_in, see_past
 from .pushing import SWITCH
 from .registry import Result, Steps, skill
@@ -64,6 +65,7 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 @skill(timeout=30)
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
+    yield from step_off(body)
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))

@@ -34,6 +34,10 @@ RUNNING = 3.5
 """Metres of running that one of price is worth, when the choice is between the likely and the unlikely."""
 EVIDENT = 12.0
 """The most that a door costs which is hardly in doubt."""
+STRIPES = 5.0
+"""Metres from a door's middle within which its colour may be shown."""
+ARRIVAL = 36.0
+"""Added for a teleport that the body came out of, since it leads back to what is known."""
 BEHIND_PAD = 3.0
 """Metres from a teleport within which a wall cannot be reached."""
 BY_THE_SIGN = 4.0
@@ -137,12 +141,21 @@ def _is_arrival(world: World, pad: Thing) -> bool:
 def _doubt(world: World, thing: Thing) -> float:
     """The eye is oftenest wrong about lifts, and about what is not set between jambs or in a nook."""
     doubt = DOUBT * (1 - thing.sureness * (thing.sightings + 1) / (thing.sightings + thing.misses + 1))
-    if thing.kind == TELEPORT and not _is_arrival(world, thing):
+    if thing.kind == TELEPORT and _is_arrival(world, thing):
+        return ARRIVAL
+    if thing.kind == TELEPORT:
         return doubt * (0.2 if walls_round(world.floors.columns, *map(float, thing.spot)) >= 5 else 1.2)
     if thing.kind not in (DOOR, LIFT, "switch"):
         return doubt
+    if thing.lock and _by_an_open_door(world, thing):
+        return 1.5 * DOUBT
     jambs = jambs_of(world.floors.columns, *map(float, (*thing.spot, thing.facing)))
     return doubt * (0.4 if jambs == 2 else 2.0 if thing.kind == LIFT else 0.8 if jambs >= 1 else 1.2)
+
+
+def _by_an_open_door(world: World, thing: Thing) -> bool:
+    """The stripes beside a locked door pass for doors too."""
+    return any(t.tries.successes and math.dist(t.spot, thing.spot) < STRIPES for t in world.things.present(DOOR))
 
 
 def _needs_no_opening(world: World, thing: Thing) -> bool:

@@ -41,6 +41,8 @@ class Notes:
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)
     """Where and when it last tried to get unstuck."""
     pushed_at: float = -math.inf
+    journeys: int = 0
+    """How many teleports it has stepped off."""
     panels: list[Thing] = field(default_factory=list)
     """Stretches of wall that may be doors or switches, though they do not look it."""
     panels_from: int = 0

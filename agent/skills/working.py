@@ -132,8 +132,9 @@ def _press(body: Body, thing: Thing) -> Attempt:
         way = way or replace(thing, id=0, kind=DOOR, tries=Tries())
         if (worked := (yield from cross(body, link_through(way)))) and way not in twins:
             way = world.things.adopt(way)
-    if way and worked:
-        _passed(body, way)
+    if way and worked and way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
+        world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
+        way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
     for other in (other for other in ways if other is not way):
         other.tries.note(False, world.era)
     switches = [other for other in twins if other.kind == SWITCH]
@@ -145,17 +146,6 @@ def _press(body: Body, thing: Thing) -> Attempt:
     for switch in switches:
         switch.tries.note(flipped or bool(way and worked), world.era)
     return bool(worked) if thing in ways else flipped or bool(way and worked)
-
-
-def _passed(body: Body, way: Thing) -> None:
-    """The stripes beside a locked door pass for doors too."""
-    world = body.map
-    if way.kind == DOOR and body.spot[2] > way.z + 2 * body.profile.motion.step_height:
-        world.things.adopt(replace(way, id=0, kind=LIFT, species=None, tries=replace(way.tries)))
-        way.tries.note(True, world.era)  # it was a lift, and is no lead as a door
-    for other in world.things.present(DOOR):
-        if other.lock and not other.tries.count and math.dist(other.spot, way.spot) < way.width / 2 + TWINS:
-            other.species, other.sureness = None, other.sureness / 2
 
 
 def _one_face(thing: Thing, other: Thing) -> bool:

@@ -39,9 +39,9 @@ def _search(scan: np.ndarray, columns: Columns, eye: Viewpoint, trusted: int, re
     rays, count, cos, sin = np.empty((len(scan), 4)), 0, math.cos(eye.yaw), math.sin(eye.yaw)
     for k in range(0, len(scan), APART):
         if scan[k, s.SEGMENT] and scan[k, s.AHEAD] < RANGE:
-            for at, (x, y) in ((0, (s.AHEAD, s.LEFT)), (2, (s.NORMAL_X, s.NORMAL_Y))):
-                rays[count, at] = scan[k, x] * cos - scan[k, y] * sin
-                rays[count, at + 1] = scan[k, x] * sin + scan[k, y] * cos
+            for at, (u, v) in ((0, (s.AHEAD, s.LEFT)), (2, (s.NORMAL_X, s.NORMAL_Y))):
+                rays[count, at] = scan[k, u] * cos - scan[k, v] * sin
+                rays[count, at + 1] = scan[k, u] * sin + scan[k, v] * cos
             count += 1
     rays, best, cells = rays[:count], (0.0, 0.0), int(reach / CELL)
     odds = _at_odds(rays, columns, eye.x, eye.y, eye.z) if count >= LEAST_RAYS else 0.0
