@@ -13,10 +13,10 @@ from ..camera import LEVEL, Tilt, Viewpoint
 from ..observation import Observation, Scenery
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
-from .contact import along, shows_wall, wall_met, wall_seen
+from .contact import slide
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
 from .motion import Backlog, looked, predict, wanted_velocity
-from .movers import Movers
+from .movers import STANDING, Movers
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
 from .reckoning import Reckoner, Turns
 from .regaining import Regainer
@@ -29,18 +29,12 @@ OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 LATE_PRICE = 0.01
 """The share of the matches that a turn must explain besides, to be taken for later or sooner than the last."""
-THROUGH_PRICE = 0.1
-"""By how much better a move into a mapped wall must fit the picture, to be believed."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
 SINKING, RETURN = 0.6, 0.7
 """Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
-STANDING, RIDING = 2.5, (2.5, 10.0)
-"""Metres a second: over the ground, at which the eye hardly bobs; and up or down, that only a lift then explains."""
-FALLING = (0.1, 1.2)
-"""Seconds of sinking that are neither a stride nor a fit that has run away."""
 UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
 
@@ -67,7 +61,6 @@ class PoseEstimator:
         self.scan = np.zeros(0)
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
-        self._sunk_for = 0.0
         self._health: int | None = None
         self._healed = False
         self._arrived_at = self._stunned_until = -math.inf
@@ -123,16 +116,14 @@ class PoseEstimator:
         elapsed = self._played(controls, elapsed) if elapsed > LONGEST_STEP else elapsed
         pose, velocity = self._expect(seen, controls, elapsed)
         if controls and seen.scenery.grain:  # finer depth shows a wall's distance, and so the move
-            pose, velocity = self._slide(pose, velocity)
+            pose, velocity = slide(self._world.floors.columns, self._shot, self.scan, self._last, pose, velocity)
         span = elapsed + coasted
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
         blurred = moving and _too_near(seen.scenery)
         feet = self.eye._replace(z=self.eye.z - bob)
-        self._sunk_for = self._sunk_for + span if self.climb < -RIDING[0] else 0.0
-        riding = abs(self.climb) < RIDING[1] and self.movers.on_a_lift(feet, seen.time)
-        held = blurred and not (riding or FALLING[0] < self._sunk_for < FALLING[1])
-        if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, held)) is not None:
+        self.movers.note_climb(self.climb, span)
+        if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
         fit, shared = self._fit(guess, controls, span)
         self._judge(fit, shared, span)
@@ -145,25 +136,6 @@ class PoseEstimator:
             east, north = self._regainer.correction(self.scan, self._world.floors.columns, self.eye, blurred, span)
             self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
             self._last = (self._shot, self.eye)
-
-    def _slide(self, pose: Step, velocity: Point) -> tuple[Step, Point]:
-        """What the walls leave of a move, unless the picture says otherwise."""
-        assert self._last
-        (last, eye), columns, shot, here = self._last, self._world.floors.columns, self._shot, self.eye[:3]
-        move = (pose[0] - here[0], pose[1] - here[1])
-        for _ in range(2):  # a corner has two
-            out_x, out_y, gap = wall_met(columns, here, move)
-            if gap == math.inf or not shows_wall(shot.scenery, pose[2], (out_x, out_y, gap)):
-                out_x, out_y, gap = wall_seen(self.scan, pose[2], move, self._motion.radius)
-            if gap == math.inf:
-                break
-            before, move = Before(last.scenery, eye), along(move, (out_x, out_y))
-            slid = (here[0] + move[0], here[1] + move[1], *pose[2:])
-            costs = [misfit(shot.points[-1], last.pictures[-1], before, each) for each in (pose, slid)]
-            if costs[1] - costs[0] > THROUGH_PRICE * (gap < self._motion.radius):
-                break
-            pose, velocity = slid, along(velocity, (out_x, out_y))
-        return pose, velocity
 
     def _played(self, controls: Controls | None, gap: float) -> float:
         """For how much of a gap in time the body went on, by sight: frames were lost, or else the game stood still."""
@@ -297,26 +269,19 @@ class PoseEstimator:
         last, eye = self._last
         return likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
 
-    def _is_riding(self, last: Viewpoint, climb: float, velocity: Point) -> bool:
-        """Whether the floor underfoot may be moving, and so tells nothing of the height."""
-        carried = math.hypot(*velocity) < STANDING and RIDING[0] < abs(climb) < RIDING[1]
-        carried &= self._shot.scenery.grain > 0  # finer depth sees the floor move
-        if math.isnan(self._offset):
-            return carried or self.movers.on_a_lift(last, self._time)
-        return carried and self._offset * climb < 0
-
     def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
         (x, y, yaw, z), last, motion = fit.pose, self.last_sure if self.stride else self.eye, self._motion
         (*before, bob), self._swing = self._swing, (self._time, math.hypot(*velocity), self._bob)
         if self.stride and guess.height:
             self.stride.note((before[0], before[1]), self._swing[:2], z - last.z)
         variance = self._yaw_variance + OVERCONFIDENCE * fit.yaw_variance + LEAST_WANDER**2
+        standing = self._shot.scenery.grain > 0 and math.hypot(*velocity) < STANDING  # finer depth sees a floor move
         self._spin, offset = (yaw - last.yaw) / elapsed, self._offset
         if self._shot.scenery.guessed:  # the floor in view is placed by the one underfoot, and cannot correct it
             columns, most = self._world.floors.columns, (RETURN + math.hypot(*velocity) / 2) * elapsed
             gap = floor_near(columns, x, y, z - self._bob, 1.2 * motion.step_height)[0] + self._bob - z
             offset = max(min(gap, most), -most)
-        elif self._is_riding(last, (z - last.z) / elapsed, velocity):
+        elif self.movers.is_riding(last, self._time, (z - last.z) / elapsed * standing, offset):
             offset = 0.0
         elif math.isnan(offset):  # with no floor in view, the one underfoot is the best guess
             z = max(z, self.movers.lowest(last)) if math.hypot(*velocity) < 1.5 else z

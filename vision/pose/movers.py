@@ -25,6 +25,10 @@ ON_PAD = 2.2
 """Metres from a teleport's middle within which it may take the body."""
 LIKELY = 0.85
 """The sureness from which a lift is believed before it has worked."""
+STANDING, RIDING = 2.5, (2.5, 10.0)
+"""Metres a second: over the ground, at which the eye hardly bobs; and up or down, that only a lift then explains."""
+FALLING = (0.1, 1.2)
+"""Seconds of sinking that are neither a stride nor a fit that has run away."""
 Height = float | None
 
 
@@ -35,8 +39,17 @@ def _is_lift(thing: Thing) -> bool:
 class Movers:
     def __init__(self, world: World) -> None:
         self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0, 0.0)
+        self._climb = self._sunk_for = 0.0
         self.called = False
         """Whether the last push has set something moving."""
+
+    def note_climb(self, climb: float, elapsed: float) -> None:
+        self._climb, self._sunk_for = climb, self._sunk_for + elapsed if climb < -RIDING[0] else 0.0
+
+    def is_riding(self, eye: Viewpoint, time: float, climb: float, offset: float) -> bool:
+        """Whether the floor may be moving: the walls show a `climb` that its `offset` would undo, or it is a lift's."""
+        carried = RIDING[0] < abs(climb) < RIDING[1]
+        return carried or self._on_a_lift(eye, time) if math.isnan(offset) else carried and offset * climb < 0
 
     def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float, blurred: bool) -> Height:
         """The height that the map gives the body at its next place, if the picture's cannot be trusted.
@@ -48,6 +61,8 @@ class Movers:
         pushed = time - self._pushed_at < SECONDS and math.dist(eye[:2], self._pushed_from[:2]) < NEAR_PUSH
         columns = self._world.floors.columns
         if not (pushed or self._before_a_door(eye)):
+            blurred = blurred and not FALLING[0] < self._sunk_for < FALLING[1]
+            blurred = blurred and not (abs(self._climb) < RIDING[1] and self._on_a_lift(eye, time))
             floor = floor_near(columns, *to, eye.z, DEEPEST)[0] if blurred else -math.inf
             floor = eye.z if floor > eye.z + columns.build.step else floor
             return None if floor < eye.z - columns.build.step else eye.z + max(min(floor - eye.z, STRIDE), -STRIDE)
@@ -64,7 +79,7 @@ class Movers:
         )
         return np.array(middles, float).reshape(-1, 2)
 
-    def on_a_lift(self, eye: Viewpoint, time: float) -> bool:
+    def _on_a_lift(self, eye: Viewpoint, time: float) -> bool:
         return any(math.dist(middle, eye[:2]) < INSET + 0.3 for middle in self.shafts(time).tolist())
 
     def lowest(self, eye: Viewpoint) -> float:
