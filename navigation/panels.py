@@ -17,6 +17,7 @@ WIDTHS, IN_LINE, JAMB = (0.9, 4.6), 0.15, 0.4
 """Metres: of a panel; by which its patches may stand out; and by which a jamb does at least."""
 NOOK = (1.0, 2.0, 2.1)
 """A panel ends a nook if, at the first two distances out from it, there are walls within the third to either side."""
+IN_A_NOOK = 1.75
 FAINT = 0.05
 """The weight of a patch that does not count."""
 STRETCH, LEAST_PATCHES = 3.0, 4
@@ -48,7 +49,7 @@ def uninspected(world: World, within: float) -> list[Stretch]:
 def unknown_panels(floors: Floors, known: Sequence[Thing]) -> list[Thing]:
     """Short, straight stretches of wall, but for those with something `known` on them.
 
-    Each one's `weight` counts the jambs at its ends; half for one that is only a lump. A nook has two.
+    Each one's `weight` counts the jambs at its ends; half for one that is only a lump. A nook has `IN_A_NOOK`.
     """
     rows, others = _panels(floors.columns), np.array([(*t.spot, t.facing) for t in known], float).reshape(-1, 4)
     dx, dy, dz, turn = np.moveaxis(others - rows[:, None, :4], 2, 0)
@@ -128,4 +129,4 @@ def _measure(columns: Columns, k: int, taken: np.ndarray) -> tuple[float, float,
                 if probe(columns, cell_at(columns, at_x, at_y), z) == BLOCKED:
                     sides += step > 2
                     break
-    return x, y, z, math.atan2(out_y, out_x), width, 2.0 if sides == 4 and jambs >= 1 else jambs
+    return x, y, z, math.atan2(out_y, out_x), width, max(jambs, IN_A_NOOK * (sides == 4 and jambs >= 1))

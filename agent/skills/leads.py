@@ -3,10 +3,12 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
-from ...navigation.panels import Stretch, jambs_of, uninspected, unknown_panels, walls_round
+from ...navigation.panels import IN_A_NOOK, Stretch, jambs_of, uninspected, unknown_panels, walls_round
 from ...navigation.routes import Errand, Route
 from ...world.atlas import World, link_through
 from ...world.floors import CELL, ground_at
@@ -23,7 +25,7 @@ STALE, CHANGED, FADING = 90.0, 35.0, 0.5
 OPENED = 500
 """New patches of wall which show that what a switch opened has been found."""
 PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 36.0, "exit": 0.0, "key": 0.0}
-AGAIN, PLAIN_WALL, RECESS, ALCOVE = 30.0, 120.0, 35.0, 70.0
+AGAIN, PLAIN_WALL, RECESS, ALCOVE = 30.0, 120.0, 48.0, 70.0
 """Added for each earlier try; and for a bare wall: any; one between jambs; and a broad one nearly so."""
 DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before,
@@ -36,8 +38,8 @@ EVIDENT = 12.0
 """The most that a door costs which is hardly in doubt."""
 STRIPES = 5.0
 """Metres from a door's middle within which its colour may be shown."""
-ARRIVAL = 36.0
-"""Added for a teleport that the body came out of, since it leads back to what is known."""
+ARRIVAL, WAY_BACK = 36.0, 0.0
+"""Added for a teleport that the body came out of, which waits until nothing here is likely; and its price then."""
 BEHIND_PAD = 3.0
 """Metres from a teleport within which a wall cannot be reached."""
 BY_THE_SIGN = 4.0
@@ -150,7 +152,7 @@ def _doubt(world: World, thing: Thing) -> float:
     if thing.lock and _by_an_open_door(world, thing):
         return 1.5 * DOUBT
     jambs = jambs_of(world.floors.columns, *map(float, (*thing.spot, thing.facing)))
-    return doubt * (0.4 if jambs == 2 else 2.0 if thing.kind == LIFT else 0.8 if jambs >= 1 else 1.2)
+    return doubt * (0.4 if jambs >= IN_A_NOOK else 2.0 if thing.kind == LIFT else 0.8 if jambs >= 1 else 1.2)
 
 
 def _by_an_open_door(world: World, thing: Thing) -> bool:
@@ -189,6 +191,7 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         Lead(t, PRICES[t.kind] + _doubt(world, t) + AGAIN * (2 + t.tries.count**2 + is_locked(world, t)))
         for t in fixtures
     ]
+    leads += [Lead(t, WAY_BACK) for t in fixtures if t.kind == TELEPORT and not t.tries.count and _is_arrival(world, t)]
     leads += [Lead(thing, GLIMPSE + _doubt(world, thing)) for thing in _glimpsed(world)]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
     ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
@@ -201,9 +204,10 @@ def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]
     if (patches := len(world.floors.patches)) > notes.panels_from + (FRESH_WALL if most < math.inf else 20):
         tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
         known = tried + [thing for thing in world.things.present() if thing.kind in (DOOR, LIFT, "switch")]
-        known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < RECESS]
+        known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < DOUBT / 2]
         notes.panels = tried + unknown_panels(world.floors, known)
-    leads = [Lead(panel, _bare_price(panel) * (1 + 3 * panel.tries.count)) for panel in notes.panels]
+    trodden = np.array(world.trail[::3] or [(math.inf,) * 3])
+    leads = [Lead(panel, _bare_price(panel, trodden) * (1 + 3 * panel.tries.count)) for panel in notes.panels]
     return [lead for lead in leads if lead.price <= most]
 
 
@@ -228,6 +232,9 @@ def _by_a_teleport(world: World, place: Point) -> bool:
     return any(math.dist(place, end[:2]) < BEHIND_PAD for link in world.teleports for end in (link.start, link.end))
 
 
-def _bare_price(panel: Thing) -> float:
+def _bare_price(panel: Thing, trodden: np.ndarray) -> float:
+    """A nook that was never stood in may hold a teleport."""
+    if panel.weight == IN_A_NOOK:
+        return ALCOVE + AGAIN if np.linalg.norm(trodden - panel.spot, axis=1).min() < 2.5 else RECESS
     broad = panel.width > 2.8
     return RECESS if panel.weight == 2 else ALCOVE if panel.weight > 1 and broad else PLAIN_WALL - 22 * panel.weight

@@ -14,7 +14,6 @@ from ...world.geometry import Point, Spot, placed
 from ...world.levels import erase
 from .body import Body
 from .crossing import cross
-from .gait import DEADLY
 from .gaze import look_aside
 from .registry import Result, Steps
 from .running import Shoot, run_at
@@ -29,8 +28,6 @@ DETOUR = 6.0
 """Metres by which a route may grow, beyond half as much again, and still be about the same."""
 HARM_METRES = 1.5
 """Of detour, for each metre of floor that takes one point of health a second."""
-HARDY = (70, 0.4)
-"""From this health, floor that is not deadly costs only this share."""
 
 
 class Trip(NamedTuple):
@@ -64,9 +61,7 @@ def forget_here(body: Body) -> None:
 
 def search_for(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Search]:
     """Spread a search over as many ticks as it needs, keeping up speed for the first few."""
-    rate = body.profile.motion.harm_rate
-    harm = HARM_METRES * rate * (HARDY[1] if rate < DEADLY and (body.percepts.health or 0) >= HARDY[0] else 1.0)
-    search = Search(body.map, start or body.spot, wish._replace(harm=harm))
+    search = Search(body.map, start or body.spot, wish._replace(harm=HARM_METRES * body.profile.motion.harm_rate))
     for tick in range(1 << 30):
         if search.advance():
             break

@@ -134,7 +134,8 @@ class PoseEstimator:
         else:
             self._accept(fit, guess, velocity, span)
             east, north = self._regainer.correction(self.scan, self._world.floors.columns, self.eye, blurred, span)
-            self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
+            if (east or north) and not self.movers.by_a_door(self.eye, seen.time):  # which changes a room's shape
+                self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
             self._last = (self._shot, self.eye)
 
     def _played(self, controls: Controls | None, gap: float) -> float:

@@ -82,6 +82,12 @@ class Movers:
     def _on_a_lift(self, eye: Viewpoint, time: float) -> bool:
         return any(math.dist(middle, eye[:2]) < INSET + 0.3 for middle in self.shafts(time).tolist())
 
+    def by_a_door(self, eye: Viewpoint, time: float) -> bool:
+        """Or by anything else that has just moved."""
+        worked = (t for t in self._world.things.all if t.kind in (DOOR, LIFT) and t.tries.successes)
+        moved = self.called and time - self._pushed_at < SECONDS
+        return moved or any(math.dist(thing.spot[:2], eye[:2]) < NEAR_DOOR for thing in worked)
+
     def lowest(self, eye: Viewpoint) -> float:
         """The height below which a body that stands cannot sink, whatever a wall before it does."""
         floor = floor_near(self._world.floors.columns, eye.x, eye.y, eye.z, 0.5)[0]

@@ -16,8 +16,10 @@ SLIPPING, FORGOTTEN, FARTHEST = 6.0, 2.5, 4.0
 """Metres a second by which the place may stray, and by which that doubt then fades; and the most metres."""
 APART, LEAST_RAYS, RANGE = 8, 20, 16.0
 """One ray in so many is used; of which so many must end on a wall within so many metres."""
-AT_ODDS, AT_PEACE, FAMILIAR = 0.15, 0.05, 0.6
+AT_ODDS, AT_PEACE, FAMILIAR = 0.15, 0.05, 0.7
 """Shares of the rays: against the map, that begin a search; the same at a place that is found; and on its walls."""
+ONE_WAY = 0.75
+"""From 0 to 1, how much the walls in view may run one way. One wall alone fits many places."""
 ON_WALL, PRICE = 0.2, 0.03
 """Metres; and the share of the rays that each metre of a correction must gain."""
 
@@ -47,7 +49,10 @@ def _search(scan: np.ndarray, columns: Columns, eye: Viewpoint, trusted: int, re
     odds = _at_odds(rays, columns, eye.x, eye.y, eye.z) if count >= LEAST_RAYS else 0.0
     if odds < AT_ODDS:
         return best
-    most = max(_on_walls(rays, columns, eye.x, eye.y, eye.z, trusted) + odds / 2, FAMILIAR)
+    along, across = np.mean(rays[:, 2] ** 2 - rays[:, 3] ** 2), np.mean(2 * rays[:, 2] * rays[:, 3])
+    if math.hypot(along, across) > ONE_WAY:
+        return best
+    most = max(_on_walls(rays, columns, eye.x, eye.y, eye.z, trusted) + 2 * AT_ODDS, FAMILIAR)
     for row in range(-cells, cells + 1):
         for column in range(-cells, cells + 1):
             x, y, metres = eye.x + column * CELL, eye.y + row * CELL, CELL * math.hypot(row, column)
