@@ -9,10 +9,11 @@ from ...world.links import PAD, TELEPORT, Link
 from ...world.things import Thing
 from ..camera import Viewpoint
 from ..observation import Observation
-from ..pose.estimator import PoseEstimator
+from ..pose.estimator import FIRST_AID, PoseEstimator
 from ..pose.movers import ON_PAD
 
-FOG_SECONDS, FIRST_AID = 2.0, 25
+FOG_SECONDS, THICKENING = 2.0, 0.6
+"""For which a teleport's fog may last; and by when it shows."""
 FLASH_SECONDS = 0.2
 """Without depth, the flash of its own gun may pass for fog, but for no longer than this."""
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
@@ -41,8 +42,9 @@ class Journeys:
         unaided = seen.scenery.guessed and health == 100 > (self._health or 100) + FIRST_AID  # a guess may fit anywhere
         self.reborn = restored and (estimator.unsure or unaided)
         self._clear_at = self._clear_at if seen.fogged or seen.stale else seen.time
-        lasting = not seen.scenery.guessed or seen.time > self._clear_at + FLASH_SECONDS
-        landed = seen.fogged and lasting and seen.time > self._arrived_at + FOG_SECONDS
+        jumped = seen.time < estimator.broke_at + THICKENING  # smoke or a stained door may pass for fog
+        borne_out = seen.time > self._clear_at + FLASH_SECONDS if seen.scenery.guessed else jumped
+        landed = seen.fogged and borne_out and seen.time > self._arrived_at + FOG_SECONDS
         if not (estimator.unsure or landed):
             self._health = self._health if health is None else health
             self._watch_for_pads(seen.time)

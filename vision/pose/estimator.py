@@ -37,6 +37,8 @@ SINKING, RETURN = 0.6, 0.7
 """Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
 UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
+PLAINLY, FIRST_AID = 0.8, 25
+"""The share of its depths in which a frame agrees with the last, as a rule; and the most health that is common."""
 
 
 def _too_near(scenery: Scenery) -> bool:
@@ -58,11 +60,13 @@ class PoseEstimator:
         """Whether this frame has nothing in common with the last that fitted; and whether that is for good."""
         self.blinded = False
         """Whether the last frame showed next to nothing."""
+        self.broke_at = -math.inf
+        """When a frame last failed to follow plainly from the one before."""
         self.scan = np.zeros(0)
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
-        self._healed = False
+        self._healed = 0
         self._arrived_at = self._stunned_until = -math.inf
         self.stride: Stride | None = None
         """Needed only without depth."""
@@ -122,7 +126,7 @@ class PoseEstimator:
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
         blurred = moving and _too_near(seen.scenery)
         feet = self.eye._replace(z=self.eye.z - bob)
-        self.movers.note_climb(self.climb, span)
+        self.movers.note_climb(self.climb, math.hypot(*velocity) * (not self.movers.has_pushed(seen.time)), span)
         if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
         fit, shared = self._fit(guess, controls, span)
@@ -169,7 +173,7 @@ class PoseEstimator:
 
     def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Step, Point]:
         motion, health = self._motion, seen.hud.numbers.get("health")
-        self._healed = (health or 0) > (self._health or 0) or (self._healed and self.unsure)
+        self._healed = max((health or 0) - (self._health or health or 0), self._healed * self.unsure)
         hurt, self._health = health is not None and health < (self._health or 0), health
         if controls is None or hurt or any(wanted_velocity(motion, controls)):
             self._pace = motion.top_speed
@@ -250,11 +254,14 @@ class PoseEstimator:
         strange, blind_for = fit.on_walls < 0.3, self._blind_for
         self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
         agreement = shared.agreeing / shared.compared if shared.compared >= 20 else float(not self.unsure)
+        self.broke_at = self.broke_at if shared.compared >= 20 and agreement > PLAINLY else self._time
         self.unsure = (fit.on_walls < 0.7 and agreement < 0.4) if self.unsure else (strange and agreement < 0.2)
         if not self._fog and self.movers.pad_near(self.eye[:3]):  # one corner can have the shape of another
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
+        if self._healed > FIRST_AID and self._health == 100:  # one corridor is much like another
+            self.unsure |= agreement < PLAINLY and self._likeness(fit) < 0.35
         shots = (self._shot, self._last[0]) if self._last else ()
         if self._fog and not self._healed and all(_too_near(shot.scenery) for shot in shots):
             self.unsure = False  # a teleport would show fog, and a new life more health

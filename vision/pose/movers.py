@@ -29,6 +29,8 @@ STANDING, RIDING = 2.5, (2.5, 10.0)
 """Metres a second: over the ground, at which the eye hardly bobs; and up or down, that only a lift then explains."""
 FALLING = (0.1, 1.2)
 """Seconds of sinking that are neither a stride nor a fit that has run away."""
+STEPPED_OFF = (4.0, 2.0, 3.0)
+"""A fall is beyond doubt if it began at so many metres a second and went down so many metres; for so many seconds."""
 Height = float | None
 
 
@@ -39,17 +41,31 @@ def _is_lift(thing: Thing) -> bool:
 class Movers:
     def __init__(self, world: World) -> None:
         self._world, self._pushed_at, self._pushed_from = world, -math.inf, (0.0, 0.0, 0.0)
-        self._climb = self._sunk_for = 0.0
+        self._climb = self._sunk_for = self._fallen = self._fallen_for = 0.0
         self.called = False
         """Whether the last push has set something moving."""
 
-    def note_climb(self, climb: float, elapsed: float) -> None:
+    def note_climb(self, climb: float, speed: float, elapsed: float) -> None:
+        falling = climb < -RIDING[0] and (self._fallen > 0 or speed > STEPPED_OFF[0])
+        self._fallen_for = 0.0 if falling else self._fallen_for + elapsed
+        kept = self._fallen_for < (STEPPED_OFF[2] if self._fallen > STEPPED_OFF[1] else 0.2)
+        self._fallen = self._fallen * kept - climb * elapsed * falling
         self._climb, self._sunk_for = climb, self._sunk_for + elapsed if climb < -RIDING[0] else 0.0
+
+    def _undoes_a_fall(self, offset: float) -> bool:
+        """Then the map is wrong: it has floor over a pit, or where a lift was."""
+        return self._fallen > STEPPED_OFF[1] and abs(offset - self._fallen) < 0.35 * self._fallen
 
     def is_riding(self, eye: Viewpoint, time: float, climb: float, offset: float) -> bool:
         """Whether the floor may be moving: the walls show a `climb` that its `offset` would undo, or it is a lift's."""
         carried = RIDING[0] < abs(climb) < RIDING[1]
-        return carried or self._on_a_lift(eye, time) if math.isnan(offset) else carried and offset * climb < 0
+        if math.isnan(offset):
+            return carried or self._on_a_lift(eye, time)
+        return (carried and offset * climb < 0) or self._undoes_a_fall(offset)
+
+    def has_pushed(self, time: float) -> bool:
+        """Whether something that it has set moving may move still."""
+        return self.called and time - self._pushed_at < SECONDS
 
     def steady_height(self, eye: Viewpoint, to: Point, controls: Controls | None, time: float, blurred: bool) -> Height:
         """The height that the map gives the body at its next place, if the picture's cannot be trusted.
@@ -85,8 +101,7 @@ class Movers:
     def by_a_door(self, eye: Viewpoint, time: float) -> bool:
         """Or by anything else that has just moved."""
         worked = (t for t in self._world.things.all if t.kind in (DOOR, LIFT) and t.tries.successes)
-        moved = self.called and time - self._pushed_at < SECONDS
-        return moved or any(math.dist(thing.spot[:2], eye[:2]) < NEAR_DOOR for thing in worked)
+        return self.has_pushed(time) or any(math.dist(thing.spot[:2], eye[:2]) < NEAR_DOOR for thing in worked)
 
     def lowest(self, eye: Viewpoint) -> float:
         """The height below which a body that stands cannot sink, whatever a wall before it does."""
