@@ -1,13 +1,18 @@
-"""What to do when the map has the body walled in, though it walked there."""
+"""What to do when the map must be wrong: it has the body walled in, or has long led nowhere."""
 
 import math
 
 import numpy as np
 
 from ..contract.kernels import kernel, routine
+from ..contract.things import FIXTURES
 from ..world import floors as f
 from ..world.atlas import World
 from ..world.floors import Columns
+from ..world.geometry import Spot, submap_of
+from ..world.levels import box_of, erase
+from ..world.links import TELEPORT
+from ..world.things import Thing
 
 STRIDE, WIDTH = 3.0, 0.3
 """Metres between two spots of the trail that were walked; and to either side of it that must have been free."""
@@ -17,6 +22,24 @@ def clear_trail(world: World) -> bool:
     """Take away whatever blocks the way that the body came. Returns whether anything did."""
     trail = np.array(world.trail, float).reshape(-1, 3)
     return _clear(world.floors.columns, trail, world.frame) > 0
+
+
+def start_over(world: World) -> None:
+    """Forget the submap that the body is in; but not its teleports, nor what has been pushed to no purpose."""
+
+    def is_here(spot: Spot) -> bool:
+        return submap_of(*spot[:2]) == world.submap
+
+    def is_settled(thing: Thing) -> bool:
+        tries = thing.tries
+        return bool(tries.successes) if thing.kind in ("switch", TELEPORT) else tries.failures > 1 > tries.successes
+
+    erase(world.floors.columns, *box_of(world.submap), False)
+    things = world.things
+    things.all = [t for t in things.all if not is_here(t.spot) or t.kind not in FIXTURES or is_settled(t)]
+    world.replace_links([link for link in world.stored_links if link.kind == TELEPORT or not is_here(link.start)])
+    world.trail = [spot for spot in world.trail if not is_here(spot)]
+    things.glimpsed, world.ledges, world.dead_ends = [], {}, []
 
 
 @kernel

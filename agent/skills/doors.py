@@ -6,7 +6,7 @@ from typing import Any
 
 from ...contract import Controls
 from ...contract.things import FIXTURES
-from ...navigation.doubts import clear_trail
+from ...navigation.doubts import clear_trail, start_over
 from ...navigation.ground import give_up_on
 from ...navigation.routes import FRONTIER, STALE, Route, Wish
 from ...world.floors import CELL, forget_felt
@@ -14,7 +14,8 @@ from ...world.links import DOOR, DROP, TELEPORT
 from . import leads
 from .body import Body
 from .crossing import step_off
-from .exploring import end_of, find_frontier, inspect, look_in, see_past
+from .exploring import end_of, find_frontier, inspect, look_in, look_round, see_past
+from .notes import Headway, Notes
 from .pushing import SWITCH
 from .registry import Result, Steps, skill
 from .running import Shoot
@@ -66,6 +67,8 @@ def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
 def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes to the likeliest key, switch, door, frontier, lift or teleport; then to what it may have missed."""
     yield from step_off(body)
+    if body.notes.headway.has_stalled(body.map, body.percepts.time):
+        yield from _start_over(body)
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
@@ -138,3 +141,12 @@ def _begin_afresh(body: Body) -> None:
     forget_felt(world.floors.columns)
     world.inspected[:] *= not notes.rounds
     notes.rounds, notes.sweep_from = min(notes.rounds + 1, 4), world.frame
+
+
+def _start_over(body: Body) -> Generator[Controls, None, None]:
+    """A level is soon explored anew, and a map that has slipped may hide the way on for ever."""
+    start_over(body.map)
+    old, tried = body.notes, [panel for panel in body.notes.panels if panel.tries.count]
+    headway = Headway(1.5 * old.headway.patience)
+    body.notes = Notes(pursuing="a new start", journeys=old.journeys, panels=tried, headway=headway)
+    yield from look_round(body)

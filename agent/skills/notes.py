@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...world.atlas import World
 from ...world.geometry import Point
 from ...world.things import Thing
 
@@ -16,6 +17,31 @@ class Trigger:
     """When it was pulled for the latest aimed shot."""
     waver: float | None = None
     """For a bot whose aim is limited, its present error in standard deviations."""
+
+
+NEW_GROUND, SQUARE, PATIENCE = 6, 4.0, 90.0
+"""So many squares of so many metres, newly trodden, are headway; and the seconds that it may first take."""
+
+
+@dataclass
+class Headway:
+    """Whether the body still gets anywhere. New floor on the map is no sign of that, since a slip draws it again."""
+
+    patience: float = PATIENCE
+    _trodden: set[tuple[float, float]] = field(default_factory=set)
+    _marks: tuple[int, int] = (0, 0)
+    """How many squares had been trodden at the last headway, and the world's era then."""
+    _idle: float = 0.0
+    _asked: tuple[float, int] = (math.inf, 0)
+    """The time, and the trail's length."""
+
+    def has_stalled(self, world: World, time: float) -> bool:
+        (then, walked), self._asked = self._asked, (time, len(world.trail))
+        self._trodden |= {(x // SQUARE, y // SQUARE) for x, y, _ in world.trail[walked:]}
+        self._idle += min(max(time - then, 0.0), PATIENCE / 9)  # the rules may have had other business
+        if len(self._trodden) >= self._marks[0] + NEW_GROUND or world.era > self._marks[1]:
+            self._marks, self._idle = (len(self._trodden), world.era), 0.0
+        return self._idle > self.patience
 
 
 @dataclass
@@ -59,6 +85,7 @@ class Notes:
     """When a switch was last pressed, and how many patches of wall the map had then."""
     rounds: int = 0
     """How often all that was likely has run out, and the search has begun afresh."""
+    headway: Headway = field(default_factory=Headway)
     _weave: tuple[int, float] = (1, 0.0)
 
     @property
