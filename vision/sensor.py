@@ -13,6 +13,7 @@ from .detect.choice import Choice, detector_for
 from .detect.detector import Detections
 from .detect.fixtures import SurfaceReader, Surfaces, harm_by_colour
 from .detect.network import Network
+from .detect.textures import TextureReader
 from .eye import Eye
 from .hud.layout import load_digits
 from .observation import Observation, Readout, Scenery
@@ -38,7 +39,8 @@ class Sensor:
         self._network = Network.load(profile.sight) if profile.sight else None
         if self._network and self._network.guesses == profile.depth:
             raise InputError(f"{profile.sight}: this sight model is for frames with{'out' * profile.depth} depth")
-        self.surfaces = SurfaceReader(self._network.classes if self._network else ())
+        self._textures = TextureReader(self._network.textures) if self._network and self._network.textures else None
+        self.surfaces = SurfaceReader(self._network.classes if self._network else (), bool(self._textures))
         self.detector = detector_for(detector, profile)
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
@@ -84,6 +86,9 @@ class Sensor:
         else:
             owner, is_thing = np.zeros(sight.range.depth.shape, np.uint16), np.zeros(1, np.bool_)
         scenery = Scenery(sight.color, *sight.range, owner, is_thing, sight.camera)
+        if self._textures and surfaces.harm.size:
+            surfaces = surfaces._replace(sightings=self._textures.read(scenery, surfaces.sightings))
+            watch.lap("textures")
         self.last = Observation(time, scenery, things, surfaces, readout, frames, self._fogged(things))
         return self.last
 

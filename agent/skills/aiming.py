@@ -77,12 +77,15 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
 
 
 def _barrel_near(body: Body, heading: float) -> bool:
-    """Whether a shot might set off one whose blast would reach the bot."""
+    """Whether a shot might set off one whose blast would reach the bot, or another barrel that is near enough."""
+    barrels = [seen for seen in body.percepts.objects if seen.species == "barrel"]
+    places = [place_of(seen, body.pose) for seen in barrels]
+    reach = BARREL_BLAST + BARREL_FUSE * body.knowledge.world.now.speed
+    near = [place for place in places if math.dist(place, body.here) < reach]
     return any(
-        seen.species == "barrel"
-        and seen.distance < BARREL_BLAST + BARREL_FUSE * body.knowledge.world.now.speed
-        and abs(math.radians(wrap(body.pose.yaw + seen.bearing - heading))) * seen.distance < BARREL_BERTH
-        for seen in body.percepts.objects
+        abs(math.radians(wrap(body.pose.yaw + seen.bearing - heading))) * seen.distance < BARREL_BERTH
+        and any(math.dist(place, other) < BARREL_BLAST for other in near)
+        for seen, place in zip(barrels, places, strict=True)
     )
 
 

@@ -83,7 +83,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _look_before_leaving(body, shoot))):
         return looked
     notes.last_looks *= bool(leaving)
-    if not route or not leads.is_worth(route):
+    if not route or not leads.is_worth(route, found):
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
         found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))

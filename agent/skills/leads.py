@@ -111,10 +111,11 @@ def likely(world: World) -> list[Lead]:
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
-                doubt = _doubt(world, thing) * (1 + 2 * tries.failures)
+                keyed = thing.kind == DOOR and not tries.successes and tries.era < world.keyed  # its lock may not show
+                doubt = _doubt(world, thing) * (1 + (0.5 if keyed else 2) * tries.failures)
                 price = PRICES[thing.kind] + doubt + min(LOOKALIKE * alike.get(thing.kind, 0), 2 * doubt)
                 price += LOCKED * is_locked(world, thing)
-                price = price * (0.3 if signed else 1) + AGAIN * min(tries.count, 2)
+                price = price * (0.3 if signed else 1) + AGAIN * min(tries.count, 2) * (0.25 if keyed else 1)
                 leads.append(Lead(thing, _doubt(world, thing) / 2 if _is_unlocked(world, thing) else price))
     return leads
 
@@ -222,9 +223,11 @@ def within_reach(world: World, leads: list[Lead]) -> list[Lead]:
     return [k for k in leads if all(math.dist(start, k.thing.spot) > BEHIND_PAD for start in starts)]
 
 
-def is_worth(route: Route) -> bool:
+def is_worth(route: Route, leads: list[Lead]) -> bool:
     """Running is cheap beside trying what is unlikely. So the likelier a lead, the farther it is worth going."""
     metres = len(route.points) * CELL
+    if route.goal >= 0 and leads[route.goal].price >= RECESS:
+        return metres < ALCOVE - RECESS
     return metres < RUNNING * (AFRESH + metres - route.cost)
 
 

@@ -22,8 +22,8 @@ LOOKS = {
 }
 """Textures that say what they are."""
 HARMFUL = (4, 5, 7, 11, 16)
-_PUSHED_DOORS, _LIFTS, _TELEPORTS = (1, 26, 27, 28, 31, 32, 33, 34, 117, 118), (21, 62, 122, 123), (39, 97)
-_NO_SIDE, _PAD_SIDE, _SLACK, _FLAT = 0xFFFF, 130, 7.0, 1
+PUSHED_DOORS, LIFTS, TELEPORTS = (1, 26, 27, 28, 31, 32, 33, 34, 117, 118), (21, 62, 122, 123), (39, 97)
+NO_SIDE, _PAD_SIDE, _SLACK, _FLAT = 0xFFFF, 130, 7.0, 1
 _EYE, _MOST_BOB = 41, 12
 """Map units. The engine's figures are farther off after a warp, on stairs and in death, which a bot cannot know."""
 Eye = tuple[float, float, float, float, float, float]
@@ -37,10 +37,10 @@ class Faces:
         for line in level.linedefs:
             ends = [level.vertexes[line.vx_a], level.vertexes[line.vx_b]]
             for own, other, (a, b) in ((line.front, line.back, ends), (line.back, line.front, ends[::-1])):
-                if own != _NO_SIDE:
-                    side, beyond = level.sidedefs[own], None if other == _NO_SIDE else level.sidedefs[other].sector
+                if own != NO_SIDE:
+                    side, beyond = level.sidedefs[own], None if other == NO_SIDE else level.sidedefs[other].sector
                     outlines[side.sector].append((a.x, a.y, b.x, b.y))
-                    pads |= {side.sector} if line.action in _TELEPORTS and own == line.back else set()
+                    pads |= {side.sector} if line.action in TELEPORTS and own == line.back else set()
                     parts = _parts(line, side, level.sectors[side.sector], beyond is not None and level.sectors[beyond])
                     walls += [(a.x, a.y, b.x, b.y, low, high, NAMES.index(name)) for name, low, high in parts]
         self.walls = np.array(walls, float).reshape(-1, 7)
@@ -73,8 +73,8 @@ def _parts(line: Any, side: Any, sector: Any, beyond: Any) -> list[tuple[str, in
     """The name, bottom and top of each part of a side that is not plain."""
     parts: list[tuple[str, int, int, str | None]] = [(side.tx_mid, sector.z_floor, sector.z_ceil, None)]
     if beyond:
-        door = line.action in _PUSHED_DOORS and not line.secret and beyond.z_ceil <= beyond.z_floor
-        lift = (line.action in _LIFTS and beyond.tag == line.tag) or side.tx_low == "PLAT1"
+        door = line.action in PUSHED_DOORS and not line.secret and beyond.z_ceil <= beyond.z_floor
+        lift = (line.action in LIFTS and beyond.tag == line.tag) or side.tx_low == "PLAT1"
         parts = [
             (side.tx_up, beyond.z_ceil, sector.z_ceil, "door" if door else None),
             (side.tx_low, sector.z_floor, beyond.z_floor, "lift" if lift else None),

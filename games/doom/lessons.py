@@ -37,7 +37,7 @@ _GIFTS = (
 class Lesson(Scenario):
     """A scenario, or a whole level, made over, through which the player is whisked."""
 
-    arguments = "+sv_cheats 1"
+    arguments = "+sv_cheats 1 +cl_showsecretmessage 0"
 
     def __init__(self, number: int, more: Sequence[str] = ()) -> None:
         """Of five lessons, two are of Freedoom's levels and three are scenarios; `more` levels take two of those."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .faces import DOOR, HARMFUL, LOOKS
+from .faces import DOOR, HARMFUL, LOOKS, NO_SIDE
 from .wads import Wad
 
 MONSTERS = (3004, 9, 65, 3001, 3002, 58, 3006, 3005, 69, 3003, 68, 71, 66, 67, 64, 16, 7, 84)
@@ -18,7 +18,7 @@ REMAINS = (10, 15, 18, 19, 20, 21, 22, 24)
 LIQUIDS = ("NUKAGE1", "LAVA1", "BLOOD1", "SLIME01", "SLIME05")
 _KEPT_FLATS = re.compile(r"(NUKAGE|LAVA|BLOOD|SLIME0|GATE|F_SKY|DUMMY|[FS]WATER|RROCK0).*")
 _KEPT_WALLS = re.compile(r"-|(MID|BRNSMAL|BRNBIG|.*SKY|AAS|.*GRATE|A-RAIL|A-VINE|WEB|PLAT1|DOOR|ZZZ).*")
-_NO_SIDE, _ALL_SKILLS, _CLEARANCE = 0xFFFF, 7, 28.0
+_ALL_SKILLS, _CLEARANCE = 7, 28.0
 
 
 class Plan:
@@ -28,7 +28,7 @@ class Plan:
         sides, barriers = [], []
         for line in level.linedefs:
             a, b = level.vertexes[line.vx_a], level.vertexes[line.vx_b]
-            sectors = [level.sectors[level.sidedefs[s].sector] for s in (line.front, line.back) if s != _NO_SIDE]
+            sectors = [level.sectors[level.sidedefs[s].sector] for s in (line.front, line.back) if s != NO_SIDE]
             gap = min(s.z_ceil for s in sectors) - max(s.z_floor for s in sectors)
             if len(sectors) < 2 or gap < 56 or abs(sectors[0].z_floor - sectors[1].z_floor) > 48:
                 barriers.append((a.x, a.y, b.x, b.y))
@@ -80,7 +80,7 @@ def _repaint(level: Any, game: Wad, rng: random.Random) -> None:
     plain = [name for name in game.lumps.flats if not _KEPT_FLATS.fullmatch(name)]
     flats, liquid, dimmer = {name: rng.choice(plain) for name in plain}, rng.choice(LIQUIDS), rng.randint(-32, 24)
     for line in level.linedefs:
-        for side in (level.sidedefs[number] for number in (line.front, line.back) if number != _NO_SIDE):
+        for side in (level.sidedefs[number] for number in (line.front, line.back) if number != NO_SIDE):
             for part in ("tx_up", "tx_low") if line.two_sided else ("tx_mid",):
                 setattr(side, part, walls.get(name := getattr(side, part), name))
     for sector in level.sectors:

@@ -15,6 +15,8 @@ from .network import Reading
 RANGE, LEAST_CELLS, MOST_SEEN = 22.0, 3, 12
 EAGERNESS = {"door": 0.9, "switch": 1.3, "lift": 0.9, "teleport": 0.9, "exit": 1.0, LOCK: 0.9}
 """Log-odds by which the network overrates each, since in training its few cells count for more."""
+SUSPICION = {"teleport": 2.5, "switch": 1.5, "exit": 2.0}
+"""Log-odds added where a texture network will check the answer."""
 HARM_ODDS = -1.0
 """Log-odds from which floor is shunned: a detour costs less than a burn."""
 _SOUGHT = (*FIXTURES, LOCK)
@@ -42,9 +44,10 @@ class Surfaces(NamedTuple):
 
 
 class SurfaceReader:
-    def __init__(self, classes: Sequence[str]) -> None:
+    def __init__(self, classes: Sequence[str], checked: bool = False) -> None:
         self._names = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
         self._kinds = np.array([_SOUGHT.index(kind) + 1 if kind in _SOUGHT else 0 for kind, _ in self._names], np.uint8)
+        self._bonus = np.array([checked * SUSPICION.get(kind, 0.0) for kind, _ in self._names], np.float32)
         self._harm = classes.index(HARM) if HARM in classes else None
         self._harm_odds = HARM_ODDS
 
@@ -53,7 +56,7 @@ class SurfaceReader:
         self._harm_odds = max(self._harm_odds - 0.7, HARM_ODDS - 3)
 
     def read(self, reading: Reading, depth: np.ndarray, camera: Camera) -> Surfaces:
-        (names, leads), sampling, sightings = _best(reading.logits), reading.sampling, []
+        (names, leads), sampling, sightings = _best(reading.logits, self._bonus), reading.sampling, []
         kinds, cells = self._kinds[names], (sampling.rows[::2].copy(), sampling.columns[::2].copy())
         for code in np.flatnonzero(np.bincount(kinds.ravel())[1:] >= LEAST_CELLS).tolist():
             _, parts, stats, _ = cv2.connectedComponentsWithStats((kinds == code + 1).view(np.uint8))
@@ -83,14 +86,15 @@ def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], Seq
 
 
 @kernel
-def _best(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _best(logits: np.ndarray, bonus: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's likeliest class, and by how much that passes the plain one."""
     planes = logits.reshape(len(logits), -1)
     names, most = np.zeros(planes.shape[1], np.int32), planes[0].copy()
     for name in range(1, len(planes)):
-        plane = planes[name]
+        plane, added = planes[name], bonus[name]
         for k in range(len(plane)):
-            names[k], most[k] = np.int32(name) if plane[k] > most[k] else names[k], max(plane[k], most[k])
+            own = plane[k] + added
+            names[k], most[k] = np.int32(name) if own > most[k] else names[k], max(own, most[k])
     return names.reshape(logits.shape[1:]), (most - planes[0]).reshape(logits.shape[1:])
 
 

@@ -1,5 +1,6 @@
 """The sight model: a small network that says what each pixel shows."""
 
+import base64
 import json
 import math
 from functools import lru_cache
@@ -16,6 +17,8 @@ from ...contract.storage import check_format
 from ..camera import Camera
 
 FORMAT, KIND, HEADER = 2, "sight model", "framebot"
+TEXTURES = "framebot textures"
+"""The key of a second network that a model may carry, for strips of wall and floor."""
 CHANNELS, STEP_RIGHT, MULTIPLE = 8, 5, 8
 LEVEL, BREAK, VOID, DEPTH, HEIGHT, DOUBT, SHAPES = 0, 4, 8, 12, 13, 14, 15
 """The planes that a network without depth adds to its answer. For each of four samples, the log-odds: that it is
@@ -74,19 +77,35 @@ class Reading(NamedTuple):
     """`SHAPES` planes, from a network that is given no depth."""
 
 
+def _open(graph: bytes) -> Any:
+    import onnxruntime  # slow to import
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+class TextureNetwork:
+    def __init__(self, classes: list[str], network: str) -> None:
+        self.classes, self._session = tuple(map(str, classes)), _open(base64.b64decode(network))
+
+    def read(self, strip: np.ndarray) -> np.ndarray:
+        """The chances, indexed [class, cell]."""
+        logits = self._session.run(None, {"view": strip[None]})[0][0, :, 0]
+        odds = np.exp(logits - logits.max(axis=0))
+        return odds / odds.sum(axis=0)
+
+
 class Network:
     def __init__(self, path: Path) -> None:
-        import onnxruntime  # slow to import
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise InputError(f"a {KIND} has at most {MAX_BYTES >> 20} MB")
-            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
-            header = json.loads(self._session.get_modelmeta().custom_metadata_map.get(HEADER, "null"))
-            check_format(header, KIND, FORMAT)
+            self._session = _open(path.read_bytes())
+            notes = self._session.get_modelmeta().custom_metadata_map
+            check_format(header := json.loads(notes.get(HEADER, "null")), KIND, FORMAT)
+            self.textures = TextureNetwork(**json.loads(notes[TEXTURES])) if TEXTURES in notes else None
             self.classes: tuple[str, ...] = tuple(map(str, header["classes"]))
             self.focal = float(header["focal"])
             self.guesses = bool(header.get("guesses"))

@@ -16,7 +16,7 @@ from ....contract.storage import write_atomically
 from ....vision.detect.network import CHANNELS, DEPTH, FORMAT, HEADER, KIND, SHAPES
 
 
-def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -31,13 +31,13 @@ class Net(nn.Module):
         """`widths` count the planes at each size."""
         super().__init__()
         a, b, c, d = widths
-        self.fine = _layer(CHANNELS, a, 4, 2)
-        self.middle = nn.Sequential(_layer(a, b, 3, 2), _layer(b, b))
-        self.coarse = nn.Sequential(_layer(b, c, 3, 2), _layer(c, c))
-        self.broad, self.broader = _layer(c, d, 3, 2), nn.Sequential(_layer(d, d), _layer(d, d))
-        self.to_coarse, self.to_middle = _layer(d, c, 1), nn.Sequential(_layer(c, c), _layer(c, b, 1))
-        self.middle_again, self.to_fine = _layer(b, b), nn.Conv2d(b, outputs, 1)
-        self.skip, self.fine_again = nn.Conv2d(b, a, 1), _layer(a, a)
+        self.fine = layer(CHANNELS, a, 4, 2)
+        self.middle = nn.Sequential(layer(a, b, 3, 2), layer(b, b))
+        self.coarse = nn.Sequential(layer(b, c, 3, 2), layer(c, c))
+        self.broad, self.broader = layer(c, d, 3, 2), nn.Sequential(layer(d, d), layer(d, d))
+        self.to_coarse, self.to_middle = layer(d, c, 1), nn.Sequential(layer(c, c), layer(c, b, 1))
+        self.middle_again, self.to_fine = layer(b, b), nn.Conv2d(b, outputs, 1)
+        self.skip, self.fine_again = nn.Conv2d(b, a, 1), layer(a, a)
         self.head = nn.Conv2d(a, outputs, 1)
 
     def forward(self, view: Tensor) -> Tensor:
@@ -73,11 +73,11 @@ def _shape_loss(guesses: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
     return marked + ((errors + 0.03 * doubted) * weights[:, DEPTH:]).mean() * 2
 
 
-def export(net: Net, header: Mapping[str, Any], path: Path) -> None:
-    """Weights are kept in 16 bits, and widened as the file is loaded."""
+def as_onnx(net: nn.Module, shape: Sequence[int]) -> Any:
+    """`shape` is that of any input. Weights are kept in 16 bits, and widened as the file is loaded."""
     buffer, axes = io.BytesIO(), {"view": {2: "rows", 3: "columns"}, "answer": {2: "cells down", 3: "cells across"}}
     with warnings.catch_warnings(action="ignore"):
-        example = (torch.zeros(1, CHANNELS, 64, 64),)
+        example = (torch.zeros(1, *shape),)
         names = {"input_names": ["view"], "output_names": ["answer"], "dynamic_axes": axes}
         torch.onnx.export(net.eval(), example, buffer, opset_version=17, dynamo=False, **names)
     model = onnx.load_from_string(buffer.getvalue())
@@ -86,6 +86,11 @@ def export(net: Net, header: Mapping[str, Any], path: Path) -> None:
             name, halved = tensor.name, onnx.numpy_helper.to_array(tensor).astype("float16")
             tensor.CopyFrom(onnx.numpy_helper.from_array(halved, f"{name}.halved"))
             model.graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    return model
+
+
+def export(net: Net, header: Mapping[str, Any], path: Path) -> None:
+    model = as_onnx(net, (CHANNELS, 64, 64))
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = net.head.out_channels
     onnx.helper.set_model_props(model, {HEADER: json.dumps({"kind": KIND, "format": FORMAT, **header})})
     write_atomically(path, model.SerializeToString())
@@ -98,8 +103,8 @@ def go_on_from(net: Net, path: Path, classes: Sequence[str]) -> None:
     arrays = {t.name.removesuffix(".halved"): onnx.numpy_helper.to_array(t) for t in model.graph.initializer}
     for node in (node for node in model.graph.node if node.op_type == "Conv"):
         name, parts = node.name.split("/")[-2], [torch.tensor(arrays[key].astype("f4")) for key in node.input[1:]]
-        if layer := name.rpartition(".")[0]:
-            net.set_submodule(f"{layer}.1", nn.Identity())
+        if block := name.rpartition(".")[0]:
+            net.set_submodule(f"{block}.1", nn.Identity())
         elif name in ("head", "to_fine"):
             kinds = [[k for k, old in enumerate(known) if old.split(":")[0] == new.split(":")[0]] for new in classes]
             rows = [kin or range(1, len(known)) for kin in kinds]

@@ -1,0 +1,1 @@
+"""Trains the network that names walls and floors by their textures."""
