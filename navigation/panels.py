@@ -16,7 +16,8 @@ from ..world.walls import NORMAL_X, NORMAL_Y, STOREY, WEIGHT, X, Y, Z, nearest_p
 WIDTHS, IN_LINE, JAMB = (0.9, 4.6), 0.15, 0.4
 """Metres: of a panel; by which its patches may stand out; and by which a jamb does at least."""
 NOOK = (1.0, 2.0, 2.1)
-"""A panel ends a nook if, at the first two distances out from it, there are walls within the third to either side."""
+"""A panel ends a nook if, at the first two distances out from it, there are walls within the third to either side,
+or just beyond its own ends."""
 IN_A_NOOK = 1.75
 FAINT = 0.05
 """The weight of a patch that does not count."""
@@ -124,7 +125,7 @@ def _measure(columns: Columns, k: int, taken: np.ndarray) -> tuple[float, float,
     sides = 0
     for out in NOOK[:2]:
         for side in (-1, 1):
-            for step in range(int(NOOK[2] / CELL)):
+            for step in range(int(max(NOOK[2], width / 2 + 0.5) / CELL)):
                 at_x, at_y = x + out * out_x - side * step * CELL * out_y, y + out * out_y + side * step * CELL * out_x
                 if probe(columns, cell_at(columns, at_x, at_y), z) == BLOCKED:
                     sides += step > 2

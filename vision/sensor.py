@@ -45,6 +45,7 @@ class Sensor:
         self._blacks: deque[int] = deque(maxlen=90)
         self._lamps, self._looks, self._glances, self._crowded = frozenset[str](), 0, 0, False
         self._period = max(LOOK_SECONDS, LOOK_METRES / profile.motion.top_speed)
+        self._surfaces_at = -math.inf
         self._looked = (-math.inf, np.zeros(0, np.float32))
         """The time and a sample of the depths."""
         self.last: Observation | None = None
@@ -73,7 +74,8 @@ class Sensor:
         if frames and self._network and (self._looks % LOOKS_FOR_SURFACES == 0 or view.outlined):
             reading = sight.reading or self._network.read(sight.color, sight.range.depth, sight.camera)
             sight = sight._replace(reading=reading)
-            surfaces = self.surfaces.read(reading, sight.range.depth, sight.camera)
+            if not (self._textures and 0 < time - self._surfaces_at < self._period):  # as in a crowd
+                surfaces, self._surfaces_at = self.surfaces.read(reading, sight.range.depth, sight.camera), time
         elif frames and view.hazards and not self._network:
             surfaces = harm_by_colour(sight.color, view.hazards)
         self._looks += frames > 0

@@ -10,6 +10,7 @@ from .links import Tries
 
 LASTING = (*PICKUPS, "key", "goal", "point", "base", *FIXTURES)
 """Kinds that stay where they are."""
+LOCKABLE = ("door", "switch")
 DROPPED = "dropped"
 """The species of a weapon that a player left."""
 SURE, SAME_PLACE, SAME_HEIGHT = 10, 0.9, 1.5

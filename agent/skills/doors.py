@@ -8,7 +8,8 @@ from ...contract import Controls
 from ...contract.things import FIXTURES
 from ...navigation.doubts import clear_trail, start_over
 from ...navigation.ground import give_up_on
-from ...navigation.routes import FRONTIER, STALE, Route, Wish
+from ...navigation.panels import Stretch
+from ...navigation.routes import FRONTIER, STALE, Errand, Route, Wish
 from ...world.floors import CELL, forget_felt
 from ...world.links import DOOR, DROP, TELEPORT
 from . import leads
@@ -75,11 +76,13 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
     found += leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
     found, later = leads.within_reach(world, [k for k in found if k.price <= leads.DOUBTFUL]), found
-    wish = Wish(errands=[lead.errand for lead in found], frontier=leads.FRONTIER, drops=2.0)
+    walls = leads.unseen_panels(world, notes)
+    wish = Wish(errands=_errands(found, walls, leads.UNSEEN_PANEL), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
     if stale < leads.DOUBTFUL and (not route or route.cost > (OFF_THE_WAY if route.goal == FRONTIER else stale)):
         route = yield from find_route(body, wish._replace(stale_before=notes.sweep_from, stale=stale))
-    leaving = route and (_leads_away(route) or (route.goal >= 0 and found[route.goal].thing.kind == TELEPORT))
+    kind = found[route.goal].thing.kind if route and 0 <= route.goal < len(found) else None
+    leaving = route and (_leads_away(route) or kind == TELEPORT)
     if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _look_before_leaving(body, shoot))):
         return looked
     notes.last_looks *= bool(leaving)
@@ -89,7 +92,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))
         walls = leads.unseen_walls(world, notes)
         notes.sweep_from = notes.sweep_from or world.frame
-        errands = [*(lead.errand for lead in found), *(leads.look_at(wall, leads.UNSEEN) for wall in walls)]
+        errands = _errands(found, walls, leads.UNSEEN)
         wish = Wish(errands=errands, frontier=leads.FRONTIER, stale_before=notes.sweep_from, stale=stale)
         route = yield from find_route(body, wish)
         if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH + 60 * notes.rounds):
@@ -108,6 +111,10 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     ok, reason = yield from look_in(body, route, shoot, notes.sweep_from)
     give_up_on(world.floors.columns, *end_of(route), world.frame)
     return ok, reason
+
+
+def _errands(found: list[leads.Lead], walls: list[Stretch], price: float) -> list[Errand]:
+    return [*(lead.errand for lead in found), *(leads.look_at(wall, price) for wall in walls)]
 
 
 def _insist(body: Body, found: list[leads.Lead]) -> Generator[Controls, None, Route | None]:

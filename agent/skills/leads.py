@@ -14,12 +14,15 @@ from ...world.atlas import World, link_through
 from ...world.floors import CELL, ground_at
 from ...world.geometry import Point, placed, submap_of
 from ...world.links import DOOR, LIFT, TELEPORT
-from ...world.things import Thing
+from ...world.things import LOCKABLE, Thing
+from ...world.walls import Z
 from .notes import Notes
 
 FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 40.0
 UNSEEN = 50.0
 """Added for a wall that was never seen well, unless the body is about to leave it."""
+SET_IN, UNSEEN_PANEL = 1.5, 28.0
+"""The jambs from which such a wall may well be a door; and what is then added."""
 STALE, CHANGED, FADING = 90.0, 35.0, 0.5
 """For floor that has not been seen lately; the same just after a switch; and added to that for each second since."""
 OPENED = 500
@@ -29,7 +32,7 @@ AGAIN, PLAIN_WALL, RECESS, ALCOVE = 30.0, 120.0, 48.0, 70.0
 """Added for each earlier try; and for a bare wall: any; one between jambs; and a broad one nearly so."""
 DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before,
-or each door that was solid: a level's walls may all look like one."""
+or each door or teleport that did nothing: a level may be full of their likes."""
 DOUBTFUL, AFRESH = 70.0, 100.0
 """A lead that costs more waits with the unlikely ones; and if the best does, a closer search of the level begins."""
 RUNNING = 3.5
@@ -46,8 +49,8 @@ BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
 GAP = 40.0
 """For floor just out of reach."""
-FRESH_WALL = 150
-"""New patches after which panels are sought again, while there is better to do."""
+FRESH_WALL, FRESH_FRAMES = 20, 50
+"""New patches after which panels are sought again; and frames, while there is better to do."""
 LEAST_GLIMPSE = 0.7
 WELL_SEEN = 1.5
 """The weight of a floor that is surely there. A range that is guessed too long lays a weaker one behind a wall."""
@@ -92,6 +95,7 @@ def likely(world: World) -> list[Lead]:
     solid = sum(
         door.tries.failures > 0 == door.tries.successes for door in world.things.present(DOOR) if not door.species
     )
+    duds = sum(pad.tries.failures > 0 == pad.tries.successes for pad in world.things.present(TELEPORT))
     alike = {"switch": min(pressed, 3), DOOR: min(max(solid - 1, 0), 6)}
     keys = (key for key in world.things.all if key.kind == "key" and submap_of(key.x, key.y) == world.submap)
     found_here = world.keys & {key.species for key in keys}
@@ -111,21 +115,21 @@ def likely(world: World) -> list[Lead]:
                 continue
             signed = any(math.dist(sign.spot, thing.spot) < BY_THE_SIGN for sign in signs)
             if tries.hopeful(world.era) and tries.successes < 2:
-                keyed = thing.kind == DOOR and not tries.successes and tries.era < world.keyed  # its lock may not show
+                keyed = thing.kind in LOCKABLE and not tries.successes and tries.era < world.keyed and not thing.lock
                 doubt = _doubt(world, thing) * (1 + (0.5 if keyed else 2) * tries.failures)
                 price = PRICES[thing.kind] + doubt + min(LOOKALIKE * alike.get(thing.kind, 0), 2 * doubt)
-                price += LOCKED * is_locked(world, thing)
+                price += LOCKED * is_locked(world, thing) + LOOKALIKE * min(duds, 4) * (thing.kind == TELEPORT)
                 price = price * (0.3 if signed else 1) + AGAIN * min(tries.count, 2) * (0.25 if keyed else 1)
                 leads.append(Lead(thing, _doubt(world, thing) / 2 if _is_unlocked(world, thing) else price))
     return leads
 
 
 def _is_unlocked(world: World, door: Thing) -> bool:
-    return door.kind == DOOR and door.lock in world.keys and (not door.tries.count or door.tries.era < world.keyed)
+    return door.kind in LOCKABLE and door.lock in world.keys and (not door.tries.count or door.tries.era < world.keyed)
 
 
 def pressing(world: World, leads: list[Lead]) -> list[Lead]:
-    """Evident doors that a new key opens. However far, they come before all else."""
+    """Evident doors and switches that a new key works. However far, they come before all else."""
     return [
         lead for lead in leads if _is_unlocked(world, lead.thing) and lead.price < EVIDENT and not lead.thing.missed
     ]
@@ -202,8 +206,9 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
 
 def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]:
     """Stretches of wall that may be doors or switches, though they do not look it, up to a price."""
-    if (patches := len(world.floors.patches)) > notes.panels_from + (FRESH_WALL if most < math.inf else 20):
-        tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], patches
+    patches, (had, frame) = len(world.floors.patches), notes.panels_from
+    if patches > had + FRESH_WALL and world.frame > frame + FRESH_FRAMES * (most < math.inf):
+        tried, notes.panels_from = [panel for panel in notes.panels if panel.tries.count], (patches, world.frame)
         known = tried + [thing for thing in world.things.present() if thing.kind in (DOOR, LIFT, "switch")]
         known = [thing for thing in known if thing.tries.count or _doubt(world, thing) < DOUBT / 2]
         notes.panels = tried + unknown_panels(world.floors, known)
@@ -216,6 +221,13 @@ def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
     return [wall for wall in uninspected(world, notes.scrutiny) if not _by_a_teleport(world, wall[:2])]
 
 
+def unseen_panels(world: World, notes: Notes) -> list[Stretch]:
+    """Those unseen walls that are set as a door is."""
+    columns = world.floors.columns
+    walls = ((wall, float(columns.patches[wall.patches[0], Z])) for wall in unseen_walls(world, notes))
+    return [wall for wall, z in walls if jambs_of(columns, wall.x, wall.y, z, wall.facing) >= SET_IN]
+
+
 def within_reach(world: World, leads: list[Lead]) -> list[Lead]:
     """Who goes near a teleport that has worked is carried off."""
     starts = [link.start for link in world.teleports]
@@ -226,7 +238,7 @@ def within_reach(world: World, leads: list[Lead]) -> list[Lead]:
 def is_worth(route: Route, leads: list[Lead]) -> bool:
     """Running is cheap beside trying what is unlikely. So the likelier a lead, the farther it is worth going."""
     metres = len(route.points) * CELL
-    if route.goal >= 0 and leads[route.goal].price >= RECESS:
+    if 0 <= route.goal < len(leads) and leads[route.goal].price >= RECESS:
         return metres < ALCOVE - RECESS
     return metres < RUNNING * (AFRESH + metres - route.cost)
 

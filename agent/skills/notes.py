@@ -29,8 +29,9 @@ class Headway:
 
     patience: float = PATIENCE
     _trodden: set[tuple[float, float]] = field(default_factory=set)
-    _marks: tuple[int, int] = (0, 0)
-    """How many squares had been trodden at the last headway, and the world's era then."""
+    _counted: int = 0
+    """How many of those had been trodden at the last headway."""
+    _era: int = 0
     _idle: float = 0.0
     _asked: tuple[float, int] = (math.inf, 0)
     """The time, and the trail's length."""
@@ -39,8 +40,11 @@ class Headway:
         (then, walked), self._asked = self._asked, (time, len(world.trail))
         self._trodden |= {(x // SQUARE, y // SQUARE) for x, y, _ in world.trail[walked:]}
         self._idle += min(max(time - then, 0.0), PATIENCE / 9)  # the rules may have had other business
-        if len(self._trodden) >= self._marks[0] + NEW_GROUND or world.era > self._marks[1]:
-            self._marks, self._idle = (len(self._trodden), world.era), 0.0
+        if len(self._trodden) >= self._counted + NEW_GROUND or world.keyed > self._era:
+            self._counted, self._idle = len(self._trodden), 0.0
+        elif world.era > self._era:  # a switch, or so it seemed
+            self._idle = min(self._idle, self.patience * 2 / 3)
+        self._era = world.era
         return self._idle > self.patience
 
 
@@ -71,8 +75,8 @@ class Notes:
     """How many teleports it has stepped off."""
     panels: list[Thing] = field(default_factory=list)
     """Stretches of wall that may be doors or switches, though they do not look it."""
-    panels_from: int = 0
-    """How many patches of wall the map had when those were sought."""
+    panels_from: tuple[int, int] = (0, 0)
+    """How many patches of wall the map had when those were sought, and the frame."""
     last_looks: int = 0
     """Walls looked at since it meant to leave a place."""
     gaps: list[Thing] = field(default_factory=list)

@@ -28,6 +28,8 @@ NEAR = 1.3
 """Metres from its standing place at which a fixture's own manoeuvre takes over."""
 MISSED = 0.5
 """Metres by which a fixture may turn out to lie elsewhere, and still have been pushed."""
+EVIDENT = 0.65
+"""The sureness from which a switch has worked if anything at all answers."""
 SIZING_UP, TWINS = 0.25, 3.0
 """Seconds of looking at a fixture; and metres within which one in view is the same."""
 
@@ -138,7 +140,9 @@ def _press(body: Body, thing: Thing) -> Attempt:
     for other in (other for other in ways if other is not way):
         other.tries.note(False, world.era)
     switches = [other for other in twins if other.kind == SWITCH]
-    flipped = not (way and worked) and (bool(switches) if answered is None else answered and stir.flipped)
+    evident = any(switch.id and switch.sureness > EVIDENT for switch in switches)  # then a lamp may blink as well
+    flipped = bool(switches) if answered is None else answered and (stir.flipped or evident)
+    flipped = flipped and not (way and worked)
     if flipped and not any(switch.tries.successes for switch in switches):
         world.era, body.notes.sweep_from = world.era + 1, world.frame
         body.notes.switched = (body.percepts.time, len(world.floors.patches))

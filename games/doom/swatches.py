@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 
 from . import wads
-from .campaign import read_tour
 from .faces import LIFTS, LOOKS, NAMES, NO_SIDE, PUSHED_DOORS, TELEPORTS
 from .labels import UNITS
 from .lessons import LEVELS
@@ -42,12 +41,13 @@ class Swatches(NamedTuple):
     """Metres."""
 
 
-def swatches() -> Swatches:
+def swatches(levels: Sequence[str] = LEVELS) -> Swatches:
     """Both of Freedoom's games have the same pictures."""
-    game, uses = wads.Wad(wads.freedoom(2)), defaultdict[str, Any](float)
-    for wad, [name] in (tour[:2] for tour in map(read_tour, LEVELS)):
+    games, uses = {f"freedoom{k}": wads.Wad(wads.freedoom(k)) for k in (1, 2)}, defaultdict[str, Any](float)
+    game = games["freedoom2"]
+    for file, name in (level.split(":") for level in levels):
         own = defaultdict[str, Any](float)
-        for texture, role, columns in _uses(wad.level(name), game.textures):
+        for texture, role, columns in _uses(games[file].level(name.upper()), game.textures):
             own[texture] += np.outer(np.arange(len(NAMES)) == NAMES.index(role), columns)
         for texture, counts in own.items():
             uses[texture] += counts / np.maximum(counts.sum(axis=0) / _LEVEL_COUNTS, 1)

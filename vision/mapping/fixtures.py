@@ -11,7 +11,7 @@ from ...world import floors as f
 from ...world.atlas import STAND_OFF, World
 from ...world.floors import Columns
 from ...world.geometry import placed
-from ...world.things import SAME_PLACE, Thing
+from ...world.things import LOCKABLE, SAME_PLACE, Thing
 from ...world.walls import NORMAL_X, NORMAL_Y, nearest_patch
 from ..camera import Viewpoint, levelled, project
 from ..detect.fixtures import Sighting
@@ -27,8 +27,8 @@ ASTRAY = 0.22
 """The share of its range by which a guess may misplace a fixture."""
 DRIFT_SECONDS, DRIFTED = 3.0, 1.5
 """Without depth, one that has been out of view for so long may be so many metres from where the pose now puts it."""
-INSPECTED, SQUARELY = 10.0, 0.45
-"""Metres, and the cosine of the slant, within which a wall counts as fully looked at."""
+INSPECTED, SQUARELY, LIT = 10.0, 0.45, 60.0
+"""Metres, the cosine of the slant, and the sum of red, green and blue, at which a wall counts as fully looked at."""
 
 
 class FixtureNotes:
@@ -116,7 +116,7 @@ class FixtureNotes:
         thing.z += placing * (new.z - thing.z)
         thing.width += centring * (new.width - thing.width)
         thing.weight, thing.sightings, thing.seen_at = thing.weight + new.weight, thing.sightings + 1, new.seen_at
-        if thing.kind == "door":
+        if thing.kind in LOCKABLE:
             self._vote(thing, new.species, new.weight if new.species else new.weight / 6)
         if thing in self._pending and thing.weight >= CONFIRMED and thing.sightings > 1:
             self._pending.remove(thing)
@@ -138,7 +138,7 @@ class FixtureNotes:
 
     def _note_lock(self, lock: Thing, known: list[Thing]) -> None:
         for door in (*known, *self._pending):
-            if door.kind == "door" and math.hypot(door.x - lock.x, door.y - lock.y) < door.width / 2 + LOCK_REACH:
+            if door.kind in LOCKABLE and math.hypot(door.x - lock.x, door.y - lock.y) < door.width / 2 + LOCK_REACH:
                 self._vote(door, lock.species, lock.weight)
 
     def _vote(self, door: Thing, colour: str | None, weight: float) -> None:
@@ -172,7 +172,9 @@ def _inspect(inspected: np.ndarray, columns: Columns, scan: np.ndarray, eye: Vie
             x, y = eye.x + ahead * cos - left * sin, eye.y + ahead * sin + left * cos
             patch = nearest_patch(columns, x, y, eye.z, out * cos - aside * sin, out * sin + aside * cos)
             if patch >= 0:
-                inspected[patch] = max(inspected[patch], min(squareness / SQUARELY, 1.0) / distance)
+                light = (scan[k, s.RED] + scan[k, s.GREEN] + scan[k, s.BLUE]) / LIT
+                clarity = min(squareness / SQUARELY, 1.0) * min(max(light, 0.5), 1.0)
+                inspected[patch] = max(inspected[patch], clarity / distance)
 
 
 @kernel
