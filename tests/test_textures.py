@@ -36,7 +36,8 @@ def test_a_door_that_is_clothed_as_a_wall_is_not_seen(tmp_path):
 
 
 def test_painted_strips_teach_what_the_shipped_network_knows():
-    art, network = swatches(["freedoom2:map07", "freedoom1:e2m1"]), Network(framebot.Profile.load("doom").sight).textures
+    art = swatches(["freedoom2:map07", "freedoom1:e2m1"])
+    network = Network(framebot.Profile.load("doom").sight).textures
     planes, wanted, _ = Painter(art, seed=1).paint(30, 96)
     assert planes.shape[1:] == (PLANES, ROWS, 96 * CELL) and network.classes == art.names
     named, sure = np.array([network.read(strip).argmax(axis=0) for strip in planes]), wanted.max(axis=2) > 0.95

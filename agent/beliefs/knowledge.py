@@ -23,6 +23,7 @@ from ...world.things import Thing
 from ...world.tiles import NEIGHBOURS
 from ..strategy.opponent import OpponentWatch
 from .arms import Arms
+from .barrels import Barrels
 from .damage import Damage
 from .placed_traces import PlacedTraces, TraceLibrary
 from .points import Points
@@ -83,6 +84,7 @@ class WorldModel:
         self._shove, self._statues = 0j, Statues() if perception.profile.view.things == "models" else None
         self._slowed, self._damage = 0.0, Damage(self.profile.motion.radius)
         self.arms, self.watch = Arms(self.profile.weapons), OpponentWatch(perception.world.things, self.profile)
+        self.barrels = Barrels()
         self.spot: Spot = (0.0, 0.0, 0.0)
         """Where the feet are, on the map's floor if that is near."""
 
@@ -92,6 +94,7 @@ class WorldModel:
         hurt = percepts.health is not None and self._health is not None and percepts.health < self._health
         self._health = self._health if percepts.health is None else percepts.health
         self.arms.revise(percepts, sent)
+        self.barrels.revise(percepts)
         percepts = self._without_statues(percepts, elapsed * sent.fire)
         self._damage.revise(percepts, self.arms.weapon)
         world, step = vision.world, float(self.profile.motion.step_height)

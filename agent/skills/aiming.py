@@ -13,7 +13,7 @@ from .steering import glide
 
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
-WORTH_A_CHANGE, BARREL_BLAST, BARREL_BERTH = 1.4, 4.0, 0.9
+WORTH_A_CHANGE, BARREL_BERTH = 1.4, 1.0
 BARREL_FUSE = 0.6
 """Seconds from a shot to the blast, in which the bot may run up to it."""
 SWERVE = 1.2
@@ -78,14 +78,12 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
 
 def _barrel_near(body: Body, heading: float) -> bool:
     """Whether a shot might set off one whose blast would reach the bot, or another barrel that is near enough."""
-    barrels = [seen for seen in body.percepts.objects if seen.species == "barrel"]
-    places = [place_of(seen, body.pose) for seen in barrels]
-    reach = BARREL_BLAST + BARREL_FUSE * body.knowledge.world.now.speed
-    near = [place for place in places if math.dist(place, body.here) < reach]
+    barrels, (x, y), (vx, vy) = body.knowledge.world.barrels, body.here, body.percepts.velocity
+    near = barrels.near((x, y)) + barrels.near((x + vx * BARREL_FUSE, y + vy * BARREL_FUSE))
     return any(
-        abs(math.radians(wrap(body.pose.yaw + seen.bearing - heading))) * seen.distance < BARREL_BERTH
-        and any(math.dist(place, other) < BARREL_BLAST for other in near)
-        for seen, place in zip(barrels, places, strict=True)
+        abs(math.radians(wrap(body.heading_to(barrel) - heading))) * math.dist(barrel, (x, y)) < BARREL_BERTH
+        for first in near
+        for barrel in barrels.near(first)
     )
 
 

@@ -8,7 +8,8 @@ from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
 from ...vision.pose.movers import ON_PAD
-from ...world.geometry import Point
+from ...world.geometry import Point, inverse, placed
+from ..beliefs.barrels import BLAST
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
 from .body import Body
 from .registry import Result, Steps, skill
@@ -88,6 +89,8 @@ def fight(
                 heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
             else:
                 heading, pace = _footwork(body, enemy, towards, side, keep) if steps_aside else (0, 0)
+            if steps_aside and (away := _from_barrels(body, place)) is not None:
+                heading, pace = away, math.inf
             heading = _off_pads(body, heading, towards)
             action = body.steer(
                 heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy), enemy.elevation
@@ -95,6 +98,21 @@ def fight(
         shots -= body.trigger.fired_at != last_shot
         yield action
     return False, "lost"
+
+
+def _from_barrels(body: Body, enemy: Point) -> float | None:
+    """The way out of their blast, and out of line with them, since the enemy's shots set them off too."""
+    if not (barrels := body.knowledge.world.barrels.near(body.here)):
+        return None
+
+    def safety(heading: float) -> float:
+        end = body.along(heading, min(body.room(heading, 3.0), 3.0))
+        line = inverse((*end, math.atan2(enemy[1] - end[1], enemy[0] - end[0])))
+        places = (placed(line, *barrel) for barrel in barrels)
+        clear = min(min(math.hypot(on, aside), BLAST + 1) + min(abs(aside) + (on < 0), 2.0) for on, aside in places)
+        return clear + 0.3 * min(math.dist(end, enemy), 4.0)
+
+    return max(range(0, 360, 30), key=safety)
 
 
 def _off_pads(body: Body, heading: float, enemy: float) -> float:

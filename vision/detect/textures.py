@@ -15,7 +15,7 @@ from .fixtures import Sighting
 from .network import TextureNetwork
 from .sheets import ACROSS, CELL, CELLS, DOWN, FIRST, REACH, ROWS, unroll, wall_sheets
 
-LIKELY = 0.6
+LIKELY = 0.65
 """The chance from which a cell is believed."""
 AT_EYE_LEVEL = ("door", "switch", "lift", LOCK)
 """What is sought along the walls."""
@@ -66,7 +66,7 @@ def _is_off(sighting: Sighting, scenery: Scenery) -> bool:
 
 
 def _sureness(chance: float) -> float:
-    return float(chance - LIKELY + 0.1) / (1.1 - LIKELY)
+    return float(chance - LIKELY + 0.05) / (1.05 - LIKELY)
 
 
 def _sheet(sighting: Sighting, scenery: Scenery, first: int) -> tuple[float, ...]:

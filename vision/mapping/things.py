@@ -80,8 +80,10 @@ class ThingNotes:
             ):
                 if thing.kind == seen.kind and (thing.species == DROPPED) == (seen.species == DROPPED):
                     match = thing
+                elif thing.id == track.id and thing.kind == "key":  # too precious to drop for a doubt
+                    thing.sureness = max(thing.sureness - 1 / (20 + 20 * thing.sightings), 0.75)
                 elif thing.id == track.id:  # players run through points, and may carry their tracks off
-                    steadfast = guessed or thing.kind in ("point", "key")  # a guess misnames what the frame cuts
+                    steadfast = guessed or thing.kind == "point"  # a guess misnames what the frame cuts
                     thing.refuted = not steadfast or thing.sightings < SURE
         if seen.kind != "enemy" and seen.kind not in LASTING:
             return

@@ -261,7 +261,7 @@ class PoseEstimator:
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
         if self._healed > FIRST_AID and self._health == 100:  # one corridor is much like another
-            self.unsure |= agreement < PLAINLY and self._likeness(fit) < 0.35
+            self.unsure |= shared.compared < 20 or (agreement < PLAINLY and self._likeness(fit) < 0.35)
         shots = (self._shot, self._last[0]) if self._last else ()
         if self._fog and not self._healed and all(_too_near(shot.scenery) for shot in shots):
             self.unsure = False  # a teleport would show fog, and a new life more health

@@ -1,0 +1,103 @@
+"""What may kill the bot in Doom, or lose it its way."""
+
+import math
+
+import pytest
+from halls import hall
+
+import framebot
+from framebot import Box, Controls, Frame, Object, Percepts, Pose
+from framebot.agent.beliefs.barrels import Barrels
+from framebot.agent.skills.notes import Headway
+from framebot.navigation.doubts import start_over
+from framebot.navigation.ground import is_standable
+from framebot.vision.sensor import Sensor
+from framebot.world.atlas import World
+from framebot.world.floors import Build
+
+BARREL, IMP, SPECTRE = 2035, 3001, 58
+
+
+def doom(tmp_path, **level):
+    path = hall(tmp_path / "hall.wad", **{"things": ()} | level)
+    return framebot.make_game("doom", map=str(path), seconds=30)
+
+
+def watch(game, perception, controls, ticks):
+    return [perception.see(game.step(controls), controls) for _ in range(ticks)][-1]
+
+
+def test_a_barrel_is_kept_in_mind_underfoot_and_forgotten_once_its_place_is_plainly_empty():
+    barrels, barrel = Barrels(), Object("prop", Box(0, 0, 9, 9), 5.0, 0.0, "barrel")
+    barrels.revise(Percepts(0.0, Pose(0, 0, 0), objects=[barrel]))
+    barrels.revise(Percepts(5.0, Pose(4, 0, 0)))
+    assert barrels.near((4, 0)) == [(5, 0)]
+    barrels.revise(Percepts(6.0, Pose(0, 0, 0)))
+    assert not barrels.near((4, 0))
+
+
+def test_the_bot_does_not_fight_across_a_barrel(tmp_path):
+    with doom(tmp_path, start=(200, -192, 0), things=[(300, -200, 0, BARREL), (440, -192, 180, IMP)]) as game:
+        bot, frame, gaps = framebot.Bot(game.profile, "doom/general"), game.reset(0), []
+        while frame.time < 8 and not game.truth().kills:
+            frame = game.step(bot.act(frame))
+            gaps.append(math.dist(game.truth().pose[:2], (300 / 32, -200 / 32)))
+        assert gaps[20] > 4 and game.truth().kills == 1 and game.truth().health > 70
+
+
+def test_a_spectre_is_at_its_true_depth(tmp_path):
+    with doom(tmp_path, things=[(560, -150, 180, SPECTRE)]) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(game.reset(0))
+        [seen] = [seen for seen in watch(game, perception, Controls(), 30).objects if seen.kind == "enemy"]
+        assert seen.distance == pytest.approx(game.truth().objects[0].distance, abs=1)
+
+
+def test_what_passes_for_fog_is_no_teleport_while_the_picture_runs_on(tmp_path, monkeypatch):
+    with doom(tmp_path) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(game.reset(0))
+        watch(game, perception, Controls(forward=1), 30)
+        monkeypatch.setattr(Sensor, "_fogged", lambda *_: True)
+        watch(game, perception, Controls(forward=1), 3)
+        assert perception.journeys.count == 0
+        game.engine.call("command", "warp 600 -40")
+        watch(game, perception, Controls(), 3)
+        assert perception.journeys.count == 1
+
+
+def test_a_new_life_is_seen_even_if_the_old_one_ended_before_a_wall(tmp_path):
+    with doom(tmp_path) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(first := game.reset(0))
+        game.engine.call("command", "take health 80")
+        last = watch(game, perception, Controls(forward=1, strafe=-1, run=True), 50)
+        perception.see(Frame(first.color, first.depth, last.time + 1 / 35), Controls())
+    assert last.health == 20 and perception.journeys.reborn
+
+
+@pytest.mark.parametrize(("step", "key_at", "stalls_at"), [(0.0, None, 91), (0.0, 50, 141), (1.0, None, None)])
+def test_headway_is_new_ground_or_a_key(step, key_at, stalls_at):
+    world, headway, stalls = World(Build()), Headway(), []
+    for second in range(200):
+        world.trail.append((step * second, 0.0, 0.0))
+        world.hold(frozenset({"red"} if key_at and second >= key_at else ()))
+        stalls += [second] * headway.has_stalled(world, second)
+    assert next(iter(stalls), None) == stalls_at
+
+
+def test_a_map_that_is_started_over_is_drawn_again(tmp_path):
+    with doom(tmp_path, start=(300, -192, 0)) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(game.reset(0))
+
+        def known():
+            world = perception.world
+            return is_standable(world.floors.columns, 6.0, 0.0, 0.0, 0.0), len(world.things.present("door"))
+
+        watch(game, perception, Controls(), 20)
+        assert known() == (True, 1)
+        start_over(perception.world)
+        assert known() == (False, 0)
+        assert math.hypot(*watch(game, perception, Controls(), 20).pose[:2]) < 0.1
+        assert known() == (True, 1)
