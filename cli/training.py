@@ -120,13 +120,14 @@ def sight(
 def textures(
     model: Annotated[Path, Argument(help="A sight model for Doom.")],
     out: Annotated[Path, Option(help="Where to write it, with the new network in it.")],
+    iwad: Annotated[Path | None, Option(help="A game file whose textures to learn. Default: Freedoom's.")] = None,
     steps: Annotated[int, Option(min=1, help="How many batches to learn from.")] = 24_000,
     as_json: o.Json = False,
 ) -> None:
-    """The network that knows Freedoom's doors, switches and teleports by their textures."""
+    """The network that knows Doom's doors, switches and teleports by their textures."""
     from ..lab.train.textures.fitting import train_textures
 
-    report(as_json, out, train_textures(model, destination(out, "sight"), steps, progress), "strips")
+    report(as_json, out, train_textures(model, destination(out, "sight"), iwad, steps, progress), "strips")
 
 
 @train.command()

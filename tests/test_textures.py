@@ -36,7 +36,7 @@ def test_a_door_that_is_clothed_as_a_wall_is_not_seen(tmp_path):
 
 
 def test_painted_strips_teach_what_the_shipped_network_knows():
-    art = swatches(["freedoom2:map07", "freedoom1:e2m1"])
+    art = swatches(levels=["freedoom2:map07", "freedoom1:e2m1"])
     network = Network(framebot.Profile.load("doom").sight).textures
     planes, wanted, _ = Painter(art, seed=1).paint(30, 96)
     assert planes.shape[1:] == (PLANES, ROWS, 96 * CELL) and network.classes == art.names

@@ -1,9 +1,10 @@
-"""Freedoom's textures and flats, each with what the training levels use it for. For training only."""
+"""A game's textures and flats, each with what its levels use it for. For training only."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import cv2
@@ -41,16 +42,15 @@ class Swatches(NamedTuple):
     """Metres."""
 
 
-def swatches(levels: Sequence[str] = LEVELS) -> Swatches:
-    """Both of Freedoom's games have the same pictures."""
-    games, uses = {f"freedoom{k}": wads.Wad(wads.freedoom(k)) for k in (1, 2)}, defaultdict[str, Any](float)
-    game = games["freedoom2"]
-    for file, name in (level.split(":") for level in levels):
-        own = defaultdict[str, Any](float)
-        for texture, role, columns in _uses(games[file].level(name.upper()), game.textures):
-            own[texture] += np.outer(np.arange(len(NAMES)) == NAMES.index(role), columns)
-        for texture, counts in own.items():
-            uses[texture] += counts / np.maximum(counts.sum(axis=0) / _LEVEL_COUNTS, 1)
+def swatches(iwad: Path | None = None, levels: Sequence[str] = LEVELS) -> Swatches:
+    """Those of a game file, as all its levels use them; or else Freedoom's, whose two games have the same."""
+    if iwad:
+        game = wads.game_file(iwad)
+        uses = _count_uses(map(game.level, sorted(game.lumps.maps)), game)
+    else:
+        games = {f"freedoom{number}": wads.Wad(wads.freedoom(number)) for number in (1, 2)}
+        game, names = games["freedoom2"], (level.split(":") for level in levels)
+        uses = _count_uses((games[file].level(name.upper()) for file, name in names), game)
     pictures, found = _pictures(game), []
     for name, texels in pictures.items():
         named = next((role for role, look in LOOKS.items() if look.fullmatch(name)), None)
@@ -67,6 +67,18 @@ def swatches(levels: Sequence[str] = LEVELS) -> Swatches:
     dimmed = palette[np.frombuffer(game.lumps.data["COLORMAP"].data, np.uint8, 256 * LIGHTS).reshape(LIGHTS, 256)]
     tinted = [dimmed + most * k / 4 * (np.array(tint) - dimmed) for tint, most in TINTS.items() for k in range(1, 5)]
     return Swatches(NAMES, found, np.array([dimmed, *tinted]).astype(np.uint8), 1 / UNITS)
+
+
+def _count_uses(levels: Iterable[Any], game: wads.Wad) -> dict[str, Any]:
+    """For each picture, by role and column."""
+    uses = defaultdict[str, Any](float)
+    for level in levels:
+        own = defaultdict[str, Any](float)
+        for texture, role, columns in _uses(level, game.textures):
+            own[texture] += np.outer(np.arange(len(NAMES)) == NAMES.index(role), columns)
+        for texture, counts in own.items():
+            uses[texture] += counts / np.maximum(counts.sum(axis=0) / _LEVEL_COUNTS, 1)
+    return uses
 
 
 def _role(named: str | None, uses: Any) -> tuple[int, np.ndarray]:

@@ -20,7 +20,7 @@ STRIPS, CELLS, RATE, NAMING, MEMORY = 8, 96, 6e-3, 0.25, 0.9
 loss that stays."""
 
 
-def train_textures(sight: Path, out: Path, steps: int, progress: Progress) -> int:
+def train_textures(sight: Path, out: Path, iwad: Path | None, steps: int, progress: Progress) -> int:
     """Writes `sight` with the new network in it. Returns the number of strips."""
     torch, onnx = (require(module, extra="sight") for module in ("torch", "onnx"))
     from ..sight.model import as_onnx
@@ -28,7 +28,7 @@ def train_textures(sight: Path, out: Path, steps: int, progress: Progress) -> in
 
     Network(sight)
     torch.manual_seed(0)
-    painter = Painter(art := swatches(), seed=0)
+    painter = Painter(art := swatches(iwad), seed=0)
     special = np.array([swatch.role > 0 for swatch in art.all])
     numbers, entropy = np.cumsum(special) - 1, torch.nn.functional.cross_entropy
     net: Any = Net(len(art.names), int(special.sum())).to(memory_format=torch.channels_last)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,10 +40,11 @@ class Painter:
     def paint(self, count: int, cells: int) -> Strips:
         names, weights = self._swatches.names, self._worth * (0.12 + np.minimum(self.trouble, 0.5))
         for lying, special in np.ndindex(2, 2):
-            own = weights * (self._lying == lying) * (self._special == special)
+            own = weights * (self._lying == lying) * ((self._special == special) + 1e-12)  # a game may have no pads
             self._drawn[lying, special] = iter(self._rng.choice(len(own), 3 * count * cells, p=own / own.sum()))
-        planes = np.zeros((count, PLANES, ROWS, (cells + 32) * CELL), np.float32)
-        shares, which = np.zeros((count, ROWS, planes.shape[3]), np.float32), np.zeros(planes.shape[::3], int)
+        planes: Any = np.zeros((count, PLANES, ROWS, (cells + 32) * CELL), np.float32)
+        shares: Any = np.zeros((count, ROWS, planes.shape[3]), np.float32)
+        which: Any = np.zeros(planes.shape[::3], int)
         for strip in zip(planes, shares, which, strict=True):
             cell = 0
             while cell < cells:
