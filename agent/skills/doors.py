@@ -96,7 +96,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         wish = Wish(errands=errands, frontier=leads.FRONTIER, stale_before=notes.sweep_from, stale=stale)
         route = yield from find_route(body, wish)
         if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH + 60 * notes.rounds):
-            _begin_afresh(body)
+            _begin_afresh(body, closer=bool(route))
     if not route or (route.cost > HOPELESS + len(route.points) and body.percepts.time > notes.erased_at + GAP_SECONDS):
         forget_here(body)  # the map has the body walled in, so what it says of this place is wrong
         return False, "nothing left"
@@ -141,13 +141,15 @@ def _look_before_leaving(body: Body, shoot: Shoot) -> Generator[Controls, None, 
     return (yield from inspect(body, walls[route.goal], route, shoot))
 
 
-def _begin_afresh(body: Body) -> None:
-    """What stopped the body may have been chance, and what it looked at may have changed."""
+def _begin_afresh(body: Body, closer: bool) -> None:
+    """What stopped the body may have been chance. Being shut in a lift is no reason to look `closer` at every wall."""
     world, notes = body.map, body.notes
     world.dead_ends.clear()
     forget_felt(world.floors.columns)
-    world.inspected[:] *= not notes.rounds
-    notes.rounds, notes.sweep_from = min(notes.rounds + 1, 4), world.frame
+    notes.sweep_from = world.frame
+    if closer:
+        world.inspected[:] *= not notes.rounds
+        notes.rounds = min(notes.rounds + 1, 4)
 
 
 def _start_over(body: Body) -> Generator[Controls, None, None]:
