@@ -29,5 +29,6 @@ class Barrels:
             if left > 0 and all(math.dist(place, other) > SAME for other in seen):
                 self._left[place] = left
 
-    def near(self, place: Point, metres: float = BLAST) -> list[Point]:
-        return [barrel for barrel in self._left if math.dist(barrel, place) < metres]
+    def near(self, place: Point) -> list[Point]:
+        """Those whose blast would reach it."""
+        return [barrel for barrel in self._left if math.dist(barrel, place) < BLAST]

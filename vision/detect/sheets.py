@@ -10,7 +10,7 @@ from ..pose import scan as s
 
 ACROSS, DOWN, ROWS, CELL, PLANES = 1 / 16, 3 / 32, 32, 4, 4
 """Metres that a sample spans; a strip's rows; the columns that one answer is for; and red, green, blue and a mask."""
-CORNER, ALONG, DOWNWARD, FIRST, CELLS = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10
+FIRST, CELLS = 9, 10
 """A sheet: its top left corner and its two directions, as ahead, left and up; its first cell in the strip, and how
 many it has."""
 ABOVE = 1.75
