@@ -1,16 +1,34 @@
 """Kernels compile or load on first use, which a game in real time would not wait for."""
 
+from collections import deque
+
 import numpy as np
 
 from ..contract import Frame, Profile
+from ..navigation.doubts import clear_trail
 from ..navigation.following import Follower
-from ..navigation.ground import ANY, floor_along, give_up_on, is_standable, last_seen, room_along, unseen_at
+from ..navigation.ground import (
+    ANY,
+    floor_along,
+    footing_near,
+    give_up_on,
+    is_standable,
+    last_seen,
+    room_along,
+    unseen_at,
+)
+from ..navigation.landing import steer_down
 from ..navigation.panels import jambs_of, unknown_panels, walls_round
+from ..navigation.rounds import prospects
 from ..navigation.routes import Search, Wish
+from ..navigation.sight import sight_along
+from ..navigation.swimming import way_ashore
 from ..vision.camera import camera_for
 from ..vision.detect.tracking import pair_tracks
 from ..vision.perception import Perception
-from ..world.floors import feel, floor_near, forget_felt
+from ..world.floors import feel, floor_near, forget_felt, mark_floor, wetness
+from ..world.levels import KnownLevel, erase
+from ..world.matching import propose, rise_between
 
 HEIGHT, WIDTH = 120, 160
 
@@ -48,5 +66,19 @@ def warm_up(profile: Profile) -> None:
     jambs_of(columns, *start, 0.0)
     walls_round(columns, *start)
     unknown_panels(world.floors, [])
+    prospects(columns, search.reached, search.costs, 1, 1.0)
+    way_ashore(columns, start, np.zeros((0, 2)))
+    steer_down(columns, start, start, 1.0, 1.0)
+    footing_near(columns, *start)
+    wetness(columns, *start, False)
+    sight_along(columns, *start, 1.0, 1.0)
+    clear_trail(world)
+    erase(columns, 0.0, 0.0, 0.0, 0.0, False)
+    mark_floor(columns, *start, 0.0, 0.0)
+    level = KnownLevel.of(world)
+    rise_between(level.floors, level.columns, start)
+    if len(level.patches):
+        deque(propose(level.patches, level, columns))
+        level.extended(level, (0, 0), start, 0.0)
     world.tiles.around(perception.tile)
     pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))

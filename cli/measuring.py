@@ -16,7 +16,7 @@ from .output import Output, progress, say
 
 bench = typer.Typer(help="Measure perception and speed.", no_args_is_help=True)
 _EXPERIMENTS = (
-    "learning; detection, dummies, goal; maps, recall, rough, doom, exits, sight, openarena;"
+    "learning; detection, dummies, goal; maps, recall, rough, doom, exits, sight, openarena, sparring;"
     " rbot, fading, opponents, teamwork; combat, traces; trainer, ladder."
 )
 _WITHOUT_DEPTH = ("exits", "maps", "recall", "sight")
@@ -33,8 +33,8 @@ def experiment(
         int | None, Option(min=2, max=10_000, help="Repeats, in place of the experiment's own.")
     ] = None,
     seconds: o.Seconds = None,
-    skill: Annotated[int | None, Option(min=1, max=5, help="Doom's, for exits.")] = None,
-    only: Annotated[list[str] | None, Option(help="For learning: survive, deathmatch or doom.")] = None,
+    skill: Annotated[int | None, Option(min=1, max=5, help="The game's, for exits, openarena and sparring.")] = None,
+    only: Annotated[list[str] | None, Option(help="Learning: survive, deathmatch, doom. OpenArena: random.")] = None,
     seed: o.Seed = 0,
     renderer: o.Renderer = "raycast",
     no_depth: o.NoDepth = False,

@@ -17,7 +17,7 @@ from pydantic import (
 
 from .errors import InputError, cause, unknown
 from .frame import Controls, clamp
-from .things import KEYS, NUMBERS
+from .things import KEYS, NUMBERS, PICKUPS
 
 FORMAT = 1
 _AXES = ("forward", "strafe", "turn")
@@ -95,6 +95,10 @@ class Motion(_Data):
     """Of the body, in metres."""
     safe_drop: PositiveFloat = 50.0
     """Metres that it can fall unhurt."""
+    jump_height: NonNegativeFloat = 0.0
+    """Metres to the top of what it can jump on to, if it is to plan such jumps."""
+    gravity: PositiveFloat = 25.0
+    """Metres a second, each second."""
     harm_rate: PositiveFloat = 10.0
     """Health that harmful floor takes in a second."""
     harm_period: PositiveFloat | None = None
@@ -116,6 +120,11 @@ class Motion(_Data):
     def falls_safely(self) -> bool:
         """Whether it can drop so far unhurt that it need not fear where the known floor ends."""
         return self.safe_drop >= 20
+
+    @property
+    def summed(self) -> bool:
+        """Whether two keys go faster than one."""
+        return "strafe" in self.keys and not self.mouse if self.diagonal is None else self.diagonal
 
     @property
     def top_speed(self) -> float:
@@ -223,12 +232,14 @@ class Weapon(_Data):
     """Metres, for a weapon that must be brought close."""
     blast: NonNegativeFloat = 0.0
     """Metres within which a shot hurts whoever fired it."""
+    limit: PositiveFloat | None = None
+    """Metres at which the shots of a gun end."""
     range: PositiveFloat | None = None
     """Metres beyond which the first weapon does better."""
     tier: int | None = Field(default=None, ge=1, le=3)
     """How good it is, for the influence diagram. By default, slots 1 to 3 are the three tiers."""
     power: PositiveFloat | None = None
-    """Damage a second, if the bot is to choose among the weapons that the HUD's lamps show."""
+    """Damage a second, if the bot is to choose among the weapons that the HUD shows, by lamps or in hand."""
     rounds: str | None = None
     """The HUD's number that counts its ammunition, in hand or not."""
     damage: PositiveFloat | None = None
@@ -295,8 +306,10 @@ class Profile(_Data):
     opponent: Path | None = None
     combat: Path | None = None
     ladder: Path | None = None
-    restock: PositiveFloat | None = None
-    """Seconds after which a pickup is back, in a game whose HUD shows a score."""
+    restock: PositiveFloat | dict[str, PositiveFloat] | None = None
+    """Seconds after which a pickup is back, in a game whose HUD shows a score; or in any game, by its kind."""
+    ready_range: PositiveFloat | None = None
+    """Where opponents roam: between fights the bot keeps a look out, with its best weapon for so many metres."""
     points: PositiveInt = 3
     """How many there are to hold, in domination."""
     respawn: Literal["use", "fire", "jump"] = "use"
@@ -330,6 +343,8 @@ class Profile(_Data):
         numbers = [*NUMBERS, *(weapon.rounds for weapon in self.weapons if weapon.rounds)]
         if strange := [name for name in self.hud.numbers if name not in numbers]:
             raise ValueError(f"hud.numbers: {unknown('number', strange[0], numbers)}")
+        if isinstance(self.restock, dict) and (strange := [kind for kind in self.restock if kind not in PICKUPS]):
+            raise ValueError(f"restock: {unknown('pickup', strange[0], PICKUPS)}")
         if len({weapon.slot for weapon in self.weapons}) < len(self.weapons):
             raise ValueError("weapons: two have the same slot")
         return self

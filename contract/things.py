@@ -9,8 +9,8 @@ FIXTURES = ("door", "switch", "lift", "teleport", "exit")
 KINDS = ("enemy", "mate", *PICKUPS, "goal", "point", "base", "projectile", "corpse", "prop", "key", "effect", *FIXTURES)
 KEYS = ("blue", "yellow", "red")
 """The species of a key, and of a door that needs it."""
-PLAIN, HARM, LOCK = "plain", "harm", "lock"
-"""What else a pixel may show: any other surface, floor that hurts, and the mark of a key's colour by a door."""
+PLAIN, HARM, WATER, LOCK = "plain", "harm", "water", "lock"
+"""What else a pixel may show: any other surface, floor that hurts, what lies in water, and a key's colour by a door."""
 NUMBERS = ("health", "armor", "ammo", "weapon", "score", "rival_score", "held", "rival_held", "kills")
 """What a HUD may show, besides counts of rounds."""
 OWNERS = ("ours", "theirs", "free")
@@ -64,7 +64,7 @@ class Object(NamedTuple):
 
 def is_surface(name: str) -> bool:
     """Whether a `kind` or `kind:species` is part of the level, and no thing in it."""
-    return name.partition(":")[0] in (PLAIN, HARM, LOCK, *FIXTURES)
+    return name.partition(":")[0] in (PLAIN, HARM, WATER, LOCK, *FIXTURES)
 
 
 def place_of(seen: Object, pose: Pose) -> tuple[float, float]:

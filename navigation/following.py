@@ -75,7 +75,9 @@ def _look_ahead(columns: Columns, points: np.ndarray, done: int, stop: int, here
                 SAFE
                 if slot == f.UNKNOWN
                 else KNOWN
-                if slot >= 0 and columns.floors[cell, slot, f.HARM] > 0 and k < done + 6
+                if slot >= 0
+                and max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) > 0
+                and k < done + 6
                 else ~ANY
             )
     for k in range(min(done + LOOK_AHEAD, stop), aim, -2):

@@ -43,7 +43,7 @@ def room_along(columns: Columns, start: tuple[float, float, float], to_x: float,
             z, room, hurts = (
                 columns.floors[cell, slot, f.HEIGHT],
                 f.room_at(columns, cell, slot),
-                columns.floors[cell, slot, f.HARM] > 0,
+                max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) > 0,
             )
         else:
             room, hurts = f.measure_room(columns, cell, z) if slot == UNKNOWN else 0.0, False
@@ -68,7 +68,7 @@ def floor_along(columns: Columns, start: tuple[float, float, float], to_x: float
     for step in range(1, steps + 1):
         cell = f.cell_at(columns, x + (to_x - x) * step / steps, y + (to_y - y) * step / steps)
         slot = f.probe(columns, cell, z)
-        hurts = slot >= 0 and columns.floors[cell, slot, f.HARM] > 0
+        hurts = slot >= 0 and max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) > 0
         if slot < 0 or (hurts and clean):
             return length * (step - 1) / steps, f.EDGE if hurts else slot
         z, clean = columns.floors[cell, slot, f.HEIGHT], clean or not hurts
@@ -95,6 +95,14 @@ def node_near(columns: Columns, x: float, y: float, z: float, within: float) -> 
                     if gap < least:
                         best, least = cell * NODES + slot, gap
     return best
+
+
+@kernel
+def footing_near(columns: Columns, x: float, y: float, z: float) -> tuple[float, float]:
+    """The nearest place with room to stand, or NaN."""
+    node = node_near(columns, x, y, z, 1.2)
+    across, up = f.indices(columns, max(node, 0) // NODES)
+    return (across * CELL, up * CELL) if node >= 0 else (np.nan, np.nan)
 
 
 @kernel

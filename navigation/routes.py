@@ -11,17 +11,19 @@ from ..world import floors as f
 from ..world.atlas import World
 from ..world.floors import CELL, UNKNOWN, Columns
 from ..world.geometry import Spot
-from ..world.links import DROP, TELEPORT, Link
+from ..world.links import DROP, JUMP, PAD, TELEPORT, Link
 from .ground import LEAST_UNSEEN, MOST_UNSEEN, NODES, is_cramped, new_scratch, node_near, unseen_beside
 
 WORK = 5000
 """Nodes settled in one call of `advance`."""
-UNKNOWN_COST, CRAMPED_COST, NEAR_COST, PAD_COST = 3.0, 5.0, 1.15, 60.0
+UNKNOWN_COST, CRAMPED_COST, NEAR_COST, PAD_COST, WET_COST = 3.0, 5.0, 1.15, 60.0, 12.0
 """For each metre, where open floor costs 1."""
 BLIND, MOST_ASTRAY = 2.6, 30_000
 """Metres round the start that may be unknown, since they lie under the frame; and unknown cells in one search."""
 NOOK_COST = 16.0
 """Metres added for a frontier with next to nothing behind it."""
+RUN_OUT = 10
+"""Cells in which a body stops after a leap."""
 LEAVING = 2.0
 """Metres of a pad that cost no more than floor, to a body that stands on it already."""
 FRUITLESS = (4.0, 14.0)
@@ -59,6 +61,8 @@ class Wish(NamedTuple):
     """The share of their cost that drops have."""
     most: float = math.inf
     """Nothing dearer is sought."""
+    wary: bool = False
+    """Whether a leap needs known floor to stop on."""
 
 
 class Route(NamedTuple):
@@ -108,13 +112,10 @@ class Search:
         nodes = min(len(self._columns.corners), self._columns.counts[0] + f.SPARE_CHUNKS) * f.AREA * NODES
         tables = (np.zeros(nodes, kind) for kind in (np.float32, np.float32, np.float32, np.int32, np.uint8))
         self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, wish.most])))
-        links = [
-            (*k.start, *k.end, k.cost * (wish.drops if k.kind == DROP else 1), _doubted(k), k.kind == TELEPORT)
-            for k in self._links
-        ]
+        links = [_row(link, wish) for link in self._links]
         errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
-        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 9)), np.reshape(errands, (-1, 5)))
+        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 10)), np.reshape(errands, (-1, 5)))
         self._task = _Task(
             _floats(start),
             _floats(wish.place or (math.nan,) * 3),
@@ -145,9 +146,19 @@ class Search:
         """From the start to what was sought, or None if there is no way."""
         if self._end < 0:
             return None
-        rows, progress = _trace(self._columns, self._task, self._state, self._first, self._end), self._state.progress
+        progress = self._state.progress
+        return self.route_to(self._end)._replace(goal=int(progress[_WHICH]), cost=float(progress[_PRICE]))
+
+    def route_to(self, node: int) -> Route:
+        """One that it has `reached`."""
+        rows = _trace(self._columns, self._task, self._state, self._first, node)
         links = {int(row) - 1: self._links[int(rows[row, 3])] for row in np.flatnonzero(rows[:, 3] >= 0)}
-        return Route(np.ascontiguousarray(rows[:, :3]), links, int(progress[_WHICH]), float(progress[_PRICE]))
+        return Route(np.ascontiguousarray(rows[:, :3]), links, PLACE, float(self.costs[node]))
+
+    @property
+    def costs(self) -> np.ndarray:
+        """For each node."""
+        return self._state.cost
 
     @property
     def reached(self) -> np.ndarray:
@@ -163,8 +174,11 @@ def _floats(spot: Sequence[float]) -> Spot:
     return float(spot[0]), float(spot[1]), float(spot[2])
 
 
-def _doubted(link: Link) -> bool:
-    return link.kind == DROP and not link.tries.successes
+def _row(link: Link, wish: Wish) -> tuple[float, ...]:
+    """Its ends and cost; then whether it may be railed off, whether it carries the body, and whether it may be rash."""
+    cost, untried = link.cost * (wish.drops if link.kind == DROP else 1), not link.tries.successes
+    leap = wish.wary and link.kind in (DROP, JUMP)
+    return (*link.start, *link.end, cost, link.kind == DROP and untried, link.kind in (TELEPORT, PAD), leap and untried)
 
 
 @routine
@@ -176,6 +190,22 @@ def _railed(columns: Columns, link: np.ndarray) -> bool:
             x, y = link[0] + (dx * on - dy * aside) / length, link[1] + (dy * on + dx * aside) / length
             if f.probe(columns, f.cell_at(columns, x, y), link[2]) == f.BLOCKED:
                 return True
+    return False
+
+
+@routine
+def _overshoots(columns: Columns, link: np.ndarray) -> bool:
+    """Whether a leap drops into water, or there is too little safe floor beyond its end to stop on."""
+    dx, dy, length = link[3] - link[0], link[4] - link[1], math.hypot(link[3] - link[0], link[4] - link[1])
+    past = f.cell_at(columns, link[0] + dx * 1.25 / length, link[1] + dy * 1.25 / length)
+    below = f.floor_under(columns, past, link[2] - 1.0, 15.0)
+    if link[5] < link[2] - 1 and below >= 0 and columns.floors[past, below, f.WET] > 0:
+        return True
+    for on in range(2, RUN_OUT):
+        cell = f.cell_at(columns, link[3] + dx * on * CELL / length, link[4] + dy * on * CELL / length)
+        slot = f.probe(columns, cell, link[5])
+        if slot < 0 or columns.floors[cell, slot, f.HARM] > 0:
+            return slot != f.BLOCKED
     return False
 
 
@@ -202,7 +232,8 @@ def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.nda
         start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75 + beside)
         x, y, z = (links[k, 3], links[k, 4], links[k, 5]) if links[k, 5] == links[k, 5] else _landing(columns, links[k])
         end = node_near(columns, x, y, z, 1.0 + 0.75 * beside) if z == z else -1
-        if start >= 0 and end >= 0 and not (links[k, 7] and _railed(columns, links[k])):
+        rash = links[k, 9] and _overshoots(columns, links[k])
+        if start >= 0 and end >= 0 and not (rash or (links[k, 7] and _railed(columns, links[k]))):
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED
     for k in range(len(errands)):
@@ -323,6 +354,7 @@ def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nod
                 CELL * (1.0 if step < 4 else 1.4142),
             )
             price += PAD_COST * (length[node] > on_pad) if harm >= f.PAD else task.harm if harm > 0 else 0.0
+            price += WET_COST * (slot >= 0 and columns.floors[cell, slot, f.WET] > 0)
             total = np.float32(cost[node] + metres * price * (1.0 if slot >= 0 else UNKNOWN_COST))
             if cost[near] == 0 or total < cost[near]:
                 cost[near], length[near], came[near] = total, length[node] + metres, node
@@ -335,7 +367,10 @@ def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nod
                 to_x, to_y = f.indices(columns, near // NODES)
                 metres = CELL * math.hypot(to_x - x, to_y - y)
                 metres, harm = metres if metres < 12 else 1.0, columns.floors[near // NODES, near % NODES, f.HARM]
-                total = np.float32(cost[node] + metres + task.links[k, 2] + 6 * task.harm * (0 < harm < f.PAD))
+                landing = task.harm * (0 < harm < f.PAD) + WET_COST * (
+                    columns.floors[near // NODES, near % NODES, f.WET] > 0
+                )
+                total = np.float32(cost[node] + metres + task.links[k, 2] + 6 * landing)
                 if cost[near] == 0 or total < cost[near]:
                     cost[near], length[near], came[near] = total, length[node] + metres, -1 - k
                     height[near] = columns.floors[near // NODES, near % NODES, f.HEIGHT]

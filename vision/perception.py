@@ -15,6 +15,7 @@ from ..world.levels import KnownLevel
 from ..world.recognition import Recogniser
 from .camera import Camera
 from .detect.choice import Choice
+from .detect.fixtures import HURTS
 from .detect.tracking import Tracker
 from .eye import checked_time
 from .mapping.burns import Burns
@@ -22,6 +23,7 @@ from .mapping.fixtures import FixtureNotes
 from .mapping.journeys import Journeys
 from .mapping.sweep import Surveyor
 from .mapping.things import ThingNotes
+from .mapping.wading import Wading
 from .observation import Observation, Readout
 from .percepts import CUSTOM, Percepts
 from .pose.estimator import PoseEstimator
@@ -53,11 +55,12 @@ class Perception:
         self.things, self._fixtures = ThingNotes(profile, world), FixtureNotes(world)
         self.recogniser, self._burns = Recogniser(levels, parts, world), Burns(profile, world)
         self.tile, self.stir = world.tiles.visit(0, 0, 0.0), Stir(profile)
+        self.wading, self._time = Wading(profile.motion), 0.0
         self._harm_seen_at, self.since_harm_seen = -math.inf, math.inf
 
     def _open(self, profile: Profile) -> None:
         self.profile, self._sensor = profile, Sensor(profile, self._detector)
-        self._tracker = Tracker(self._sensor.detector.classes)
+        self._tracker = Tracker(self._sensor.detector.classes, profile.view.things == "models" and profile.depth)
         self.estimator.stride = None if profile.depth else Stride(profile)
 
     @property
@@ -103,12 +106,14 @@ class Perception:
         seen = self._sensor.observe(frame, watch, lambda: estimator.bob_at(frame.time, controls))
         world.frame, readings = world.frame + 1, self._from_hud(seen.hud)
         world.hold(readings["keys"])
-        if (harm := seen.surfaces.harm).size and np.count_nonzero(harm) > HARM_SHARE * harm.size:
+        if (harm := seen.surfaces.harm).size and np.count_nonzero(harm == HURTS) > HARM_SHARE * harm.size:
             self._harm_seen_at = seen.time
         self.since_harm_seen = seen.time - self._harm_seen_at
 
         estimator.update(seen, controls)
         self.journeys.follow(seen)
+        self.wading.follow(estimator, world.floors.columns, controls, min(seen.time - self._time, 0.1))
+        self._time = seen.time
         self.stir.watch(frame.color[: len(seen.scenery.color)], seen.time, controls)
         estimator.movers.called = self.stir.answered is not False
         watch.lap("pose")
@@ -119,7 +124,7 @@ class Perception:
         if not estimator.unsure:
             if seen.frames and not seen.fogged:
                 world.trail.append(estimator.eye[:3])
-                self._surveyor.map(seen, estimator.eye, estimator.scan)
+                self._surveyor.map(seen, estimator.eye, estimator.scan, self.wading.swimming or estimator.airborne)
             watch.lap("map")
             self.things.update(tracked, seen, estimator.eye)
             self._fixtures.update(seen, estimator.eye, estimator.scan)

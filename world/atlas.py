@@ -39,6 +39,8 @@ class World:
         """Edges below which no floor was seen, facing outwards."""
         self.trail: list[Spot] = []
         """Where the body was at each close look."""
+        self.haunts: list[Spot] = []
+        """Where enemies came into view."""
         self._inspected = np.zeros(0, np.float32)
 
     @property
@@ -111,6 +113,7 @@ class World:
         self.tiles.move(shift)
         self.ledges = {key: ledge.move(shift) for key, ledge in self.ledges.items()}
         self.dead_ends = [shift.spot(spot) for spot in self.dead_ends]
+        self.haunts = [shift.spot(spot) for spot in self.haunts]
         self.trail = [shift.spot(spot) for spot in self.trail]
         self.shifts.append(shift)
 

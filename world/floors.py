@@ -15,9 +15,9 @@ CELL = 0.25
 SIDE, AREA = 16, 256
 """Of a chunk, in cells. The first chunk is never written, and stands for all that is unknown."""
 FLOORS, BLOCKS = 3, 2
-WEIGHT, SEEN, HEIGHT, HARM, ROOM = range(5)
+WEIGHT, SEEN, HEIGHT, HARM, ROOM, WET = range(6)
 """Of a floor. A weight of 0 is an empty slot. SEEN is the last frame to show it, and 0 if it is only recalled. HARM
-runs from -1 to 1, or is `PAD`. ROOM is 0 until `room_at` is asked."""
+runs from -1 to 1, or is `PAD`. ROOM is 0 until `room_at` is asked. WET is above 0 for floor under water."""
 LOW, HIGH, KIND = range(2, 5)
 """Of a block, after WEIGHT and SEEN."""
 WALL, BRINK, FELT = 1, 2, 3
@@ -72,7 +72,7 @@ class Floors:
     """Owns the columns, and makes room in them."""
 
     def __init__(self, build: Build) -> None:
-        cells = (np.zeros((0, FLOORS, 5), np.float32), np.zeros((0, BLOCKS, 5), np.float32), np.zeros(0, np.int32))
+        cells = (np.zeros((0, FLOORS, 6), np.float32), np.zeros((0, BLOCKS, 5), np.float32), np.zeros(0, np.int32))
         patches = (np.zeros(0, np.int32), np.zeros((0, PATCH_COLUMNS)))
         chunks = (np.zeros((0, 2), np.int64), np.zeros((0, 2), np.int64))
         self.columns = Columns(*chunks, *cells, *patches, np.array([1, 0]), build)
@@ -175,6 +175,16 @@ def nearest_floor(columns: Columns, cell: int, z: float, within: float) -> int:
 
 
 @helper
+def floor_under(columns: Columns, cell: int, z: float, within: float) -> int:
+    """The slot of the highest floor below a height, or `UNKNOWN`."""
+    floors, best, least = columns.floors, UNKNOWN, within
+    for slot in range(FLOORS):
+        if floors[cell, slot, WEIGHT] > 0 and 0 <= z - floors[cell, slot, HEIGHT] < least:
+            best, least = slot, z - floors[cell, slot, HEIGHT]
+    return best
+
+
+@helper
 def probe(columns: Columns, cell: int, z: float) -> int:
     """What a body with its feet at this height meets in a cell: the slot of a floor that it can step to, or why not."""
     floors, blocks, (_, step, height, storey) = columns.floors, columns.blocks, columns.build
@@ -253,6 +263,7 @@ def lay_floor(columns: Columns, cell: int, z: float, gain: float, frame: int) ->
     if slot < 0:
         slot, changed = weakest, changed or columns.blocks[cell, 0, WEIGHT] + columns.blocks[cell, 1, WEIGHT] > 0
         floors[cell, slot, WEIGHT] = floors[cell, slot, HARM] = floors[cell, slot, ROOM] = 0
+        floors[cell, slot, WET] = 0
     weight = floors[cell, slot, WEIGHT] if floors[cell, slot, WEIGHT] > GUESS else 0.0
     floors[cell, slot, HEIGHT] += (z - floors[cell, slot, HEIGHT]) * gain / (weight + gain)
     floors[cell, slot, WEIGHT], floors[cell, slot, SEEN] = min(weight + gain, SURE_FLOOR), frame
@@ -312,6 +323,19 @@ def floor_near(columns: Columns, x: float, y: float, z: float, within: float) ->
     return (
         (float(columns.floors[cell, slot, HEIGHT]), float(columns.floors[cell, slot, HARM])) if slot >= 0 else (z, 0.0)
     )
+
+
+@kernel
+def wetness(columns: Columns, x: float, y: float, z: float, running: bool) -> float:
+    """Of the floor below a place. One that the body is `running` on is dry, with all beside it."""
+    cell = cell_at(columns, x, y)
+    slot = floor_under(columns, cell, z + columns.build.step, 15.0)
+    if running and slot >= 0 and columns.floors[cell, slot, WET] > 0 and z - columns.floors[cell, slot, HEIGHT] < 0.2:
+        for k in range(len(_NEAR)):
+            near = beside(columns, cell, _NEAR[k, 0], _NEAR[k, 1])
+            if nearest_floor(columns, near, z, 0.2) >= 0:
+                columns.floors[near, nearest_floor(columns, near, z, 0.2), WET] = -1
+    return float(columns.floors[cell, slot, WET]) if slot >= 0 else 0.0
 
 
 @kernel

@@ -17,6 +17,8 @@ from .walls import NORMAL_X, NORMAL_Y, WEIGHT, X, Y, Z, add_patches
 
 RECALLED = 1.0
 """The weight of what is laid from another map."""
+DAMP = -2.0
+"""The harm that stands for floor under water."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +149,9 @@ def moved_patches(patches: np.ndarray, placement: Placement) -> np.ndarray:
 def _rows(columns: Columns) -> tuple[np.ndarray, np.ndarray]:
     used = columns.counts[0] * AREA
     floors, blocks = columns.floors[:used], columns.blocks[:used]
+    if (wet := (floors[..., f.WET] > 0) & (floors[..., f.HARM] <= 0)).any():
+        floors = floors.copy()
+        floors[wet, f.HARM] = DAMP
     standing = (blocks[..., f.WEIGHT] >= f.STANDING) & (blocks[..., f.KIND] != f.FELT)
     tables = []
     for layer, present, parts in ((floors, floors[..., f.WEIGHT] > 0, (2, 4)), (blocks, standing, (2, 5))):
@@ -170,7 +175,8 @@ def _lay(columns: Columns, floors: np.ndarray, blocks: np.ndarray, frame: int) -
             if f.nearest_floor(columns, cell, floors[k, 2], columns.build.height) < 0:
                 slot = f.lay_floor(columns, cell, floors[k, 2], RECALLED, frame)
                 if slot >= 0:
-                    columns.floors[cell, slot, f.HARM] = floors[k, 3]
+                    columns.floors[cell, slot, f.HARM] = max(floors[k, 3], -1.0)
+                    columns.floors[cell, slot, f.WET] = floors[k, 3] == DAMP
 
 
 @kernel

@@ -47,9 +47,10 @@ class Arms:
         return frozenset(weapon.slot for weapon in self.loaded()) | (self._held - self._empty)
 
     def loaded(self) -> list[Weapon]:
-        """The first weapon, those that the HUD shows, and a bare hand, unless they are known to be empty."""
+        """The first weapon, those that the HUD shows or has shown, and a bare hand, unless known to be empty."""
         shown, first = self._percepts, self._weapons[0]
-        owned = [w for w in self._weapons if w is first or w.slot in shown.weapons or (w.reach and w.power)]
+        slots = shown.weapons | {first.slot} | {w.slot for w in self._weapons if w.power and w.slot in self._held}
+        owned = [w for w in self._weapons if w.slot in slots or (w.reach and w.power)]
         return [w for w in owned if w.slot not in self._empty and shown.rounds.get(w.rounds or "") != 0]
 
     def _by_rounds(self) -> int | None:

@@ -32,9 +32,8 @@ from .statues import Statues
 
 HISTORY = 60.0
 STUCK_RADIUS = 0.5
-SWIMMING, SWIM_SECONDS = (0.2, 0.62, 0.7), 1.0
-"""Depth does not show water. A body that pushes on for so long between the first two shares of top speed is in it,
-until it passes the third."""
+FULL, LEAST_JOLT, JOLT_SECONDS = 100, 1.5, 0.15
+"""Health above which it may drain by itself; and the degrees by which a hit jolts the view, within so long."""
 SHOVE = 0.03
 """Metres by which a hit must push the bot to tell where it came from."""
 
@@ -82,7 +81,7 @@ class WorldModel:
         self._health: int | None = None
         self._anchor = (0.0, 0.0)
         self._shove, self._statues = 0j, Statues() if perception.profile.view.things == "models" else None
-        self._slowed, self._damage = 0.0, Damage(self.profile.motion.radius)
+        self._jolt, self._damage = 0j, Damage(self.profile.motion.radius)
         self.arms, self.watch = Arms(self.profile.weapons), OpponentWatch(perception.world.things, self.profile)
         self.barrels = Barrels()
         self.spot: Spot = (0.0, 0.0, 0.0)
@@ -92,6 +91,7 @@ class WorldModel:
         before, vision, here = self.now, self._perception, percepts.pose[:2]
         elapsed = percepts.time - before.percepts.time
         hurt = percepts.health is not None and self._health is not None and percepts.health < self._health
+        hurt &= not (percepts.health and percepts.health >= FULL and percepts.health + 1 == self._health)
         self._health = self._health if percepts.health is None else percepts.health
         self.arms.revise(percepts, sent)
         self.barrels.revise(percepts)
@@ -105,6 +105,7 @@ class WorldModel:
             self._anchor, stuck = here, 0.0
         if hurt or before.since_hurt == 0:
             self._shove = complex(*vision.estimator.surprise) + (0 if hurt else self._shove)
+        self._note_jolt(0.0 if hurt else before.since_hurt + elapsed, percepts.pose.yaw)
         living = {enemy.id for enemy in before.enemies}
         fallen = sum(seen.kind == "corpse" and seen.id in living for seen in percepts.objects)
         goals = [(goal.x, goal.y) for goal in world.things.present("goal")]
@@ -123,15 +124,21 @@ class WorldModel:
             kills=before.kills + fallen if percepts.kills is None else percepts.kills,
             to_goal=min((math.dist(here, goal) for goal in goals), default=None),
             mapped=len(world.floors.patches) * CELL,
-            hurt_from=math.degrees(cmath.phase(-self._shove)) if abs(self._shove) > SHOVE else None,
+            hurt_from=math.degrees(cmath.phase(source)) if abs(source := self._jolt or -self._shove) > SHOVE else None,
             enemy_strategy=self.watch.revise(percepts, hurt),
-            swimming=self.profile.motion.swims and self._swims(percepts, sent, elapsed),
+            swimming=vision.wading.swimming,
             weapon=self.arms.in_hand,
             on_harm=0 < harm < PAD,
             dealt=self._damage.dealt,
             taken=self._damage.taken,
             owned=self.arms.owned(),
         )
+
+    def _note_jolt(self, since_hurt: float, yaw: float) -> None:
+        """A hit throws the head back from where it came, which tells more than its shove."""
+        jolt, self._jolt = complex(*self._perception.estimator.jolt), self._jolt * (since_hurt > 0)
+        if since_hurt < JOLT_SECONDS and abs(jolt) > max(LEAST_JOLT, abs(self._jolt)):
+            self._jolt = jolt * cmath.rect(1.0, math.radians(yaw))
 
     def _without_statues(self, percepts: Percepts, fired: float) -> Percepts:
         """They are taken out here, so that no belief, skill or rule meets them."""
@@ -141,13 +148,6 @@ class WorldModel:
         statues = {seen.id for seen in enemies} - {seen.id for seen in self._statues.sift(enemies, percepts, fired)}
         self._perception.things.ignored = statues
         return replace(percepts, objects=[seen for seen in percepts.objects if seen.id not in statues])
-
-    def _swims(self, percepts: Percepts, sent: Controls, elapsed: float) -> bool:
-        share, (least, most, free) = math.hypot(*percepts.velocity) / self.profile.motion.speed, SWIMMING
-        held = sent.forward > 0 and self.now.percepts.ammo == percepts.ammo
-        change = -elapsed if not held or self._perception.since_harm_seen < 4.0 else elapsed * (least < share < most)
-        self._slowed = 0.0 if share > free else min(max(self._slowed + change, 0.0), 4 * SWIM_SECONDS)
-        return self._slowed > SWIM_SECONDS
 
     def room(self, yaw: float, most: float) -> float:
         """Metres that the map leaves free for the body in a direction."""

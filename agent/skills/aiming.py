@@ -14,6 +14,8 @@ from .steering import glide
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
 WORTH_A_CHANGE, BARREL_BERTH = 1.4, 1.0
+TO_THE_FEET = 0.75
+"""Metres down from the middle of a player."""
 BARREL_FUSE = 0.6
 """Seconds from a shot to the blast, in which the bot may run up to it."""
 SWERVE = 1.2
@@ -26,6 +28,7 @@ class Aim(NamedTuple):
     place: Point
     heading: float
     fire: bool
+    pitch: float
 
 
 def weapon_in(body: Body, slot: int | None) -> Weapon:
@@ -36,21 +39,19 @@ def weapon_in(body: Body, slot: int | None) -> Weapon:
     return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
 
 
-def better_slot(body: Body, enemy: Object) -> int | None:
+def better_slot(body: Body, metres: float) -> int | None:
     """That of a weapon that is known to be loaded and does clearly better at this range, if there is one."""
     arms, held = body.knowledge.world.arms, weapon_in(body, None)
-    best = max(arms.loaded(), key=lambda weapon: _worth(weapon, enemy.distance), default=held)
-    worth = 0.0 if body.percepts.ammo == 0 else _worth(held, enemy.distance)
-    return (
-        best.slot
-        if _worth(best, enemy.distance) > WORTH_A_CHANGE * worth and best is not held and arms.settled
-        else None
-    )
+    best = max(arms.loaded(), key=lambda weapon: _worth(weapon, metres), default=held)
+    worth = 0.0 if body.percepts.ammo == 0 else _worth(held, metres)
+    return best.slot if _worth(best, metres) > WORTH_A_CHANGE * worth and best is not held and arms.settled else None
 
 
 def _worth(weapon: Weapon, metres: float) -> float:
     """Next to nothing if it would blast the bot itself, or be too slow to arrive."""
-    if weapon.blast and not weapon.blast + 1 < metres < weapon.projectile_speed * LONG_FLIGHT:
+    if metres > (weapon.limit or math.inf) or (
+        weapon.blast and not weapon.blast + 1 < metres < weapon.projectile_speed * LONG_FLIGHT
+    ):
         return 0.01
     reach = weapon.reach or weapon.range or math.inf
     return (
@@ -63,17 +64,34 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
     motion, own = body.profile.motion, body.percepts.velocity
     tick, wait = 1 / motion.tick_rate, _until_shot(body, weapon)
     (x, y), sure = (at, True) if at else _meeting(body, enemy, weapon, wait)
-    heading = body.heading_to((x - own[0] * tick, y - own[1] * tick)) + _error(body, enemy)
+    ahead = tick + _backlog(body)
+    heading = body.heading_to((x - own[0] * ahead, y - own[1] * ahead)) + _error(body, enemy)
+    pitch = _pitch(body, enemy, weapon, math.dist(body.here, (x, y)))
     slack = math.degrees(math.atan2(_radius(body, enemy), enemy.distance))
     turnable = 0.9 * motion.rate_after(0) * max(wait, tick) * ("turn" in motion.controls)
     on_target = (
-        sure and enemy.distance < (weapon.reach or math.inf) and abs(wrap(heading - body.aim_yaw)) < slack + turnable
+        sure
+        and enemy.distance < (weapon.reach or weapon.limit or math.inf)
+        and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
     on_target &= not _barrel_near(body, heading)
     if body.gait.looks:
         clear = min(enemy.distance, body.perception.clear_ahead()) > weapon.blast
-        on_target &= clear and abs(enemy.elevation - body.percepts.pitch) < slack + turnable
-    return Aim((x, y), heading, _pull(body, weapon, on_target, slack))
+        on_target &= clear and abs(pitch - body.percepts.pitch) < slack + turnable
+    return Aim((x, y), heading, _pull(body, weapon, on_target, slack), pitch)
+
+
+def _backlog(body: Body) -> float:
+    """Seconds for which earlier controls will still hold."""
+    return len(body.perception.estimator.waiting) * body.elapsed
+
+
+def _pitch(body: Body, enemy: Object, weapon: Weapon, metres: float) -> float:
+    """A rocket that misses a body hurts no one, unless it is sent at the floor that the body stands on."""
+    if not body.gait.looks:
+        return enemy.elevation
+    rise = enemy.distance * math.tan(math.radians(enemy.elevation)) - body.perception.estimator.climb * _backlog(body)
+    return math.degrees(math.atan2(rise - TO_THE_FEET * (weapon.blast > 0 and rise < -0.3), metres))
 
 
 def _barrel_near(body: Body, heading: float) -> bool:
@@ -122,7 +140,7 @@ def _until_shot(body: Body, weapon: Weapon) -> float:
 def _meeting(body: Body, enemy: Object, weapon: Weapon, wait: float) -> tuple[Point, bool]:
     """Where the shot would meet the enemy, and whether it can be trusted to come there."""
     (x, y), (vx, vy) = place_of(enemy, body.pose), enemy.velocity or (0.0, 0.0)
-    latency = body.profile.motion.latency
+    latency = body.profile.motion.latency + _backlog(body)
     if not weapon.projectile_speed:
         return (x + vx * latency, y + vy * latency), True
     long_flight, steady = enemy.distance / weapon.projectile_speed > LONG_FLIGHT, False

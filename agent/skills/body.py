@@ -102,7 +102,7 @@ class Body:
         controls = gait.move(heading, speed, face, self.elapsed, daring)
         return replace(controls, look=look, fire=fire, jump=gait.hops(self.sent.jump), weapon=weapon)
 
-    def approach(self, place: Point, face: float | None = None) -> Controls:
+    def approach(self, place: Point, face: float | None = None, daring: bool = False) -> Controls:
         """Controls that come to rest on a place."""
         rate = min(0.27 / self.elapsed, 1.1 / self.profile.motion.lag)
-        return self.steer(self.heading_to(place), math.dist(self.here, place) * rate, face)
+        return self.steer(self.heading_to(place), math.dist(self.here, place) * rate, face, daring=daring)

@@ -17,7 +17,8 @@ from .running import round_things
 from .travel import spot_of
 from .trips import Trip, travel
 
-LOST_SECONDS = 0.4
+LOST_SECONDS, GLIMPSE, ALIVE = 0.4, 0.07, 3.0
+"""Among polygons, what was not seen for so many seconds to move at so many metres a second is not pursued."""
 
 
 @skill(timeout=10)
@@ -36,7 +37,7 @@ def fight(
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
-    own_way = not isinstance(move, bool | str)
+    own_way, watched_for = not isinstance(move, bool | str), 0.0 if target is None else math.inf
     course, steps_aside = (0.0, 0.0), move and "strafe" in controls and not own_way
     while unseen < LOST_SECONDS:
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
@@ -54,7 +55,9 @@ def fight(
         if enemy is None:
             if place is None:
                 return False, "no target"
-            if pursue > 0 and unseen > LOST_SECONDS / 3:
+            if pursue > 0 and body.gait.looks and watched_for < GLIMPSE < unseen:
+                break
+            if pursue > 0 and not body.knowledge.world.now.swimming and unseen > LOST_SECONDS / 3:
                 unseen = 0.0 if (yield from _pursue(body, place, course, pursue)) else math.inf
                 continue
             facing = body.heading_to(place)
@@ -67,6 +70,7 @@ def fight(
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
+        watched_for += body.elapsed * (math.hypot(*enemy.velocity or (0.0, 0.0)) > ALIVE)
         last_shot, course = body.trigger.fired_at, enemy.velocity or (0.0, 0.0)
         if enemy.distance > range:
             way = _own_way(body, move, body.heading_to(place)) if own_way else None
@@ -75,15 +79,18 @@ def fight(
         elif "turn" not in controls:
             action = line_up(body, enemy, gun)
         else:
-            _, towards, fire = aim(body, enemy, gun, tactic.target(body, enemy, gun) if tactic else None)
-            if body.room(towards + side, 1.0) < 0.8 or body.rng.random() < body.elapsed:
+            _, towards, fire, pitch = aim(body, enemy, gun, tactic.target(body, enemy, gun) if tactic else None)
+            if (
+                body.room(towards + side, berth := 2.0 if body.gait.wary else 1.0) < 0.8 * berth
+                or body.rng.random() < body.elapsed
+            ):
                 side = -side
             if tactic or own_way:
                 way = tactic.move(body, enemy, gun, body.heading_to(place)) if tactic else _own_way(body, move, towards)
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
             elif steps_aside and _behind_prop(body, place):
                 heading, pace = round_things(body, place, None), math.inf
-            elif move == "approach" or (steps_aside and enemy.distance > _range(gun)):
+            elif move == "approach" or (steps_aside and enemy.distance > _range(gun) and not body.gait.wary):
                 heading, pace = towards, math.inf
             elif move == "weave":
                 heading, pace = towards + body.weave() * (70 if enemy.distance > keep else 100), math.inf
@@ -93,7 +100,7 @@ def fight(
                 heading, pace = away, math.inf
             heading = _off_pads(body, heading, towards)
             action = body.steer(
-                heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy), enemy.elevation
+                heading, pace, towards, fire, int(weapon) % 256 if weapon else better_slot(body, enemy.distance), pitch
             )
         shots -= body.trigger.fired_at != last_shot
         yield action
@@ -160,7 +167,7 @@ def _behind_prop(body: Body, place: Point) -> bool:
 
 def _range(gun: Weapon) -> float:
     """Beyond this, a weapon is of little use."""
-    return 0.0 if gun.reach else 0.8 * LONG_FLIGHT * gun.projectile_speed or math.inf
+    return 0.0 if gun.reach else 0.8 * (gun.limit or LONG_FLIGHT * gun.projectile_speed) or math.inf
 
 
 def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float) -> tuple[float, float]:
@@ -168,7 +175,7 @@ def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float)
     choices = [(towards + 1.6 * side, top), (towards + 180, top)] if enemy.distance < keep else []
     if body.gait.wary and enemy.distance > 2 * keep and body.room(towards + 0.3 * side, 3.0) > 2.8:
         return towards + 0.3 * side, top
-    choices.append((towards + side, 0.6 * top))
+    choices.append((towards + side, top if body.gait.wary else 0.6 * top))
     return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))
 
 

@@ -93,7 +93,7 @@ def _carry(body: Body, link: Link) -> Attempt:
             for _ in range(round(0.8 / body.elapsed)):
                 if body.perception.estimator.unsure or journeys.count > count or journeys.flying:
                     return (yield from _land(body, link, count))
-                yield body.approach(target, heading)
+                yield body.approach(target, heading, daring=math.dist(body.here, place) < ON_PAD)
                 if math.dist(body.here, target) < 0.3:
                     break
     return False
@@ -115,15 +115,18 @@ def _land(body: Body, link: Link, count: int) -> Attempt:
     for _ in range(round((FLYING if journeys.flying else 0.5) / body.elapsed)):
         if journeys.count > count:
             return True
-        heading = body.heading_to(link.end[:2])
-        yield body.steer(heading, math.inf, heading, daring=True) if journeys.flying else body.steer()
+        heading = body.heading_to(link.end[:2]) if link.end != link.start else body.pose.yaw
+        yield body.steer(heading, math.inf, heading, pitch=-20.0, daring=True) if journeys.flying else body.steer()
     return None
 
 
 def _leap(body: Body, link: Link) -> Attempt:
     """A drop or a jump."""
     (line, length), motion = link.line, body.profile.motion
-    heading, landed = math.degrees(line[2]), 0.0
+    heading, landed, fall = math.degrees(line[2]), 0.0, link.start[2] - link.end[2]
+    speed, early = motion.speed, 1.0 if (upward := fall < -motion.step_height) else 0.0
+    if body.gait.wary and fall > motion.step_height:  # so as to land on the floor that was seen
+        speed = min(max((length + 0.5) * math.sqrt(motion.gravity / 2 / fall), 0.35 * speed), speed)
     for _ in range(round(3 / body.elapsed)):
         on, fallen = placed(inverse(line), *body.here)[0], link.start[2] - body.percepts.height
         there = abs(body.percepts.height - link.end[2]) < motion.step_height
@@ -135,8 +138,8 @@ def _leap(body: Body, link: Link) -> Attempt:
             return True
         if body.knowledge.world.now.stuck > 0.5:
             break
-        controls = body.steer(body.heading_to(placed(line, on + 1.5, 0.0)), motion.speed, heading, daring=True)
-        yield replace(controls, jump=link.kind == JUMP and -0.4 < on < 0.6)
+        controls = body.steer(body.heading_to(placed(line, on + 1.5, 0.0)), speed, heading, daring=True)
+        yield replace(controls, jump=link.kind == JUMP and -0.4 - early < on < 0.6 and not (upward and body.sent.jump))
     for other in body.map.stored_links:  # a rail that stops one leap stops those beside it
         if other is not link and other.kind == link.kind and math.dist(other.start, link.start) < RAIL:
             other.tries.note(bool(other.tries.successes), body.map.era)

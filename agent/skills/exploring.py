@@ -10,6 +10,7 @@ from ...navigation.panels import Stretch
 from ...navigation.routes import Route, Wish
 from ...world.geometry import Spot
 from .body import Body
+from .gait import DOWN
 from .gaze import look_aside
 from .registry import Result, Steps, skill
 from .retracing import retrace, trace_ahead
@@ -17,6 +18,8 @@ from .running import Shoot
 from .trips import Trip, doubt_map, find_route, travel
 
 STALE_SECONDS, GLANCE = 20.0, 0.3
+SHY = 1.5
+"""Metres that a body which fears a fall keeps from the end of the known floor."""
 FAR_POINTS = 16
 """A frontier that comes back after a route of this length was taken to clear it is not worth a third."""
 
@@ -90,7 +93,7 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
 def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps:
     """Follow a route to a frontier until that is one no longer. If it still is at its end, look round."""
     edge, motion, notes = end_of(route), body.profile.motion, body.notes
-    close = max(0.4, 0.35 * motion.speed * motion.lag)
+    close = SHY if body.gait.wary else max(0.4, 0.35 * motion.speed * motion.lag)
 
     def seen() -> bool:
         return unseen_at(body.map.floors.columns, *edge) < LEAST_UNSEEN
@@ -102,7 +105,7 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
 
     ok, reason = yield from travel(body, Trip(edge, over, shoot, avoid, route, curious=True, optional=True))
     if reason == "dead end":
-        yield from look_round(body, seen)
+        yield from _peer(body, edge, seen) if body.gait.wary else look_round(body, seen)
         ok, reason = (True, "seen") if seen() else (ok, reason)
     again = (place := tuple(round(2 * axis) for axis in edge)) in notes.cleared
     if ok and len(route.points) > FAR_POINTS:
@@ -110,6 +113,13 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
     if again or not ok:
         body.map.dead_ends.append(edge)
     return ok, reason
+
+
+def _peer(body: Body, edge: Spot, enough: Callable[[], bool]) -> Generator[Controls, None, bool]:
+    for _ in range(round(GLANCE / body.elapsed)):
+        if not enough():
+            yield body.steer(face=body.heading_to(edge[:2]), pitch=DOWN)
+    return True
 
 
 def look_round(body: Body, enough: Callable[[], bool] = bool) -> Generator[Controls, None, bool]:

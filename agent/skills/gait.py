@@ -6,17 +6,21 @@ from ...contract import Controls
 from ...contract.frame import clamp
 from ...contract.profile import Motion
 from ...contract.things import wrap
-from ...navigation.ground import SAFE, floor_along, room_along
+from ...navigation.ground import SAFE, floor_along, footing_near, room_along
+from ...navigation.landing import steer_down
 from ...vision.perception import Perception
-from ...world.floors import UNKNOWN
+from ...vision.pose.motion import predict
+from ...world.floors import BLOCKED, CELL, EDGE, UNKNOWN
 from ...world.geometry import Point, Spot, placed
 from ..beliefs.knowledge import WorldModel
 from .steering import against_drift, push, turn_towards
 
 GAZE, DOWN, WARY = -8.0, -30.0, 2.5
 """Degrees of pitch at rest, and when the known floor ends within so many metres."""
-CAREFUL, CAREFUL_SECONDS, DEADLY = 0.5, 4.0, 30.0
+CAREFUL, CAREFUL_SECONDS, DEADLY = 0.7, 2.0, 30.0
 """The share of top speed kept to for so long after floor was in view that takes this much health a second."""
+UPRIGHT = 4.0
+"""Metres a second over the ground, under which a throw is straight up."""
 HOP_SECONDS = 0.35
 """A body that has made no way for this long jumps, if it can."""
 WIDE_TURN = 20.0
@@ -32,10 +36,11 @@ class Gait:
         """Whether it must aim up and down."""
         self.sidles = {"strafe", "turn"} <= set(self._motion.controls) and self._motion.reverse and not self.wary
         """Whether it may look one way and run another."""
+        self.deadly = self._motion.harm_rate >= DEADLY
 
     @property
     def near_deadly_floor(self) -> bool:
-        return self._motion.harm_rate >= DEADLY and self._perception.since_harm_seen < CAREFUL_SECONDS
+        return self.deadly and self._perception.since_harm_seen < CAREFUL_SECONDS
 
     def room(self, start: Spot, end: Point) -> float:
         """Metres that the map leaves free along a line. Where a fall hurts, only known floor is free."""
@@ -47,18 +52,25 @@ class Gait:
         """Forward, strafe, turn and run. A `daring` body goes over edges."""
         motion, estimator, velocity = self._motion, self._perception.estimator, self._beliefs.now.percepts.velocity
         yaw, speed = self._beliefs.now.percepts.pose.yaw + estimator.owed, min(speed, motion.top_speed)
-        if self.wary and not daring:
+        if self.wary and estimator.airborne and (self._perception.journeys.flying or not daring):
+            heading, speed, daring = *self._glide(velocity, yaw), True
+        elif self.wary and not daring:
             heading, speed = self._watch_step(heading, speed)
         if speed and "forward" in motion.controls and "strafe" not in motion.controls and face in (None, heading):
             face = against_drift(heading, speed, velocity)
         elif speed and face is None and not motion.reverse:
             face = heading
         wanted, error = placed((0.0, 0.0, math.radians(heading)), speed, 0.0), 0.0 if face is None else wrap(face - yaw)
-        wanted = self._braked(wanted) if self.wary and not daring else wanted
         hurried = speed > 0.8 * motion.speed or math.dist(wanted, velocity) > 0.4 * motion.speed
         run = "run" in motion.controls and (hurried or ("turn" in motion.keys and abs(error) > WIDE_TURN))
         most = motion.rate_after(estimator.turn_held, run) * self._turning(elapsed)
         turn = turn_towards(motion, error, most)
+        for sent in estimator.waiting:
+            velocity = predict(motion, (0.0, 0.0, math.radians(yaw)), velocity, 0, sent, elapsed)[1]
+        if estimator.airborne:  # keys can only bend a flight
+            velocity = (0.0, 0.0)
+        elif self.wary and not daring:
+            wanted = self._braked(wanted, velocity, (len(estimator.waiting) + 1) * elapsed)
         forward, left = push(motion, wanted, velocity, yaw + turn * most, elapsed, run)
         return Controls(forward, left, turn, run=run)
 
@@ -66,13 +78,24 @@ class Gait:
         """With no `pitch` asked for, it looks down where the known floor is about to end along its `heading`."""
         now = self._beliefs.now.percepts.pitch
         if pitch is None:
-            unknown = heading is not None and self._floor(heading, WARY)[1] == UNKNOWN
+            floor, met = (WARY, 0) if heading is None else self._floor(heading, WARY)
+            unknown = met == UNKNOWN or (met == EDGE and floor < self._motion.radius)
             pitch = now + 0.25 * ((DOWN if unknown else GAZE) - now)
         return clamp((pitch - now) / (self._motion.turn_rate * self._turning(elapsed)))
 
     def hops(self, jumped: bool) -> bool:
         now = self._beliefs.now
         return "jump" in self._motion.controls and (now.swimming or (now.stuck > HOP_SECONDS and not jumped))
+
+    def _glide(self, velocity: Point, yaw: float) -> tuple[float, float]:
+        """A pad is aimed for a body that lets itself be thrown. But one that throws straight up needs a push."""
+        perception, motion, speed = self._perception, self._motion, math.hypot(*velocity)
+        flight = (perception.estimator.eye[:3], (*velocity, perception.estimator.climb))
+        way, room = steer_down(perception.world.floors.columns, *flight, motion.speed, motion.gravity)
+        if perception.journeys.flying and (room < 0 or flight[1][2] > 0):
+            course = math.degrees(math.atan2(velocity[1], velocity[0])) if speed > 1 else yaw
+            return course, motion.speed * (speed < UPRIGHT)
+        return (yaw, 0.0) if math.isnan(way) else (math.degrees(way), motion.speed)
 
     def _turning(self, elapsed: float) -> float:
         return 1 / self._motion.tick_rate if self._motion.mouse else elapsed
@@ -87,20 +110,25 @@ class Gait:
         motion = self._motion
         speed = min(speed, CAREFUL * motion.speed) if self.near_deadly_floor else speed
         floor, met = self._floor(heading, WARY) if speed else (WARY, 0)
-        if met != UNKNOWN:
+        if met not in (UNKNOWN, EDGE):
             return heading, speed
-        if floor < motion.radius:
+        if floor < (CELL if met == EDGE else motion.radius):
             ways = (heading + aside for aside in (30, -30, 60, -60, 90, -90))
-            way = next((way for way in ways if self._floor(way, 1.0)[0] > 0.9), None)
+            way = next((way for way in ways if self._floor(way, 1.0)[0] > 0.7), None)
+            way = self._back_from_edge() if way is None and met == EDGE else way
             heading, speed = (heading, 0.0) if way is None else (way, speed)
-        return heading, min(speed, motion.speed * (0.4 + 0.6 * floor / WARY))
+        return heading, min(speed, motion.speed * (0.4 + 0.6 * floor / (WARY if met == UNKNOWN else WARY / 2)))
 
-    def _braked(self, wanted: Point) -> Point:
+    def _back_from_edge(self) -> float | None:
+        spot = self._beliefs.spot
+        x, y = footing_near(self._perception.world.floors.columns, *spot)
+        return math.degrees(math.atan2(y - spot[1], x - spot[0])) if math.dist((x, y), spot[:2]) > CELL / 2 else None
+
+    def _braked(self, wanted: Point, velocity: Point, delay: float) -> Point:
         """Push back, if the body is sliding towards the end of the floor faster than it can stop."""
-        vx, vy = self._beliefs.now.percepts.velocity
-        speed = math.hypot(vx, vy)
-        slide = speed * 1.4 * self._motion.lag
-        if speed < 3 or self._floor(math.degrees(math.atan2(vy, vx)), slide)[0] >= 0.99 * slide:
+        (vx, vy), speed = velocity, math.hypot(*velocity)
+        slide = speed * (self._motion.lag + delay)
+        if speed < 3 or (met := self._floor(math.degrees(math.atan2(vy, vx)), slide)[1]) >= 0 or met == BLOCKED:
             return wanted
         onward = max((wanted[0] * vx + wanted[1] * vy) / speed, 0.0) / speed + 1
         return wanted[0] - onward * vx, wanted[1] - onward * vy

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...world.atlas import World
-from ...world.geometry import Point
+from ...world.geometry import Point, Spot
 from ...world.things import Thing
 
 
@@ -89,6 +89,18 @@ class Notes:
     """When a switch was last pressed, and how many patches of wall the map had then."""
     rounds: int = 0
     """How often all that was likely has run out, and the search has begun afresh."""
+    bound_for: Spot = (math.inf,) * 3
+    failed: list[Spot] = field(default_factory=list)
+    """Where `prowl` last set out for, and where it could not get."""
+    met_at: float = -math.inf
+    """When it last saw an enemy."""
+    shores: list[Point] = field(default_factory=list)
+    """Those that it could not climb."""
+    watched: dict[float, float] = field(default_factory=dict)
+    """When each direction was last in view."""
+    aside: int = 0
+    turned_at: float = -math.inf
+    """Degrees from its way that the look-out faces, and when that was chosen."""
     headway: Headway = field(default_factory=Headway)
     _weave: tuple[int, float] = (1, 0.0)
 

@@ -8,6 +8,7 @@ from ...contract.things import wrap
 from ...world.geometry import Point
 from .aiming import aim, better_slot, weapon_in
 from .body import Body
+from .lookout import look_out
 
 SHOOTING_RANGE, REPORTED_RANGE = 14.0, 18.0
 WEAVE = 1.3
@@ -28,13 +29,16 @@ def run_at(
         face, speed = heading, min(speed, distance / (1.5 * turning + 0.01))
     enemies, around = body.knowledge.world.now.enemies, shoot == "around"
     if shoot and enemies and body.percepts.ammo != 0 and (around or enemies[0].distance < SHOOTING_RANGE):
-        _, at, fire = aim(body, enemies[0], weapon_in(body, None))
+        _, at, fire, pitch = aim(body, enemies[0], weapon_in(body, None))
         if around and speed >= motion.speed:
             heading = _weaving(body, heading, at)
         if around or abs(wrap(at - face)) < 70:
-            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0]), enemies[0].elevation)
+            return body.steer(heading, speed, at, fire, better_slot(body, enemies[0].distance), pitch)
     enemy = threat(body) if around else None
-    return body.steer(heading, speed, next(way for way in (enemy, gaze, face) if way is not None))
+    ready = body.profile.ready_range
+    gaze = look_out(body, heading) if ready and gaze is None else gaze
+    face = next(way for way in (enemy, gaze, face) if way is not None)
+    return body.steer(heading, speed, face, weapon=better_slot(body, ready) if ready else None)
 
 
 def threat(body: Body) -> float | None:

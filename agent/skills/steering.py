@@ -8,6 +8,7 @@ from ...contract.profile import Motion
 from ...world.geometry import placed
 
 Vector = tuple[float, float]
+LATE_GRIP = 0.5
 ALIGNED = 50
 """A body that cannot strafe pushes on only while it faces within this many degrees of its way."""
 
@@ -38,10 +39,14 @@ def push(motion: Motion, wanted: Vector, velocity: Vector, yaw: float, elapsed: 
     strafes = (0.0, 1.0, -1.0) if "strafe" in motion.controls else (0.0,)
     if len(strafes) == 1 and ALIGNED < abs(math.degrees(math.atan2(want[1], want[0]))) < 180 - ALIGNED:
         return 0.0, 0.0
-    return min(
-        itertools.product(forwards, strafes),
-        key=lambda keys: math.dist(want, [v + grip * (k * t - v) for k, v, t in zip(keys, have, tops, strict=True)]),
-    )
+    if motion.input_lag and motion.mouse:  # to close the gap in one frame, it would heed every error of the speed
+        grip = max(grip, LATE_GRIP)
+
+    def miss(keys: Vector) -> float:
+        share = 1.0 if motion.summed else 1 / max(math.hypot(*keys), 1.0)
+        return math.dist(want, [v + grip * (share * k * t - v) for k, v, t in zip(keys, have, tops, strict=True)])
+
+    return min(itertools.product(forwards, strafes), key=miss)
 
 
 def glide(motion: Motion, speed: float, key: float, seconds: float) -> float:

@@ -26,6 +26,8 @@ DOUBT_SECONDS, DOUBTED = 6.0, 3.0
 """Between two doubts of the map; and metres round the body that may be forgotten."""
 DETOUR = 6.0
 """Metres by which a route may grow, beyond half as much again, and still be about the same."""
+FATAL = 4000.0
+"""Metres for each of deadly floor. No way is taken that costs as much as one step on it."""
 HARM_METRES = 1.5
 """Of detour, for each metre of floor that takes one point of health a second."""
 
@@ -61,11 +63,18 @@ def forget_here(body: Body) -> None:
 
 def search_for(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Search]:
     """Spread a search over as many ticks as it needs, keeping up speed for the first few."""
-    search = Search(body.map, start or body.spot, wish._replace(harm=HARM_METRES * body.profile.motion.harm_rate))
+    harm = HARM_METRES * body.profile.motion.harm_rate
+    if body.gait.deadly and not body.knowledge.world.now.on_harm:
+        harm, wish = FATAL, wish._replace(most=min(wish.most, FATAL * CELL))
+    search = Search(body.map, start or body.spot, wish._replace(harm=harm, wary=body.gait.wary))
     for tick in range(1 << 30):
         if search.advance():
             break
-        yield replace(body.sent, turn=0.0, look=0.0, fire=False, use=False) if tick < 3 else body.steer()
+        if body.gait.wary:  # blind controls would not mind the edges
+            course = math.degrees(math.atan2(*body.percepts.velocity[::-1]))
+            yield body.steer(course, body.knowledge.world.now.speed)
+        else:
+            yield replace(body.sent, turn=0.0, look=0.0, fire=False, use=False) if tick < 3 else body.steer()
     return search
 
 
@@ -83,6 +92,9 @@ def travel(body: Body, trip: Trip) -> Steps:
     while not (result := trip.over()):
         if len(world.shifts) > shifts or (trip.route and body.perception.journeys.count > journeys):
             return False, "no route"
+        if body.gait.wary and body.perception.estimator.airborne:
+            yield body.steer(pitch=-20.0)
+            continue
         if not follower:
             route = yield from find_route(body, wish)
             if not route and not trip.route and (forget_felt(world.floors.columns) or doubt_map(body)):

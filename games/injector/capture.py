@@ -49,9 +49,12 @@ class Capture:
                 break
         picture = self._copy(number % 2)
         self._number = picture.number
+        return picture
+
+    def release(self) -> None:
+        """Let a game that waits go on to its next frame."""
         if self._waits:
             self._ours.send(b"\0")
-        return picture
 
     def _copy(self, slot: int) -> Picture:
         (width, height), start = self._size, _NEWEST.size + slot * self._slot_size

@@ -65,6 +65,11 @@ class XTest:
             self._held = set(keys)
             self._server.flush()
 
+    def sync(self) -> None:
+        """Wait until the game has been handed all that was sent."""
+        with self._connection():
+            self._server.sync()
+
     def close(self) -> None:
         with suppress(GameLost), self._connection():
             self.act(set())

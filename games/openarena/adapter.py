@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from ...contract.game import Game
-from .content import DEFAULT_MAP
-from .lessons import FIRST_SEED, HELD_OUT, SIZES, TRAINING, Demo
+from .content import DEFAULT_MAP, MAPS
+from .lessons import FIRST_SEED, HELD_OUT, SIZES, TOURED, TRAINING, Demo
 from .match import Match
 
 
@@ -14,7 +14,7 @@ class OpenArena(Match):
     default_map = DEFAULT_MAP
     bench_maps, bench_seconds = ",".join(HELD_OUT), 45
     bench_sizes: ClassVar = [(320, 240)]
-    lesson_counts: ClassVar = {"digits": len(TRAINING), "detector": 2 * len(TRAINING)}
+    lesson_counts: ClassVar = {"digits": len(TRAINING), "detector": len(TRAINING), "sight": len(TRAINING + TOURED)}
 
     @classmethod
     def expand(cls, map: str) -> list[str]:
@@ -30,4 +30,7 @@ class OpenArena(Match):
 
     @classmethod
     def lesson(cls, number: int, more: Sequence[str] = ()) -> Game:
-        return Demo(TRAINING[number % len(TRAINING)], SIZES[number % len(SIZES)], 20, FIRST_SEED)
+        name = (TRAINING + TOURED)[place := number % len(TRAINING + TOURED)]
+        if place >= len(TRAINING):
+            return Demo(name, SIZES[0], 4, FIRST_SEED, 400)
+        return Demo(name, SIZES[number % len(SIZES)], 16 if name in MAPS else 4, FIRST_SEED, 120)

@@ -12,6 +12,12 @@ MAPS = (
     "suspended", "wrackdm17",
 )  # fmt: skip
 """Those made for deathmatch."""
+TEAM_MAPS = (
+    "am_lavactf", "am_mckinleyish2", "am_thornish", "cbctf1", "ctf_compromise", "ctf_gate1", "ctf_inyard", "czest2ctf",
+    "czest3ctf", "delta", "hydronex", "hydronex2", "oa_bases3", "oa_bases5", "oa_bases7", "oa_ctf2", "oa_ctf4ish",
+    "oa_reptctf11", "oa_spirit3", "oa_thor", "oasago2", "ps37ctf", "ps9ctf", "pul1ctf",
+)  # fmt: skip
+"""These serve only for lessons."""
 DEFAULT_MAP = "oa_dm1"
 BOTS = (
     "Sarge", "Major", "Grunt", "Gargoyle", "Skelebot", "Beret", "Penguin", "Merman", "Sergei", "Tony", "Liz", "Kyonshi",

@@ -22,7 +22,7 @@ _ENTITY = _layout(
 )
 _PLAYER = _layout(
     ":32 x y :8 : : yaw pitch :16 z : :8 :16 :16 :8 :4 :8 :8 :8 :16 :10 :4 :16 :10 :16 :16 :16 :8 eye:-8 :8 :8 :8 :8 "
-    ":8 :8 :16 :16 :12 :8 :8 :8 weapon:5 : : : : :10 :16"
+    ":8 moves:8 :16 :16 :12 :8 :8 :8 weapon:5 : : : : :10 :16"
 )
 _ARRAYS = (("stat", -16), ("persistent", -16), ("ammo", -16), ("powerup", 32))
 

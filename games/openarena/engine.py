@@ -65,16 +65,27 @@ class Engine:
             (self.home / "autoexec.cfg").write_text("\n".join([*lines, ""]))
             (self.home / "start.cfg").write_text("\n".join([PLAYER.read_text(), *commands, ""]))
             arguments = [word for name, value in AT_START.items() for word in ("+set", name, value)]
-            self._log = self.desktop.folder / "console.txt"
-            self._game = self.desktop.launch([launcher(), *arguments, "+exec", "start.cfg"], self._capture, self._log)
+            self.console = self.desktop.folder / "console.txt"
+            self._game = self.desktop.launch(
+                [launcher(), *arguments, "+exec", "start.cfg"], self._capture, self.console
+            )
             self._stack = stack.pop_all()
 
     def picture(self) -> Picture:
+        picture = self.still()
+        self.release()
+        return picture
+
+    def release(self) -> None:
+        self._capture.release()
+
+    def still(self) -> Picture:
+        """A game that waits stays at this one until it is released."""
         try:
             picture, self._patience = self._capture.newest(self._patience), STALL
         except (EOFError, OSError) as error:
             ending = "stopped drawing" if isinstance(error, TimeoutError) else "has exited"
-            last = " / ".join(self._log.read_text(errors="replace").strip().splitlines()[-3:])
+            last = " / ".join(self.console.read_text(errors="replace").strip().splitlines()[-3:])
             raise GameLost(f"OpenArena {ending}; its last words: {last}") from error
         return picture
 

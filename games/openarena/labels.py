@@ -1,26 +1,32 @@
 """Truth for one frame of a demo: its numbers from the snapshot, and its boxes from what vanishes with the entities."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from ...contract.things import Box, Object, Pose, wrap
-from ...contract.truth import Truth
+from ...contract.things import PLAIN, Box, Object, Pose, wrap
+from ...contract.truth import Shown, Truth
 from .content import ITEMS, UNITS
 from .demo import Fields, Snapshot
+from .zones import Zone
 
 _PLAYER, _ITEM = 1, 2
-_DEAD, _FALLING = 1, 5
+_DEAD, _FALLING, _SPECTATING = 1, 5, 2
 _GRAVITY = 800
 _REACH = {"enemy": (8, 52), "corpse": (-6, 52)}
 """Units from an entity's origin up to its middle, and from there to the farthest pixel that can be its own."""
 _ITEM_REACH = (6, 32)
 
 
-def truth_of(snapshot: Snapshot, depth: np.ndarray, bare: np.ndarray) -> Truth:
+def truth_of(snapshot: Snapshot, depth: np.ndarray, bare: np.ndarray, zones: Sequence[Zone]) -> Truth:
     """`bare` is the depth of the same frame with no entity drawn."""
     me = snapshot.player
     pose = Pose(me.get("x", 0) / UNITS, me.get("y", 0) / UNITS, wrap(me.get("yaw", 0)))
+    objects, shown = partial(_objects, snapshot, pose, depth, bare), partial(_shown, me, depth, zones)
+    if me.get("moves") == _SPECTATING:
+        return Truth(pose, None, None, None, 0, objects, find_shown=shown)
     health, weapon = max(int(me.get("stat 0", 0)), 0), int(me.get("weapon", 0))
     armor, ammo = (int(me.get(name, 0)) if health else -1 for name in ("stat 4", f"ammo {weapon}"))
     return Truth(
@@ -29,7 +35,8 @@ def truth_of(snapshot: Snapshot, depth: np.ndarray, bare: np.ndarray) -> Truth:
         max(armor, 0),
         ammo if ammo >= 0 else None,
         me.get("persistent 0", 0),
-        lambda: _objects(snapshot, pose, depth, bare),
+        objects,
+        find_shown=shown,
         board={"weapon": weapon} if ammo >= 0 else {},
     )
 
@@ -54,6 +61,17 @@ def _points(me: Fields, rows: np.ndarray, columns: np.ndarray, depth: np.ndarray
     across, up = (width - 1 - 2 * columns[:, None]) / width, (height - 1 - 2 * rows[:, None]) / width
     eye = np.array([me.get("x", 0), me.get("y", 0), me.get("z", 0) + me.get("eye", 0)])
     return eye + UNITS * depth[rows, columns][:, None] * (ahead + across * left + up * np.cross(ahead, left))
+
+
+def _shown(me: Fields, depth: np.ndarray, zones: Sequence[Zone]) -> Shown:
+    """Surfaces alone, by squares of four pixels. What stands on one is named for it."""
+    names, coarse = [PLAIN, *sorted({zone.name for zone in zones})], depth[::2, ::2]
+    rows, columns = np.nonzero(coarse > 0)
+    points, found = np.asfortranarray(_points(me, 2 * rows, 2 * columns, depth)), np.zeros(coarse.shape, np.uint8)
+    for zone in zones:
+        inside = zone.holds(points)
+        found[rows[inside], columns[inside]] = names.index(zone.name)
+    return Shown(names, found.repeat(2, axis=0).repeat(2, axis=1), np.zeros(depth.shape, np.bool_))
 
 
 def _objects(snapshot: Snapshot, pose: Pose, depth: np.ndarray, bare: np.ndarray) -> list[Object]:

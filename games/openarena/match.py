@@ -12,14 +12,16 @@ from ...contract import Controls, Frame, InputError, Profile
 from ...contract.frame import clamp
 from ...contract.game import Game
 from ...contract.truth import Truth
+from ..injector.capture import Picture
 from ..injector.xtest import XTest
 from .content import BOTS, DEFAULT_MAP, check_size, stock_map
 from .engine import Engine, check_tools
-from .scores import read_scores
+from .scores import read_causes, read_scores
 
 DEFAULT_SECONDS, MAX_OPPONENTS = 300.0, 7
 COUNT = 0.02
 """Degrees for one count of the mouse, as player.cfg sets it."""
+SLOT_KEYS = {slot: str(slot) for slot in range(1, 10)} | {11: "F11", 12: "F12", 13: "F1"}
 SETTLING = 12
 """Frames after loading in which the game takes hold of keyboard and mouse."""
 
@@ -58,14 +60,17 @@ class Match(Game):
         self.close()
         settings = {"com_maxfps": round(self.profile.motion.tick_rate), "fraglimit": 0, "timelimit": 0, "bot_nochat": 1}
         bots = [f"addbot {BOTS[(seed + k) % len(BOTS)]} {self._skill}" for k in range(self._opponents)]
-        self._engine = Engine(self._size, settings, [f"map {self._map}", *bots], self._display)
+        self._engine = Engine(self._size, settings, [*self._opening(), *bots], self._display, not self.realtime)
         self._engine.picture()
         self._xtest = XTest(self._engine.desktop)
         self._xtest.focus("OpenArena")
         for _ in range(SETTLING):
             self._picture = self._engine.picture()
-        self._start, self._first, self._latencies = self._picture.swapped_at, self._picture.number, []
+        self._first, self._latencies = self._picture, []
         return self._frame()
+
+    def _opening(self) -> list[str]:
+        return [f"map {self._map}"]
 
     def step_all(self, controls: Mapping[int, Controls]) -> dict[int, Frame]:
         """Presses the keys, and waits only if the game has drawn nothing new."""
@@ -73,15 +78,17 @@ class Match(Game):
             raise InputError(f"no player {strangers[0]}: OpenArena has player 0 alone")
         if not (self._engine and self._xtest):
             raise RuntimeError("no episode is running; call reset()")
-        self._press(self._xtest, controls.get(0, Controls()))
-        self._latencies.append(time.monotonic() - self._picture.swapped_at)
-        self._picture = self._engine.picture()
+        self._picture = self._exchange(self._engine, self._xtest, controls.get(0, Controls()))
         frame = self._frame()
         if self.finished:
             self.close()
         return dict.fromkeys(controls, frame)
 
-    def _press(self, xtest: XTest, controls: Controls) -> None:
+    def _exchange(self, engine: Engine, xtest: XTest, controls: Controls) -> Picture:
+        self._press(xtest, controls)
+        return engine.picture()
+
+    def _press(self, xtest: XTest, controls: Controls, *more: str) -> None:
         motion = self.profile.motion
         forward, strafe, turn = motion.obeyed(controls)
         keys = {
@@ -92,15 +99,18 @@ class Match(Game):
             "f": controls.fire,
             "e": controls.use,
             "space": controls.jump,
-            str(controls.weapon): controls.weapon in range(1, 10),
+            SLOT_KEYS.get(controls.weapon or 0, ""): controls.weapon in SLOT_KEYS,
         }
         counts = -motion.turn_rate / motion.tick_rate / COUNT
-        xtest.act(
-            {key for key, held in keys.items() if held}, round(turn * counts), round(clamp(controls.look) * counts)
-        )
+        held = {key for key, down in keys.items() if down}.union(more)
+        xtest.act(held, round(turn * counts), round(clamp(controls.look) * counts))
+        self._latencies.append(time.monotonic() - self._picture.swapped_at)
+
+    def _clock(self) -> float:
+        return self._picture.swapped_at - self._first.swapped_at
 
     def _frame(self) -> Frame:
-        self._time = self._picture.swapped_at - self._start
+        self._time = self._clock()
         return Frame(self._picture.color, self._picture.depth, self._time)
 
     @property
@@ -115,7 +125,7 @@ class Match(Game):
         if self._time:
             p50, p99 = (1000 * np.percentile(self._latencies, (50, 99))).tolist()
             stats |= {
-                "frames_a_second": (self._picture.number - self._first) / self._time,
+                "frames_a_second": (self._picture.number - self._first.number) / self._time,
                 "decisions_a_second": len(self._latencies) / self._time,
                 "latency_p50_ms": p50,
                 "latency_p99_ms": p99,
@@ -133,6 +143,9 @@ class Match(Game):
             success=own.frags > best if self.finished and best is not None else None,
             ending="time" if self.finished else None,
         )
+
+    def causes_of_death(self) -> dict[str, int]:
+        return read_causes(self._read_log())
 
     def _read_log(self) -> str:
         if self._engine:

@@ -48,7 +48,7 @@ def on_game(settings: Settings, degrade: bool, progress: Progress) -> Scorecard:
         with settings.open_labelled(name) as game:
             bot = _play(game, settings.model_copy(update={"map": name}), settings.seed + number, degrade, card)
             if level := getattr(game, "level", None):
-                right, labelled = tile_score(bot.perception, level, card.drifts[-1].start)
+                right, labelled = tile_score(bot.perception, level, card.drifts.origin)
                 card.counts.update({"tiles right": right, "tiles": labelled})
     return card
 

@@ -11,9 +11,8 @@ from ...vision.detect.cascade import STAGES
 from ...vision.observation import Observation
 from ...vision.percepts import Percepts
 from .captures import Sample
-from .scoring import GROUPS, RANGE_BINS, Drift, match, median_error, range_errors, share
+from .scoring import GROUPS, RANGE_BINS, Drifts, match, median_error, range_errors, share
 
-LONG_PATH = 100.0
 FAILURES = 12
 WHOLE, ACT = "all perception", "Bot.act"
 
@@ -37,7 +36,7 @@ class Scorecard:
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.counts: Counter[str] = Counter()
         self.range_errors = np.zeros(RANGE_BINS, int)
-        self.drifts: list[Drift] = []
+        self.drifts = Drifts()
         self.failures: dict[tuple[str, int, int], Failure] = {}
         """The worst of each kind in each second, so that one mistake does not fill the sheet."""
         self.begin("")
@@ -46,7 +45,7 @@ class Scorecard:
         """A new episode."""
         self._name = name
         self.counts["episodes"] += 1
-        self._drift: Drift | None = None
+        self.drifts.cut()
 
     def add(self, sample: Sample, percepts: Percepts, seen: Observation | None = None) -> None:
         labels, counts = sample.labels, self.counts
@@ -61,7 +60,7 @@ class Scorecard:
                 if read != true:
                     self._fail(sample, f"{name} {true} read as {read}", None, 30 if read is None else 1e9)
         if labels.health == 0:  # the dead read the HUD and no more, and come back elsewhere
-            self._drift = None
+            self.drifts.cut()
             return
         for group, kinds in GROUPS.items() if labels.objects is not None else ():
             for outcome, boxes in match(percepts.objects, labels.objects or (), kinds)._asdict().items():
@@ -71,10 +70,7 @@ class Scorecard:
         if seen and sample.true_depth is not None and seen.time == sample.frame.time:
             self.range_errors += range_errors(seen.scenery.depth, sample.true_depth)
         if labels.pose:
-            if not self._drift:
-                self.drifts.append(drift := Drift.from_pose(labels.pose))
-                self._drift = drift
-            self._drift.add(labels.pose, percepts.pose)
+            self.drifts.add(labels.pose, percepts.pose)
 
     def _fail(self, sample: Sample, what: str, box: Box | None, weight: float) -> None:
         key = (what[:6], self.counts["episodes"], int(sample.frame.time))
@@ -86,7 +82,7 @@ class Scorecard:
     def summary(self) -> dict[str, Any]:
         counts, frames = self.counts, len(self.seconds[WHOLE])
         numbers = counts["right"] + counts["unread"] + counts["wrong"]
-        drifts = [drift for drift in self.drifts if drift.path >= LONG_PATH] or [d for d in self.drifts if d.path > 1]
+        drifts = self.drifts.telling()
         accuracy: dict[str, dict[str, Any]] = {
             "hud": {
                 "count": numbers,
@@ -96,7 +92,7 @@ class Scorecard:
             "pose": {
                 "count": len(drifts),
                 "drift": max((drift.largest_error / drift.path for drift in drifts), default=None),
-                "paths": [{"metres": drift.path, "largest_error": drift.largest_error} for drift in self.drifts],
+                "paths": [{"metres": drift.path, "largest_error": drift.largest_error} for drift in self.drifts.all],
             },
             "range": {"count": int(self.range_errors.sum()), "error": median_error(self.range_errors)},
             "tiles": {"count": counts["tiles"], "right": share(counts["tiles right"], counts["tiles"])},

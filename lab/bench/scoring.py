@@ -11,10 +11,12 @@ from ...contract.things import PICKUPS, Box, Pose
 from ...maps import CELL, Level
 from ...maps.level import WALLS
 from ...vision.perception import Perception
-from ...world.geometry import Placement, inverse, placed
+from ...world.geometry import SPAN, Placement, composed, inverse, placed
 from ...world.levels import KnownLevel
 
 MIN_HEIGHT, MIN_OVERLAP = 12, 0.5
+LONG_PATH, CARRIED = 100.0, 4.0
+"""Metres: from which a path tells its drift; and in one frame, that only a teleport gives."""
 GROUPS = {"enemies": ("enemy",), "pickups": PICKUPS, "goal": ("goal",), "mates": ("mate",), "points": ("point",)}
 GROUPS |= {"keys": ("key",)}
 
@@ -66,6 +68,40 @@ class Drift:
     def add(self, true: Pose, believed: Pose) -> None:
         self.path, self.last = self.path + math.dist(self.last, true[:2]), true[:2]
         self.largest_error = max(self.largest_error, math.dist(placed(inverse(self.start), *true[:2]), believed[:2]))
+
+
+class Drifts:
+    """A drift for each stretch that the body went by itself: a death or a teleport ends one.
+
+    When the bot begins a submap or merges one, its numbers jump. Its path is then joined up where it broke.
+    """
+
+    def __init__(self) -> None:
+        self.all: list[Drift] = []
+        self._open: Drift | None = None
+        self._frame = self._believed = self._joined = (0.0, 0.0, 0.0)
+
+    def cut(self) -> None:
+        self._open = None
+
+    def add(self, true: Pose, believed: Pose) -> None:
+        now = (believed.x, believed.y, math.radians(believed.yaw))
+        if not self._open or math.dist(self._open.last, true[:2]) > CARRIED:
+            self._open, self._frame = Drift.from_pose(true), inverse(now)
+            self.all.append(self._open)
+        elif math.dist(self._believed[:2], now[:2]) > SPAN / 4:
+            self._frame = composed(self._joined, inverse(now))
+        self._believed, self._joined = now, composed(self._frame, now)
+        self._open.add(true, Pose(*self._joined))
+
+    @property
+    def origin(self) -> Placement:
+        """Where the bot's frame lies in the level."""
+        return composed(self.all[-1].start, self._frame)
+
+    def telling(self) -> list[Drift]:
+        """The long ones, if there are any."""
+        return [drift for drift in self.all if drift.path >= LONG_PATH] or [d for d in self.all if d.path > 1]
 
 
 def tile_score(perception: Perception, level: Level, start: Placement) -> tuple[int, int]:

@@ -14,6 +14,7 @@ EXPERIMENTS = {
     "exits": exits.exits,
     "sight": sight.sight,
     "openarena": openarena.openarena,
+    "sparring": openarena.sparring,
     "rbot": rbot.rbot,
     "fading": rbot.fading,
     "opponents": contests.opponents,

@@ -1,78 +1,106 @@
-"""Real-time deathmatches against OpenArena's own bots, with random controls beside them."""
+"""Deathmatches against OpenArena's own bots: in real time for the record, and in step with the bot for tuning."""
 
+import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...agent.bot import Bot
+from ...contract import Frame
+from ...contract.game import Game
+from ...contract.things import Pose
 from ...games import adapter
+from ...games.openarena.match import Match
+from ...games.openarena.sparring import Sparring
+from ..bench.scoring import Drift, Drifts
 from ..report import plots
 from ..report.tables import Table
 from ..run.baseline import play_randomly
-from ..run.episode import play
-from ..run.settings import Settings
+from ..run.episode import Move, Watcher, play
 from .conditions import Conditions, Findings
 
-MAPS = "aggressor,oa_shine"
-"""Neither was trained or tuned on."""
-MATCHES, FIRST_SEED = 5, 10_000
+MAPS = "aggressor,oa_shine,oa_dm1,oa_dm3,oa_dm5,sleekgrinder"
+"""The last is left out of all training and tuning."""
+TUNING_MAPS, FIRST_SEED = "aggressor,oa_shine,oa_dm1,oa_dm3,oa_dm4,oa_dm5", 10_000
+PACES = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
 
 
-class Match(NamedTuple):
+class Fixture(NamedTuple):
     player: str
     skill: int
     map: str
     seed: int
     seconds: float | None
+    sparring: bool = False
 
 
-def _play(match: Match) -> dict[str, Any]:
-    settings = Settings(game="openarena", skill=match.skill, seconds=match.seconds)
-    with settings.open_game(match.map) as game:
-        if match.player == "random":
-            play_randomly(game, match.seed)
+class Following(Watcher):
+    """Keeps the bot's idea of its pose in each frame, and None while it is dead."""
+
+    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+        self._bot, self.poses = bot, list[Pose | None]()
+
+    def tick(self, frame: Frame, move: Move) -> None:
+        self.poses.append(None if self._bot.percepts.health == 0 else self._bot.percepts.pose)
+
+    def drifts(self, game: Sparring) -> list[Drift]:
+        drifts = Drifts()
+        for believed, (x, y, _, yaw) in zip(self.poses[1:], game.eyes, strict=False):
+            drifts.add(Pose(x, y, yaw), believed) if believed else drifts.cut()
+        return drifts.telling()
+
+
+def _play(fixture: Fixture) -> dict[str, Any]:
+    kind, following = Sparring if fixture.sparring else Match, Following()
+    with kind(fixture.map, seconds=fixture.seconds, skill=fixture.skill) as game:
+        if fixture.player == "random":
+            play_randomly(game, fixture.seed)
         else:
-            play(game, Bot(game.profile, settings.rule_set, seed=match.seed), match.map, match.seed)
-        truth = game.truth()
-    return match._asdict() | {
-        "frags": truth.score,
-        "deaths": truth.deaths,
-        "theirs": truth.opponent_score,
-        **truth.stats,
-    }
+            bot = Bot(game.profile, "openarena", seed=fixture.seed)
+            play(game, bot, fixture.map, fixture.seed, watchers=[following])
+        truth, causes = game.truth(), game.causes_of_death()
+    drifts = following.drifts(game) if isinstance(game, Sparring) else []
+    scores = {"frags": truth.score, "deaths": truth.deaths, "theirs": truth.opponent_score, "causes": causes}
+    drift = max((drift.largest_error / drift.path for drift in drifts), default=None)
+    return fixture._asdict() | scores | {"drift": drift, **truth.stats}
+
+
+def _fixtures(conditions: Conditions, maps: str, first_seed: int) -> list[Fixture]:
+    """Each match of a skill is against another bot."""
+    names = adapter("openarena").expand(conditions.map or maps) * (conditions.episodes or 1)
+    return [
+        Fixture("framebot", skill, name, first_seed + conditions.seed + place + len(names) * turn, conditions.seconds)
+        for turn, skill in enumerate([conditions.skill] if conditions.skill else [1, 3])
+        for place, name in enumerate(names)
+    ]
 
 
 def openarena(conditions: Conditions) -> Findings:
-    """Skill 1 gets five matches a map, each against another bot; the rest get a fifth as many."""
-    maps, count = adapter("openarena").expand(conditions.map or MAPS), conditions.episodes or MATCHES
-    few, first = max(count // MATCHES, 1), FIRST_SEED + conditions.seed
-    groups = [("framebot", 1, count), ("framebot", 2, few), ("framebot", 3, few), ("random", 1, few)]
-    matches = [
-        Match(player, skill, name, first + n * len(maps) + place, conditions.seconds)
-        for player, skill, repeats in groups
-        for n in range(repeats)
-        for place, name in enumerate(maps)
-    ]
-    played, rows = conditions.pool.each(_play, matches), []
+    """With `--only random`, random controls play in place of the bot."""
+    player = "random" if "random" in conditions.only else "framebot"
+    played = conditions.each(_play, [one._replace(player=player) for one in _fixtures(conditions, MAPS, FIRST_SEED)])
+    paces, spans = np.array([[one[key] for key in PACES] for one in played]), (np.min, np.median, np.max)
+    rows = [(name, *how(paces, axis=0).tolist()) for name, how in zip(("least", "median", "most"), spans, strict=True)]
+    pace = Table("Pace, over the matches", ("", "frames a second", "decisions", "swap to key, p50 ms", "p99"), rows)
+    return _findings(played, pace)
+
+
+def sparring(conditions: Conditions) -> Findings:
+    played = conditions.each(_play, [one._replace(sparring=True) for one in _fixtures(conditions, TUNING_MAPS, 0)])
+    rows = [(one["skill"], one["map"], 100 * (math.nan if one["drift"] is None else one["drift"])) for one in played]
+    return _findings(played, Table("The worst stretch of each match", ("skill", "map", "drift, %"), rows))
+
+
+def _findings(played: list[dict[str, Any]], more: Table) -> Findings:
     made, [axes] = plots.figure(width=7)
-    for player, skill, _ in groups:
-        group = [one for one in played if (one["player"], one["skill"]) == (player, skill)]
-        axes.plot(*([one[key] for one in group] for key in ("deaths", "frags")), "o", label=f"{player}, skill {skill}")
-        for name in maps:
-            own = [one for one in group if one["map"] == name]
-            listed = (" ".join(f"{one[key]:g}" for one in own) for key in ("frags", "deaths", "theirs"))
-            rows.append((player, skill, name, *listed))
+    for skill in sorted({one["skill"] for one in played}):
+        group = [one for one in played if one["skill"] == skill]
+        axes.plot(*([one[key] for one in group] for key in ("theirs", "frags")), "o", label=f"skill {skill}")
     axes.axline((0, 0), slope=1, color="silver")
-    axes.set(title="OpenArena: each match", xlabel="deaths", ylabel="frags")
+    axes.set(title="OpenArena: each match", xlabel="the opponent's frags", ylabel="frags")
     axes.legend()
-    keys = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
-    paces = np.array([[one[key] for key in keys] for one in played if one["player"] == "framebot"])
-    pace = [
-        (name, *how(paces, axis=0).tolist())
-        for name, how in (("least", np.min), ("median", np.median), ("most", np.max))
-    ]
-    tables = [
-        Table("Each match", ("player", "skill", "map", "frags", "deaths", "opponent's frags"), rows),
-        Table("Pace, over the matches", ("", "frames a second", "decisions", "swap to key, p50 ms", "p99"), pace),
-    ]
-    return Findings(tables, {"matches": played}, made)
+    keys = ("player", "skill", "map", "frags", "theirs", "deaths", "suicides")
+    matches = Table("Each match", (*keys[:4], "opponent's", *keys[5:]), [tuple(map(one.get, keys)) for one in played])
+    causes = sum((Counter(one["causes"]) for one in played), Counter[str]()).most_common()
+    return Findings([matches, Table("Deaths", ("cause", "count"), causes), more], {"matches": played}, made)

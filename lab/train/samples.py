@@ -90,7 +90,7 @@ def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.
 
     def views() -> Iterator[tuple[Sight, Sequence[Any]]]:
         for count, (frame, truth) in enumerate(tour(game_name, number)):
-            if truth.health or not count:  # the dead do not look
+            if truth.health != 0 or not count:  # the dead do not look
                 bob = truth.find_shown().bob if truth.find_shown and profile.view.bob and not profile.depth else 0.0
                 yield still_sight(spoilt(frame, number, profile), profile, Eye(profile), bob), truth.objects
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ...contract.kernels import kernel
-from ...contract.things import FIXTURES, HARM, LOCK, Box
+from ...contract.things import FIXTURES, HARM, LOCK, WATER, Box
 from ..camera import Camera
 from .network import Reading
 
@@ -19,6 +19,7 @@ SUSPICION = {"teleport": 2.5, "switch": 1.5, "exit": 2.0}
 """Log-odds added where a texture network will check the answer."""
 HARM_ODDS = -1.0
 """Log-odds from which floor is shunned: a detour costs less than a burn."""
+HURTS, DROWNS = 1, 2
 _SOUGHT = (*FIXTURES, LOCK)
 
 
@@ -39,8 +40,8 @@ class Sighting(NamedTuple):
 
 class Surfaces(NamedTuple):
     sightings: Sequence[Sighting] = ()
-    harm: np.ndarray = np.zeros((0, 0), np.bool_)
-    """Marks harmful floor, over the whole view at any resolution. Empty if the frame was not looked at for it."""
+    harm: np.ndarray = np.zeros((0, 0), np.uint8)
+    """`HURTS`, `DROWNS` or 0, over the whole view at any resolution. Empty if the frame was not looked at for it."""
 
 
 class SurfaceReader:
@@ -49,7 +50,7 @@ class SurfaceReader:
         self._kinds = np.array([_SOUGHT.index(kind) + 1 if kind in _SOUGHT else 0 for kind, _ in self._names], np.uint8)
         self._bonus = np.array([checked * SUSPICION.get(kind, 0.0) for kind, _ in self._names], np.float32)
         self._harm = classes.index(HARM) if HARM in classes else None
-        self._harm_odds = HARM_ODDS
+        self._water, self._harm_odds = classes.index(WATER) if WATER in classes else None, HARM_ODDS
 
     def grow_wary(self) -> None:
         """Floor has hurt that was not taken for harmful."""
@@ -74,15 +75,17 @@ class SurfaceReader:
         shown = [math.ceil(side / sampling.step / 2 - 0.01) for side in depth.shape]
         logits = reading.logits[:, : shown[0], : shown[1]]
         odds = logits[self._harm] - logits[0] if self._harm else np.full(shown, -np.inf)
-        harm = (odds > self._harm_odds).view(np.uint8)
-        return Surfaces(sightings, cv2.dilate(harm, np.ones((3, 3), np.uint8)).view(np.bool_))  # its rim hurts too
+        harm = cv2.dilate((odds > self._harm_odds).view(np.uint8), np.ones((3, 3), np.uint8))  # its rim hurts too
+        if self._water:
+            harm[logits[self._water] > np.maximum(odds, 0) + logits[0]] = DROWNS
+        return Surfaces(sightings, harm)
 
 
 def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], Sequence[int]]]) -> Surfaces:
     """Only broad areas of a colour count, since digits and flames have it too."""
     sampled = cv2.resize(color, (160, 120), interpolation=cv2.INTER_NEAREST)
     coloured = np.bitwise_or.reduce([cv2.inRange(sampled, np.array(least), np.array(most)) for least, most in hazards])
-    return Surfaces((), cv2.blur(coloured, (21, 3)) > 150)
+    return Surfaces((), (cv2.blur(coloured, (21, 3)) > 150).view(np.uint8))
 
 
 @kernel
@@ -109,9 +112,10 @@ def _lying(own: np.ndarray, cells: Cells, depth: np.ndarray, camera: Camera) -> 
     for row in range(own.shape[0]):
         for column in range(own.shape[1]):
             v, u = cells[0][row], cells[1][column]
-            if own[row, column] and depth[v, u] > 0 and v > camera.horizon + 1:
+            if own[row, column] and depth[v, u] > 0:
                 z = float(depth[v, u])
-                area = z * z / (v - camera.horizon) * (cells[0][1] - cells[0][0]) ** 2 / camera.focal
+                below = max(v - camera.horizon, 0.4 * camera.focal_down * camera.eye / z)  # the view may tilt
+                area = z * z / below * (cells[0][1] - cells[0][0]) ** 2 / camera.focal
                 total, ahead, left = (
                     total + area,
                     ahead + area * z,

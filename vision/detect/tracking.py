@@ -46,7 +46,9 @@ class Track:
 
 
 class Tracker:
-    def __init__(self, classes: tuple[str, ...]) -> None:
+    def __init__(self, classes: tuple[str, ...], nimble: bool = False) -> None:
+        """Players are `nimble`: they change course in less time than it takes to measure a monster's."""
+        self._memory = 0.07 if nimble else 0.25
         self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
         self._floor = np.array([-MORTALITY if kind == "corpse" else -np.inf for kind, _ in self._classes])
         self._codes = {kind: code for code, (kind, _) in enumerate(self._classes)}
@@ -91,7 +93,7 @@ class Tracker:
         objects = []
         for k, ((x, y), row) in enumerate(zip(places, survivors.tolist(), strict=True)):
             if track := matches.get(k):
-                _advance(track, x, y, time)
+                _advance(track, x, y, time, self._memory)
             else:
                 self._tracks.append(track := Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time))
                 track.evidence[0] = SCEPTICISM * scenery.guessed
@@ -164,9 +166,9 @@ def _object(track: Track, species: str | None, box: Box, place: Vector) -> Objec
     return Object(track.kind, box, distance, bearing, species, track.id, (track.vx, track.vy), elevation)
 
 
-def _advance(track: Track, x: float, y: float, time: float) -> None:
+def _advance(track: Track, x: float, y: float, time: float, memory: float) -> None:
     if (elapsed := time - track.time) > 0:
-        gain = max(1 / track.hits, 1 - math.exp(-elapsed / 0.25))
+        gain = max(1 / track.hits, 1 - math.exp(-elapsed / memory))
         track.vx += gain * ((x - track.x) / elapsed - track.vx)
         track.vy += gain * ((y - track.y) / elapsed - track.vy)
     track.x, track.y, track.time, track.hits = x, y, time, track.hits + 1

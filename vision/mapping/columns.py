@@ -23,6 +23,10 @@ SHAFT = 1.4
 AHEAD, LEFT, LOW, HIGH, HARM, GAP = range(6)
 """Columns of a table of runs. A run is what one column shows at about one range. GAP is 1 after a thing, and 2 after
 pixels with no depth."""
+BURNING, SAFE, FLOODED = 1.0, -1.0, -2.0
+"""What HARM may be; or 0, if that was not looked for."""
+LEDGE = 2.0
+"""Metres of wall whose top may be worth a jump."""
 START, END, LEVEL, GAIN, HURTS = 0, 2, 4, 5, 6
 """Columns of a table of stretches; each end is an x and a y."""
 
@@ -66,13 +70,8 @@ def _find_runs(runs: np.ndarray, scenery: Scenery, harm: np.ndarray, eye: Viewpo
                 break
             continue
         else:
-            hurts = (
-                0.0
-                if not len(harm)
-                else 1.0
-                if harm[v * len(harm) // len(depth), u * harm.shape[1] // depth.shape[1]]
-                else -1.0
-            )
+            shown = harm[v * len(harm) // len(depth), u * harm.shape[1] // depth.shape[1]] if len(harm) else 0
+            hurts = 0.0 if not len(harm) else BURNING if shown == 1 else FLOODED if shown else SAFE
             runs[count, AHEAD], runs[count, LEFT], runs[count, HARM], runs[count, GAP] = ahead, left, hurts, gap
             runs[count, LOW] = runs[count, HIGH] = base + up
             count, rows, first = count + 1, 1, ahead
@@ -155,9 +154,13 @@ def _goes_on_level(runs: np.ndarray, k: int, count: int) -> bool:
 
 @kernel
 def read_columns(
-    scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, feet: float, frame: int
+    scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, footing: tuple[float, float], frame: int
 ) -> Findings:
-    """Lays the blocks, and returns the rest, which they outrank."""
+    """Lays the blocks, and returns the rest, which they outrank.
+
+    `footing` is the height of the feet, and the metres of floor that may be presumed under the frame.
+    """
+    feet, hidden = footing
     (height, width), camera, (_, step, tall, _) = scenery.depth.shape, scenery.camera, columns.build
     found = Findings(np.empty((COLUMNS * 80, 7)), np.empty((2 * COLUMNS, 6)), np.zeros(2, np.int64))
     runs, chains, cos, sin = (
@@ -171,6 +174,7 @@ def read_columns(
         count, walls = _find_runs(runs, scenery, harm, eye, u), 0
         last, level, reached, highest = (eye.x, eye.y), feet, 0.0, feet
         joined, blind, unbroken, on_flat, leap = True, True, True, False, (0.0, 0.0, np.nan)
+        foot = (0.0, 0.0, np.nan)
         for k in range(count):
             ahead, left, low, high = runs[k, AHEAD], runs[k, LEFT], runs[k, LOW], runs[k, HIGH]
             here, gain = (
@@ -224,7 +228,7 @@ def read_columns(
                     (min(ahead, RANGE) - reached - (0.0 if flat else 0.1 + scenery.grain / 2)) / max(gap, 1e-6), 1.0
                 )
                 end = (last[0] + (here[0] - last[0]) * share, last[1] + (here[1] - last[1]) * share)
-                presumed = BLIND if blind else 2 * STRIDE if unbroken or level < feet else 1.0
+                presumed = hidden if blind else 2 * STRIDE if unbroken or level < feet else 1.0
                 if share > 0 and (sure or gap < presumed):
                     paved = own if flat and (sure or own < level) else level
                     _note_stretch(
@@ -233,11 +237,16 @@ def read_columns(
             elif flat and abs(own - leap[2]) <= step and math.hypot(here[0] - leap[0], here[1] - leap[1]) < STRIDE:
                 _note_edge(found, columns, leap, (here[0], here[1], own), 0)
                 leap = (0.0, 0.0, np.nan)
+            if flat and step < own - foot[2] < LEDGE and 0.7 < math.hypot(here[0] - foot[0], here[1] - foot[1]) < 2:
+                _note_edge(found, columns, foot, (here[0], here[1], own), 0)
+                foot = (0.0, 0.0, np.nan)
             if not flat and (high - level if joined and not footless else high - low) > step:
                 if ahead < RANGE + 4:
                     block = (min(low, level) if joined else max(min(low, level), low - 1.0), high + row / 2, f.WALL)
                     _lay_wall(columns, chains[walls], here, block, (gain, most), frame)
                     walls = min(walls + 1, len(chains) - 1)
+                if unbroken and not blind and 1.5 < ahead < EDGE_RANGE and columns.build.storey < np.inf:
+                    foot = (here[0] + (eye.x - here[0]) * 0.7 / ahead, here[1] + (eye.y - here[1]) * 0.7 / ahead, level)
                 joined, unbroken, level = below_eye > 0, False, high if below_eye > 0 else level
             else:
                 unbroken = unbroken and own <= level + step

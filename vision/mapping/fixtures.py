@@ -118,6 +118,8 @@ class FixtureNotes:
         thing.weight, thing.sightings, thing.seen_at = thing.weight + new.weight, thing.sightings + 1, new.seen_at
         if thing.kind in LOCKABLE:
             self._vote(thing, new.species, new.weight if new.species else new.weight / 6)
+        elif thing.kind == "teleport":
+            self._vote(thing, new.species, new.weight)
         if thing in self._pending and thing.weight >= CONFIRMED and thing.sightings > 1:
             self._pending.remove(thing)
             thing.id = self._world.things.new_id()

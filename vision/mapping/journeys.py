@@ -16,6 +16,8 @@ FOG_SECONDS, THICKENING = 2.0, 0.6
 """For which a teleport's fog may last; and by when it shows."""
 FLASH_SECONDS = 0.2
 """Without depth, the flash of its own gun may pass for fog, but for no longer than this."""
+HURLED = 14.0
+"""Metres a second over the ground that only a pad gives."""
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
 """Metres a second upwards that no jump gives, and that a stride may; and the seconds that a throw's top is as slow."""
 
@@ -29,6 +31,7 @@ class Journeys:
         """Whether it has just been, with more health than it had: the level has started again."""
         self._health: int | None = None
         self._thrown: Spot | None = None
+        self._ground, self._airborne = (0.0, 0.0, 0.0), False
         self._thrown_at = self._moving_at = self._peak = self._clear_at = 0.0
         self._arrived_at = -math.inf
 
@@ -78,15 +81,28 @@ class Journeys:
         estimator, here = self._estimator, self._estimator.eye[:3]
         self._moving_at = time if abs(estimator.climb) > BOB else self._moving_at
         self._peak = max(self._peak, here[2])
-        if estimator.climb > THROWN and not self._thrown:
-            self._thrown, self._peak, self._thrown_at = here, here[2], time
+        hurled = estimator.airborne and estimator.climb > BOB and math.hypot(*estimator.velocity) > HURLED
+        if (estimator.climb > THROWN or hurled) and not self._thrown:
+            self._thrown, self._peak, self._thrown_at = self._ground, here[2], time
         elif self._thrown and time > self._thrown_at + APEX and self._peak < self._thrown[2] + THROWN * APEX / 2:
             self._thrown = None  # a slip of the eye
-        elif self._thrown and time - self._moving_at > APEX:
+        elif self._thrown and (time - self._moving_at > APEX or self._has_landed(time)):
             if self._peak > self._thrown[2] + 2 and math.dist(here, self._thrown) > 2:
-                self._world.add_link(Link(PAD, self._thrown, here)).tries.note(True, self._world.era)
-                self.count += 1
+                self._note_pad(self._thrown, here)
             self._thrown = None
+        self._ground, self._airborne = self._ground if self._airborne else here, estimator.airborne
+
+    def _has_landed(self, time: float) -> bool:
+        return self._airborne and not self._estimator.airborne and time > self._thrown_at + APEX
+
+    def _note_pad(self, start: Spot, end: Spot) -> None:
+        world = self._world
+        for pad in (pad for pad in world.things.present(TELEPORT) if math.dist(pad.spot, start) < ON_PAD):
+            pad.tries.note(True, world.era)
+            start, pad.species = pad.spot, PAD
+        world.add_link(Link(PAD, start, end)).tries.note(True, world.era)
+        f.mark_floor(world.floors.columns, *start, 0.75, f.PAD)
+        self.count += 1
 
     def catch_up(self) -> None:
         """Go along with a submap that has been merged into another."""

@@ -15,35 +15,51 @@ from ...world.walls import add_patches, kill_patches
 from ..camera import Viewpoint, project, unproject
 from ..observation import Observation, Scenery
 from ..pose import scan as s
-from .columns import END, GAIN, HURTS, LEVEL, RANGE, REPEATS, START, Findings, read_columns
+from .columns import BLIND, END, FLOODED, GAIN, HURTS, LEVEL, RANGE, REPEATS, START, Findings, read_columns
+from .void import mark_void
 
 MAX_SAMPLES, MAX_SKEW = 1500, 0.04
 """A wall whose direction is less sure than the second blocks the way, but is no landmark."""
 WEAR, HARM_RATE = 2.0, 0.4
+UNDERFOOT = 1.9
+"""Metres of floor that a body which fears a fall presumes under the frame."""
 
 
 class Surveyor:
     def __init__(self, profile: Profile, world: World) -> None:
         self._world, self._motion = world, profile.motion
 
-    def map(self, seen: Observation, eye: Viewpoint, scan: np.ndarray) -> None:
+    def map(self, seen: Observation, eye: Viewpoint, scan: np.ndarray, afloat: bool = False) -> None:
         world, motion = self._world, self._motion
         world.floors.reserve(patches=MAX_SAMPLES)
-        edges = _sweep(seen.scenery, seen.surfaces.harm, world.floors.columns, eye, world.frame)
+        hidden = BLIND if motion.falls_safely else 0.0 if afloat else UNDERFOOT
+        edges = _sweep(seen.scenery, seen.surfaces.harm, world.floors.columns, eye, hidden, world.frame)
+        if not motion.falls_safely:
+            mark_void(seen.scenery, world.floors.columns, eye, world.frame)
         add_patches(world.floors.columns, _sample_walls(scan, eye, seen.hud.flashing))
         for x, y, z, to_x, to_y, to_z in edges.tolist():
-            kind = JUMP if to_z > z - motion.step_height else DROP
+            link = Link(JUMP if to_z > z - motion.step_height else DROP, (x, y, z), (to_x, to_y, to_z))
             if math.isnan(to_z) and motion.falls_safely:
                 world.add_ledge(Thing(0, DROP, x, y, seen.time, z=z, facing=math.atan2(to_y - y, to_x - x)))
-            elif z - to_z <= motion.safe_drop and (kind == DROP or "jump" in motion.controls):
-                world.add_link(Link(kind, (x, y, z), (to_x, to_y, to_z)))
+            elif self._can_take(link):
+                world.add_link(link)
+
+    def _can_take(self, link: Link) -> bool:
+        """Who fears a fall drops only where the floor that was seen can be reached."""
+        motion, fall = self._motion, link.start[2] - link.end[2]
+        if link.kind == JUMP:
+            return "jump" in motion.controls and -fall <= max(motion.jump_height, motion.step_height)
+        reach = math.inf if motion.falls_safely else 0.75 * motion.speed * math.sqrt(2 * fall / motion.gravity)
+        return fall <= motion.safe_drop and link.line[1] <= reach
 
 
 @kernel
-def _sweep(scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, frame: int) -> np.ndarray:
+def _sweep(
+    scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, hidden: float, frame: int
+) -> np.ndarray:
     """Returns a few of the edges that have room beyond them."""
     feet = f.floor_near(columns, eye.x, eye.y, eye.z, 0.5)[0]
-    found: Findings = read_columns(scenery, harm, columns, eye, feet, frame)
+    found: Findings = read_columns(scenery, harm, columns, eye, (feet, hidden), frame)
     for k in range(found.counts[0]):
         _pave(scenery, columns, eye, found.stretches[k], frame)
     under = f.cell_at(columns, eye.x, eye.y)
@@ -77,9 +93,9 @@ def _pave(scenery: Scenery, columns: Columns, eye: Viewpoint, stretch: np.ndarra
         if slot >= 0 and scenery.guessed and columns.floors[cell, slot, f.WEIGHT] > (REPEATS + 1) * gain:
             columns.floors[cell, slot, f.WEIGHT] -= gain
         if slot >= 0 and stretch[HURTS] and columns.floors[cell, slot, f.HARM] <= 1:
-            columns.floors[cell, slot, f.HARM] += (
-                HARM_RATE * max(gain, 0.5) * (stretch[HURTS] - columns.floors[cell, slot, f.HARM])
-            )
+            floor, rate = columns.floors[cell, slot], HARM_RATE * max(gain, 0.5)
+            floor[f.HARM] += rate * (max(stretch[HURTS], -1.0) - floor[f.HARM])
+            floor[f.WET] += rate * ((1.0 if stretch[HURTS] == FLOODED else -0.3) - floor[f.WET]) * (floor[f.WET] < 1)
         for n in range(f.BLOCKS):
             if (
                 blocks[cell, n, f.WEIGHT] > 0

@@ -15,7 +15,8 @@ CONFIRMATIONS, CONFIRMING = 2, 0.08
 """Detections, and seconds, for which a thing must be followed before it is believed. Twice as many, if guessed."""
 MISSES = 12
 """Frames in which a place is plainly empty before its thing counts as gone."""
-ENEMY_MEMORY = 10.0
+ENEMY_MEMORY, HAUNT, MOST_HAUNTS = 10.0, 8.0, 40
+"""Seconds; metres within which a sighting stands for the next; and how many are kept."""
 WHOLE_IN_VIEW = 4.0
 """Metres from which a thing's foot is in the frame."""
 
@@ -50,9 +51,11 @@ class ThingNotes:
         key.refuted |= key.misses > MISSES
 
     def _restock(self, thing: Thing, time: float) -> None:
-        if self._restocks and self._profile.restock and thing.kind in PICKUPS:
+        restock = self._profile.restock
+        seconds = restock.get(thing.kind) if isinstance(restock, dict) else self._restocks and restock
+        if seconds and thing.kind in PICKUPS:
             thing.gone_at = time if thing.gone_at is None else thing.gone_at
-            if time - thing.gone_at >= self._profile.restock:
+            if time - thing.gone_at >= seconds:
                 thing.gone, thing.gone_at, thing.misses = False, None, 0
 
     def _check(self, thing: Thing, seen: Observation, eye: Viewpoint) -> None:
@@ -90,6 +93,9 @@ class ThingNotes:
         if match is None or match.kind != seen.kind:
             match = Thing(track.id, seen.kind, track.x, track.y, time, route=seen.distance, z=track.z)
             self._things.all.append(match)
+            haunts = self._world.haunts
+            if seen.kind == "enemy" and not (haunts and math.dist(haunts[-1], match.spot) < HAUNT):
+                haunts[:] = [*haunts[-MOST_HAUNTS:], match.spot]
         share = 1.0 if seen.kind == "enemy" else 0.4 if guessed else 0.2
         match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
         rise = share**2 * (track.z - match.z) * (seen.kind == "enemy" or seen.distance > WHOLE_IN_VIEW)

@@ -15,9 +15,12 @@ from .anchor import Anchor
 from .compass import DIRECTIONS, consult
 from .contact import slide
 from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
+from .flight import Flight
+from .lateness import likeliest
 from .motion import Backlog, looked, predict, wanted_velocity
 from .movers import STANDING, Movers
 from .picture import Before, Overlap, Shot, likeness, misfit, overlap
+from .planes import plane_points
 from .reckoning import Reckoner, Turns
 from .regaining import Regainer
 from .scan import take_scan
@@ -29,6 +32,10 @@ OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
 """The fit treats its rays as independent and its map as true, so it understates how far the heading may stray."""
 LATE_PRICE = 0.01
 """The share of the matches that a turn must explain besides, to be taken for later or sooner than the last."""
+UNEVEN = 0.5
+"""The share of a surprise that is believed, in a game whose steps do not keep time with its frames."""
+OFF_PLANES = 0.6
+"""The share of a frame's planes that the last one shows too, under which they are of two places."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
@@ -55,7 +62,9 @@ class PoseEstimator:
         """The second is how far the last frame's place lay from where the controls should have led."""
         self.climb = self.pitch = self.owed = 0.0
         """Metres a second upwards; degrees that the aim is raised; and degrees of turn sent but not yet seen."""
-        self.turn_held = 0
+        self.jolt = (0.0, 0.0)
+        """Degrees by which the view is raised above the aim, and rolled so that its left side is higher."""
+        self.turn_held, self._flight = 0, Flight(profile.motion)
         self.unsure = self.lost = False
         """Whether this frame has nothing in common with the last that fitted; and whether that is for good."""
         self.blinded = False
@@ -82,6 +91,15 @@ class PoseEstimator:
         return self._time < self._stunned_until
 
     @property
+    def airborne(self) -> bool:
+        return self._flight.airborne
+
+    @property
+    def waiting(self) -> list[Controls]:
+        """Those that were sent, and are yet to take effect."""
+        return self._backlog.waiting
+
+    @property
     def last_sure(self) -> Viewpoint:
         return self._last[1] if self._last else self.eye
 
@@ -92,6 +110,7 @@ class PoseEstimator:
         self._directions[:], self._yaw_variance, self._anchor, self._regainer = 0.0, 0.0, Anchor(), Regainer()
         if carried:
             self._arrived_at, self._stunned_until, self.climb = self._time, self._time + self._motion.stun, 0.0
+            self._flight = Flight(self._motion)
 
     def bob_at(self, time: float, controls: Controls | None) -> float:
         """Metres by which the eye should be above its usual height in the next frame."""
@@ -108,6 +127,8 @@ class PoseEstimator:
             self.eye, self._coasted = Viewpoint(x, y, z + self._bob - bob, yaw, self.eye.tilt), self._coasted + elapsed
             return
         coasted, self._coasted = self._coasted, 0.0
+        lagging = controls is not None and self._motion.input_lag > 0 and not seen.scenery.guessed
+        controls = self._backlog.send(controls) if controls and lagging else controls
         tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP)) if self._tilts else LEVEL
         self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
@@ -129,7 +150,8 @@ class PoseEstimator:
         self.movers.note_climb(self.climb, math.hypot(*velocity) * (not self.movers.has_pushed(seen.time)), span)
         if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
-        fit, shared = self._fit(guess, controls, span)
+        sent = guess.pose[2]
+        fit, shared = self._fit(guess := self._as_late(guess) if lagging else guess, controls, span)
         self._judge(fit, shared, span)
         if self.unsure:
             x, y, yaw, _ = guess.pose
@@ -141,6 +163,17 @@ class PoseEstimator:
             if (east or north) and not self.movers.by_a_door(self.eye, seen.time):  # which changes a room's shape
                 self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
             self._last = (self._shot, self.eye)
+        if lagging:
+            self.owed = math.degrees(self._backlog.settle(sent - (guess if self.unsure else fit).pose[2]))
+
+    def _as_late(self, guess: Guess) -> Guess:
+        """With only so many of the turns that were sent as the picture shows."""
+        assert self._last
+        (last, eye), (x, y, sent, z), backlog = self._last, guess.pose, self._backlog
+        backlog.note(sent - self.eye.yaw - math.radians(self.owed))
+        poses, before = [(x, y, sent - owed, z) for owed in dict.fromkeys(backlog.options)], Before(last.scenery, eye)
+        pose = likeliest(poses, self._shot, last, before)
+        return guess._replace(pose=pose, yaw=guess.yaw + min(float(np.ptp(backlog.options)), TURN_STEP) / 2)
 
     def _played(self, controls: Controls | None, gap: float) -> float:
         """For how much of a gap in time the body went on, by sight: frames were lost, or else the game stood still."""
@@ -160,13 +193,18 @@ class PoseEstimator:
         if controls is None:
             return (x + vx * elapsed, y + vy * elapsed, yaw + self._spin * elapsed), self.velocity, self.turn_held
         start = (x, y, yaw + math.radians(self.owed))
-        return predict(self._motion, start, self.velocity, self.turn_held, controls, elapsed)
+        placement, velocity, held = predict(self._motion, start, self.velocity, self.turn_held, controls, elapsed)
+        if self.airborne:
+            return (x + vx * elapsed, y + vy * elapsed, placement[2]), self.velocity, held
+        return placement, velocity, held
 
     def _find_tilt(self, seen: Observation, controls: Controls | None, elapsed: float) -> Tilt:
         expected = self.pitch + looked(self._motion, controls, elapsed) if controls else self.pitch / 2
         expected = max(min(expected, MAX_PITCH), -MAX_PITCH)
-        pitch, roll = find_tilt(seen.scenery, math.radians(expected), 0.25)
-        off = math.degrees(pitch) - expected
+        waiting = sum(looked(self._motion, sent, elapsed) for sent in self._backlog.waiting)
+        pitch, roll = find_tilt(seen.scenery, math.radians(expected - waiting), 0.25)
+        off = math.degrees(pitch) - expected + waiting
+        self.jolt = (off, math.degrees(roll))
         most = SETTLING * elapsed if self._last and controls and not self.unsure and abs(off) < 25 else math.inf
         self.pitch = expected + max(min(off, most), -most)
         return math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
@@ -197,6 +235,7 @@ class PoseEstimator:
         fit = fit_walls(self.scan, columns, guess)
         shared = overlap(shot.scenery, shot.tilt, before, fit.pose)
         held = fit.looseness < HELD and fit.on_walls > 0.6 and shared.agreeing > 0.8 * shared.compared
+        held &= not self._tilts  # there the walls in view may be another storey's
         held &= not (shot.scenery.grain and math.hypot(*self.velocity) < STANDING)  # the floor may be a lift's
         if held and not math.isnan(offset := self._floor_offset(fit)):
             self._offset = offset
@@ -208,15 +247,13 @@ class PoseEstimator:
             poses = [(eye.x, eye.y, yaw, z) for z in (eye.z, guess.pose[3])]
             pose = min(poses, key=lambda pose: misfit(shot.points[-1], last.pictures[-1], before, pose))
             guess = guess._replace(pose=pose if guess.height else poses[1], place=1e-5)
-        else:
-            most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8) + math.radians(
-                abs(self.owed)
-            )
-            late = [self.eye.yaw] + [self.eye.yaw + math.radians(self.owed)] * bool(self._motion.input_lag)
+        elif not (self._tilts and controls and self._motion.input_lag):  # planes find the move, and `_as_late` the turn
+            most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8)
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
-            guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, *late]), prices)
-        fit = fit_all(self.scan, columns, guess, shot.points, last.pictures, before)
+            guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, self.eye.yaw]), prices)
+        planes = plane_points(shot.scenery, shot.tilt) if self._tilts else np.zeros((0, 3))  # only fine depth tilts
+        fit = fit_all(self.scan, columns, guess, (*shot.points, planes), last.pictures, before)
         self._offset = self._floor_offset(fit)
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
@@ -260,6 +297,7 @@ class PoseEstimator:
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
+        self.unsure |= fit.on_planes < OFF_PLANES
         if self._healed > FIRST_AID and self._health == 100:  # one corridor is much like another
             self.unsure |= shared.compared < 20 or (agreement < PLAINLY and self._likeness(fit) < 0.35)
         shots = (self._shot, self._last[0]) if self._last else ()
@@ -297,13 +335,13 @@ class PoseEstimator:
             offset = max(min(gap / 4, RETURN * elapsed), -RETURN * elapsed)
         if motion.input_lag and self._shot.scenery.guessed:
             self.owed = math.degrees(self._backlog.settle(guess.pose[2] - yaw))
-        elif motion.input_lag:  # what has not shown of the turns sent is still owed
-            owed = [0.0, math.degrees(guess.pose[2] - last.yaw) - self.owed, math.degrees(guess.pose[2] - last.yaw)]
-            self.owed = min(owed, key=lambda degrees: abs(degrees - math.degrees(guess.pose[2] - yaw)))
-            self.owed *= abs(self.owed) < (motion.input_lag + 1) * motion.turn_rate / motion.tick_rate
         yaw, self._yaw_variance = consult(self._directions, self.scan, yaw, variance)
         rise = z + offset * (abs(offset) < 0.12 and not self._shot.scenery.guessed) - last.z - self._bob + bob
         self.climb = max(min(rise / elapsed, 30.0), -40.0) * (not self._blind_for)
+        if self._tilts and not motion.falls_safely:
+            grounded = floor_near(self._world.floors.columns, x, y, z, 0.15 if self.airborne else 0.8)[0] != z
+            self._flight.follow(None if self._blind_for else self.climb, grounded, elapsed)
+            self.climb = self._flight.climb
         self.eye, self.surprise = (
             Viewpoint(x, y, z + offset, yaw, self._shot.tilt),
             (x - guess.pose[0], y - guess.pose[1]),
@@ -312,7 +350,8 @@ class PoseEstimator:
             east, north = self._anchor.correction(self.scan, self._world.floors.columns, self.eye, self._reckoner.slack)
             self.eye = self.eye._replace(x=x + east, y=y + north)
         trust = 1.0 / (1 + 2 * scenery.grain + 100 * scenery.mean_error) / elapsed  # poor range makes it jitter
+        trust *= UNEVEN if motion.latency and not self.airborne else 1.0
         push = self._reckoner.push if scenery.guessed else (trust * self.surprise[0], trust * self.surprise[1])
         vx, vy = velocity[0] + push[0], velocity[1] + push[1]
-        excess = max(math.hypot(vx, vy) / (1.5 * motion.top_speed), 1.0)
+        excess = max(math.hypot(vx, vy) / ((4.0 if self.airborne else 1.5) * motion.top_speed), 1.0)
         self.velocity = (vx / excess, vy / excess)

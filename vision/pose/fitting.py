@@ -15,10 +15,16 @@ from ..camera import Viewpoint, unproject
 from ..observation import Scenery
 from . import scan as s
 from .picture import Before, add_picture, misfit
+from .planes import add_planes
 
 TURN_STEP = math.radians(1.0)
 LEVELS = (2, 2, 2, 1, 1, 1, 0, 0, 0)
 """Which picture each round goes by."""
+BESIDE_PLANES = 0.15
+"""How much the picture counts where planes are exact, since a game may write on it."""
+REACHES, ON_PLANES = (0.06, 1.0), 0.8
+"""Metres from the guess at which planes are sought, in turn; and the share of their points that is enough."""
+NEAR_PLANE, FEW_POINTS = 0.2, 60
 SAME_FLOOR, BROAD, SHAFT = 0.12, 3.5, 3.2
 """Metres: within which a floor is where the map has it; across which one is no lift; and that a lift may reach."""
 
@@ -39,6 +45,8 @@ class Fit(NamedTuple):
     yaw_variance: float
     on_walls: float
     """The share of the scan's walls that lie on the map's."""
+    on_planes: float
+    """The share of the points on planes that lie near the last frame's; 1 if there are too few to tell."""
 
 
 Pictures = tuple[np.ndarray, ...]
@@ -97,19 +105,20 @@ def _settle(system: np.ndarray, pose: Step, on_walls: float) -> Fit:
     )
     step, looseness = solve(system), ((xx + yy) / 2 - math.hypot((xx - yy) / 2, xy)) ** -0.5
     if not math.isfinite(step[0] + step[1] + step[2] + step[3]):
-        return Fit(pose, np.inf, 1 / yaw_weight, 0.0)
+        return Fit(pose, np.inf, 1 / yaw_weight, 0.0, 1.0)
     return Fit(
         (pose[0] + step[0], pose[1] + step[1], pose[2] + step[2], pose[3] + step[3]),
         looseness,
         1 / system[2, 2],
         on_walls,
+        1.0,
     )
 
 
 @kernel
 def fit_walls(scan: np.ndarray, columns: Columns, guess: Guess) -> Fit:
     """The fast case, which is enough where known walls hold the pose every way."""
-    matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
+    matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0, 1.0)
     for turn in (0, 2, 3, 5):
         _begin(system, guess, fit.pose, turn > 2)
         fit = _settle(system, fit.pose, _add_walls(system, scan, columns, fit.pose, matched, turn))
@@ -120,14 +129,28 @@ def fit_walls(scan: np.ndarray, columns: Columns, guess: Guess) -> Fit:
 def fit_all(
     scan: np.ndarray, columns: Columns, guess: Guess, points: Pictures, pictures: Pictures, before: Before
 ) -> Fit:
-    """`points` are this frame's, and `pictures` the last one's."""
-    matched, system, fit = np.full(len(scan), -1), np.zeros((4, 5)), Fit(guess.pose, 0.0, 0.0, 0.0)
-    for turn, level in enumerate(LEVELS):
-        _begin(system, guess, fit.pose, turn > 4)
-        start = fit.pose
-        add_picture(system, points[level], pictures[level], before, start)
-        fit = _settle(system, start, _add_walls(system, scan, columns, start, matched, turn))
-    return fit
+    """`points` are this frame's: for each of the last one's `pictures`, and then any that lie on planes.
+
+    A flight of stairs fits itself at every step. So planes are sought far from the guess only if they miss near it.
+    """
+    matched, system, planes = np.full(len(scan), -1), np.zeros((4, 5)), points[-1]
+    best, most = Fit(guess.pose, 0.0, 0.0, 0.0, 1.0), -1.0
+    for reach in REACHES:
+        fit, share = Fit(guess.pose, 0.0, 0.0, 0.0, 1.0), 1.0
+        for turn, level in enumerate(LEVELS):
+            _begin(system, guess, fit.pose, turn > 4)
+            start, some = fit.pose, planes[turn % 2 :: 2] if turn < 7 else planes[::1]
+            if not len(planes) or turn > 2:
+                add_picture(
+                    system, points[level], pictures[level], before, start, BESIDE_PLANES if len(planes) else 1.0
+                )
+            share = add_planes(system, some, before, start, reach * 0.5**turn)
+            fit = _settle(system, start, _add_walls(system, scan, columns, start, matched, turn))
+        best, most = (fit, share) if share > most + 0.08 else (best, most)
+        if most > ON_PLANES:
+            break
+    near = add_planes(system, planes[::1], before, best.pose, NEAR_PLANE) if len(planes) >= FEW_POINTS else 1.0
+    return Fit(best.pose, best.looseness, best.yaw_variance, best.on_walls, near)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 from itertools import accumulate
 
 from ...contract.frame import Controls, clamp
@@ -15,8 +16,7 @@ HABIT = 1e-4
 def wanted_velocity(motion: Motion, controls: Controls) -> Point:
     """Ahead and left."""
     forward, strafe, _ = motion.obeyed(controls)
-    summed = "strafe" in motion.keys and not motion.mouse if motion.diagonal is None else motion.diagonal
-    pace = motion.speed / (1.0 if summed else max(math.hypot(forward, strafe), 1.0))
+    pace = motion.speed / (1.0 if motion.summed else max(math.hypot(forward, strafe), 1.0))
     faster = motion.run if controls.run and "run" in motion.controls else (1.0, 1.0)
     return forward * pace * faster[0], strafe * pace * faster[1]
 
@@ -48,9 +48,21 @@ class Backlog:
     def __init__(self, lag: int) -> None:
         """It may be behind by one more than `lag` controls."""
         self._sent, self._behind = deque([0.0] * (lag + 1), maxlen=lag + 1), 0
+        self._controls = deque([Controls()] * (lag + 2), maxlen=lag + 2)
 
     def note(self, radians: float) -> None:
         self._sent.appendleft(radians)
+
+    def send(self, controls: Controls) -> Controls:
+        """Returns them with the keys that should be taking effect."""
+        self._controls.appendleft(controls)
+        due = self._controls[self._behind]
+        return replace(controls, forward=due.forward, strafe=due.strafe)
+
+    @property
+    def waiting(self) -> list[Controls]:
+        """Those that should be yet to show, oldest first."""
+        return list(self._controls)[: self._behind][::-1]
 
     @property
     def options(self) -> list[float]:

@@ -11,7 +11,7 @@ from ...contract import Controls
 from ...world.atlas import World
 from ...world.floors import floor_near
 from ...world.geometry import Point, Spot, inverse, placed
-from ...world.links import DOOR, LIFT, TELEPORT
+from ...world.links import DOOR, LIFT, PAD, TELEPORT
 from ...world.things import Thing
 from ..camera import Viewpoint
 
@@ -110,7 +110,7 @@ class Movers:
 
     def pad_near(self, spot: Spot) -> Spot | None:
         world = self._world
-        pads = (pad.spot for pad in world.things.present(TELEPORT) if not pad.tries.failures)
+        pads = (pad.spot for pad in world.things.present(TELEPORT) if not pad.tries.failures and pad.species != PAD)
         places = [*pads, *(link.start for link in world.teleports)]
         return next((place for place in places if math.dist(place, spot) < ON_PAD), None)
 

@@ -119,7 +119,7 @@ def relative(last: Viewpoint, pose: Step) -> tuple[float, float, float, float, f
 
 
 @helper
-def _then(
+def seen_then(
     before: Before, move: tuple[float, float, float, float, float], ahead: float, left: float, up: float
 ) -> tuple[float, float, float, float]:
     """A point's column, row and depth in the last frame, and the depth that was seen there; NaN if none was."""
@@ -149,7 +149,7 @@ def misfit(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) 
     """From 0 to about 1, by depth and shade. A point that the last frame did not show counts as middling."""
     move, cost, compared = relative(before.eye, pose), 1.5, 3
     for k in range(len(points)):
-        u, v, z, seen = _then(before, move, points[k, AHEAD], points[k, LEFT], points[k, UP])
+        u, v, z, seen = seen_then(before, move, points[k, AHEAD], points[k, LEFT], points[k, UP])
         shade = _shade(picture, before.scenery, u, v)[0] if seen > 0 else np.nan
         if shade == shade:
             cost += 0.55 * min(abs(seen - z) / (0.1 + 0.04 * z + 3 * points[k, ERROR]), 1.0)
@@ -158,13 +158,15 @@ def misfit(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) 
 
 
 @routine
-def add_picture(system: np.ndarray, points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) -> None:
+def add_picture(
+    system: np.ndarray, points: np.ndarray, picture: np.ndarray, before: Before, pose: Step, share: float
+) -> None:
     camera: Camera = before.scenery.camera
     move, (tilt_cos, tilt_sin, _, _) = relative(before.eye, pose), before.eye.tilt
     cos, sin, moved = math.cos(before.eye.yaw), math.sin(before.eye.yaw), math.hypot(move[0], move[1])
     for k in range(len(points)):
         ahead, left = points[k, AHEAD], points[k, LEFT]
-        u, v, z, seen = _then(before, move, ahead, left, points[k, UP])
+        u, v, z, seen = seen_then(before, move, ahead, left, points[k, UP])
         if not abs(seen - z) < 0.3 + 0.15 * z + 3 * points[k, ERROR]:
             continue
         shade, by_u, by_v = _shade(picture, before.scenery, u, v)
@@ -174,7 +176,7 @@ def add_picture(system: np.ndarray, points: np.ndarray, picture: np.ndarray, bef
             by_ahead, by_height = tilt_cos * by_depth - tilt_sin * by_up, tilt_sin * by_depth + tilt_cos * by_up
             by_yaw = by_left * (ahead * move[3] - left * move[4]) - by_ahead * (ahead * move[4] + left * move[3])
             off, parallax = shade - points[k, SHADE], (abs(by_left) + abs(by_up)) * moved * points[k, ERROR] / z
-            weight = 1 / (1 + (off / OUTLYING) ** 2) ** 2 / (NOISE**2 + 16 * parallax**2)
+            weight = share / (1 + (off / OUTLYING) ** 2) ** 2 / (NOISE**2 + 16 * parallax**2)
             slopes = (by_ahead * cos - by_left * sin, by_ahead * sin + by_left * cos, by_yaw, by_height)
             accumulate(system, slopes, off, weight)
 
@@ -184,7 +186,7 @@ def likeness(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step
     """The correlation of the points' shades with the last frame's; NaN if it showed too few, or they are plain."""
     move, both, own, other, count = relative(before.eye, pose), 0.0, 0.0, 0.0, 0
     for k in range(len(points)):
-        u, v, _, seen = _then(before, move, points[k, AHEAD], points[k, LEFT], points[k, UP])
+        u, v, _, seen = seen_then(before, move, points[k, AHEAD], points[k, LEFT], points[k, UP])
         shade = _shade(picture, before.scenery, u, v)[0] if seen > 0 else np.nan
         if shade == shade:
             both, count = both + shade * points[k, SHADE], count + 1
@@ -215,7 +217,7 @@ def overlap(scenery: Scenery, tilt: Tilt, before: Before, pose: Step) -> Overlap
             ahead, left, up = unproject(scenery.camera, tilt, u, v, depth[v, u])
             shown += 1
             unmoved += abs(before.scenery.depth[v, u] - depth[v, u]) <= 0.001 + 3 * scenery.error[u] * depth[v, u]
-            _, _, z, seen = _then(before, move, ahead, left, up)
+            _, _, z, seen = seen_then(before, move, ahead, left, up)
             if seen > 0 and abs(up + scenery.camera.eye) > 0.4 and up < 1.0:
                 slack = 0.2 + 0.06 * z + scenery.grain + 4 * scenery.error[u] * z
                 compared, agreeing = compared + 1, agreeing + (abs(seen - z) < slack)

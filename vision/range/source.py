@@ -28,7 +28,7 @@ class DepthBuffer:
     """Nothing says how good a game's depth is, so each frame is sounded, and mended if it needs to be."""
 
     def __init__(self, level: bool) -> None:
-        """Only in a `level` view are walls and floors known by their depths alone."""
+        """Only in a `level` view are walls and floors known by their depths alone. In another, a hole is the void."""
         self._level, self._grain, self._exact = level, 0.0, np.zeros(0)
 
     def measure(self, color: np.ndarray, depth: np.ndarray, camera: Camera) -> Range:
@@ -41,7 +41,9 @@ class DepthBuffer:
             self._grain = grain if grain > 0.05 and self._level else 0.0
         if len(self._exact) != depth.shape[1]:
             self._exact = np.zeros(depth.shape[1])
-        return Range(fill_holes(color, depth, camera) if holed > HOLED else depth, self._grain, self._exact)
+        return Range(
+            fill_holes(color, depth, camera) if self._level and holed > HOLED else depth, self._grain, self._exact
+        )
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from ....contract.things import HARM, PLAIN, is_surface
+from ....contract.things import HARM, PLAIN, WATER, is_surface
 from ....vision.detect.network import colour_features, features
 from .examples import COARSE, COLOUR, DETAIL, FINE, FLAT, NAME, PER_METRE, Lesson
 from .targets import named_targets, shape_targets
@@ -21,7 +21,9 @@ CROP, TALL_CROP = (64, 80), (112, 80)
 AIMED, UNSURE_LIFT = 0.6, 0.02
 """The share of cuts that are made round something; and how far off the eye's height is given."""
 _INTEREST = {"enemy": 2.5, "switch": 5, "door": 4, "lift": 3, "teleport": 4, "effect": 0.5, "prop": 0.5}
+_INTEREST |= {WATER: 5, "teleport:pad": 2}
 _WORTH = {PLAIN: 0.0, HARM: 0.0, "door": 0.5, "effect": 0.3, "corpse": 0.5, "prop": 0.7, "enemy": 2.0, "key": 3.0}
+_WORTH |= {WATER: 0.3, "teleport:pad": 0.2}
 """How much more a cell of each kind counts, at 4 m. The farther, the fewer its cells, and the more each counts."""
 
 
@@ -39,7 +41,10 @@ class Batches:
                 for name in filter(None, table[names].tolist()):
                     showing[name].append(len(self._views))
                 self._views.append((lesson, table, view))
-        kinds, self._showing = [name.partition(":")[0] for name in self.classes], sorted(showing.items())
+        kinds, self._showing = (
+            [name if name in _WORTH else name.partition(":")[0] for name in self.classes],
+            sorted(showing.items()),
+        )
         shares = np.array([_INTEREST.get(kinds[k], 1) * len(at) ** 0.5 for k, at in self._showing])
         self._shares, self._worth = shares / shares.sum(), np.array([_WORTH.get(kind, 1.0) for kind in kinds])
         self._is_thing = np.array([not is_surface(kind) for kind in kinds])

@@ -46,7 +46,9 @@ def train_sight(
     lessons, steps, batch, start = effort
     frames, more = (levels, ()) if isinstance(levels, Path) else (None, tuple(levels))
     lessons = count_lessons(frames) if frames else lessons or adapter(game).lesson_counts.get("sight", 400)
-    focal, widths = GUESSING if (guesses := not profile.depth) else LARGE if profile.view.outlined else SMALL
+    focal, widths = (
+        GUESSING if (guesses := not profile.depth) else LARGE if profile.view.outlined or profile.view.tilts else SMALL
+    )
     terms = repr((game, profile.name, levels, focal, guesses)).encode()
     folder = out.with_name(f"{out.name}.{hashlib.sha256(terms).hexdigest()[:8]}.training")
     folder.mkdir(exist_ok=True)

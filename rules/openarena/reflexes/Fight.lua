@@ -7,12 +7,12 @@ goals = "won=false"
 
 function When()
   local distance, armed = Query("EnemyDistance") or math.huge, (Query("Ammo") or 0) > 0
-  return distance < (armed and 35 or 5) and Query("Time") >= (state.again_at or 0)
+  return distance < (armed and 45 or 5) and Query("Time") >= (state.again_at or 0)
 end
 
 function Rule()
   local reason
-  won, reason = Await("fight", { keep = 6, pursue = 2.5, timeout = 7 })
+  won, reason = Await("fight", { keep = 6, pursue = 3, timeout = 7 })
   if reason == "timeout" and Query("SinceHurt") > 3 then state.again_at = Query("Time") + 1.5 end
 end
 

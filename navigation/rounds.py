@@ -1,0 +1,67 @@
+"""Where a hunter would see most: a wide view that it has not had lately, or the edge of much that is unknown."""
+
+import math
+
+import numpy as np
+
+from ..contract.kernels import kernel, routine
+from ..world import floors as f
+from ..world.floors import AREA, CELL, UNKNOWN, Columns
+from .ground import NODES, SIDES, new_scratch, unseen_beside
+
+X, Y, Z, NODE, COST, UNSEEN, VIEW, STALE = range(8)
+"""Columns of a table of prospects. Only a frontier has cells UNSEEN. VIEW and its STALE part are in square metres."""
+STOREY, STOREYS = 2.5, 8
+"""A chunk has a prospect or two for each so many metres of height, of so many."""
+RAYS, RANGE, EYE, BELOW = 12, 26.0, 1.4, 10.0
+"""For measuring a view; the last three are metres."""
+
+
+@routine
+def _view(columns: Columns, x: float, y: float, z: float, frame: int, frames: float) -> tuple[float, float]:
+    """The known floor that no wall hides from a place, and how much of it is stale."""
+    whole = stale = 0.0
+    for ray in range(RAYS):
+        cos, sin, unknown = math.cos(math.tau * (ray + 0.3) / RAYS), math.sin(math.tau * (ray + 0.3) / RAYS), 0
+        for step in range(1, int(RANGE / CELL)):
+            cell, hidden = f.cell_at(columns, x + step * CELL * cos, y + step * CELL * sin), False
+            for block in columns.blocks[cell]:
+                hidden |= block[f.WEIGHT] >= f.STANDING and block[f.LOW] < z + EYE < block[f.HIGH]
+            slot = f.floor_under(columns, cell, z + EYE, BELOW)
+            unknown += slot < 0
+            if hidden or unknown > 5:
+                break
+            if slot >= 0:
+                area, seen = math.tau * step * CELL * CELL / RAYS, columns.floors[cell, slot, f.SEEN]
+                whole, stale = whole + area, stale + area * (min((frame - seen) / frames, 1.0) if seen else 1.0)
+    return whole, stale
+
+
+@kernel
+def prospects(columns: Columns, reached: np.ndarray, costs: np.ndarray, frame: int, frames: float) -> np.ndarray:
+    """For each chunk and storey that a flood has `reached`: its best frontier, and its roomiest floor.
+
+    Floor is wholly stale after so many `frames`.
+    """
+    count, scratch = len(reached) // (AREA * NODES) * STOREYS, new_scratch()
+    table, merits = np.zeros((count, 2, STALE + 1)), np.zeros((count, 2))
+    for node in np.flatnonzero(reached):
+        cell, slot = node // NODES, node % NODES
+        if slot >= f.FLOORS or max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) > 0:
+            continue
+        (x, y), z = f.indices(columns, cell), np.float64(columns.floors[cell, slot, f.HEIGHT])
+        part, room = cell // AREA * STOREYS + math.floor(z / STOREY + 0.3) % STOREYS, f.room_at(columns, cell, slot)
+        central, unseen = 1 - math.hypot((x & 15) - 7.5, (y & 15) - 7.5) / 40, 0
+        for dx, dy in SIDES:
+            if room >= 0.45 and (x + y) % 3 == 0 and f.probe(columns, f.beside(columns, cell, dx, dy), z) == UNKNOWN:
+                unseen = unseen_beside(columns, cell, z, scratch)
+                break
+        for kind, merit in enumerate((central * room * (room >= 0.7), unseen * (1.0 + room))):
+            if merit > merits[part, kind]:
+                merits[part, kind], table[part, kind, UNSEEN] = merit, unseen * kind
+                for column, value in enumerate((x * CELL, y * CELL, z, 1.0 * node, np.float64(costs[node]))):
+                    table[part, kind, column] = value
+    found = table.reshape(-1, STALE + 1)[merits.ravel() > 0]
+    for row in found:
+        row[VIEW], row[STALE] = _view(columns, row[X], row[Y], row[Z], frame, frames)
+    return found
