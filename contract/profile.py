@@ -55,7 +55,7 @@ class View(_Data):
     fog: bool = False
     """Whether a teleport lands the body in a fog, which the detector names an `effect`."""
     hazards: tuple[tuple[tuple[int, int, int], tuple[int, int, int]], ...] = ()
-    """The least and most red, green and blue of each kind of floor that hurts, in a game with no `sight` model."""
+    """The least and most red, green and blue of each kind of floor that hurts, besides what a `sight` model finds."""
     stepped: bool = False
     """Whether a detector of format 1 was trained among floors of several heights."""
     solid: bool = False

@@ -205,7 +205,14 @@ def _overshoots(columns: Columns, link: np.ndarray) -> bool:
         cell = f.cell_at(columns, link[3] + dx * on * CELL / length, link[4] + dy * on * CELL / length)
         slot = f.probe(columns, cell, link[5])
         if slot < 0 or columns.floors[cell, slot, f.HARM] > 0:
-            return slot != f.BLOCKED
+            return slot != f.BLOCKED or on <= RUN_OUT // 2
+        if on == RUN_OUT // 2 and f.room_at(columns, cell, slot) < 0.7:
+            return True
+        for aside in (-4, 4):
+            near = f.beside(columns, cell, round(aside * dy / length), round(-aside * dx / length))
+            slot = f.floor_under(columns, near, link[5] + 0.5, 3.0)
+            if slot >= 0 and columns.floors[near, slot, f.HARM] > 0:
+                return True
     return False
 
 

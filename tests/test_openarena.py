@@ -16,7 +16,8 @@ import framebot
 from framebot import Controls
 from framebot.games.injector.desktop import Desktop
 from framebot.games.openarena.lessons import Demo
-from framebot.games.openarena.scores import Tally, read_scores
+from framebot.games.openarena.scores import Tally, read_causes, read_scores
+from framebot.games.openarena.zones import read_layout
 from framebot.lab.bench.scoring import match
 
 LOG = r"""
@@ -63,6 +64,23 @@ def eventually(condition):
 def test_the_score_is_kills_less_suicides():
     assert read_scores(LOG) == (Tally(kills=2, deaths=2, suicides=1), [Tally(kills=1, deaths=3, suicides=1)])
     assert read_scores(LOG)[0].frags == 1
+    assert read_causes(LOG) == {"lava": 1, "shotgun": 1}
+
+
+def test_in_sparring_the_game_waits_and_the_bot_keeps_its_place(installed, cli, tmp_path):
+    words = ("--map", "oa_dm1", "--skill", 1, "--seconds", 5, "--workers", 1, "--out", "results", "--json")
+    [played] = cli("experiment", "sparring", *words).json["matches"]
+    assert played["frames_a_second"] == played["decisions_a_second"] == 40
+    assert played["drift"] < 0.1
+    assert (tmp_path / "results" / "sparring.png").exists()
+
+
+def test_a_maps_file_tells_where_its_lava_and_teleporters_are(installed):
+    zones, spots = read_layout("oa_dm4")
+    assert {zone.name for zone in zones} == {"harm", "teleport"}
+    lava = next(zone for zone in zones if zone.name == "harm")
+    assert lava.holds(np.array([(lava.least + lava.most) / 2, lava.most + 10])).tolist() == [True, False]
+    assert not lava.holds(spots).any()
 
 
 def test_a_short_real_match(installed, cli, tmp_path):

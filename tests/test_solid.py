@@ -17,7 +17,10 @@ from framebot.vision.eye import Eye
 from framebot.vision.percepts import Percepts
 from framebot.world.floors import UNKNOWN, floor_near, ground_at
 
-PROFILE = framebot.Profile.load("openarena")
+STOCK = framebot.Profile.load("openarena")
+BY_COLOUR = STOCK.view.model_copy(update={"hazards": (((150, 0, 0), (255, 150, 30)),)})
+PROFILE = STOCK.model_copy(update={"sight": None, "view": BY_COLOUR})
+"""The game's sight model knows nothing of painted boxes."""
 EYE, WIDTH, HEIGHT = PROFILE.view.eye_height, 320, 240
 WALLS = [((14, -9, -9), (15, 9, 9)), ((-5, 5, -9), (15, 6, 9)), ((-5, -6, -9), (15, -5, 9)), ((-5, -9, -9), (-4, 9, 9))]
 ROOM = [*WALLS, ((-5, -6, -1), (15, 6, 0)), ((-5, -6, 8), (15, 6, 9))]
@@ -121,7 +124,9 @@ def test_a_chasm_or_lava_ends_the_floor(below):
 
 @pytest.mark.parametrize(("depth", "safe"), [(3, True), (7, False)])
 def test_a_ledge_leads_down_if_the_fall_is_safe_and_never_up(depth, safe):
-    perception = framebot.Perception(PROFILE)
+    perception = framebot.Perception(
+        PROFILE.model_copy(update={"motion": PROFILE.motion.model_copy(update={"safe_drop": 5})})
+    )
     boxes = [*WALLS, ((-5, -6, -9), (2, 6, 0)), ((2, -6, -9), (15, 6, -depth))]
     for tick in range(7):
         perception.see(view(boxes, pitch=-15 - tick, time=tick / 40))
@@ -171,12 +176,15 @@ def test_what_stands_still_under_fire_is_taken_for_a_statue_until_it_runs(speed,
 
 @pytest.mark.parametrize(("speed", "push", "swimming"), [(5, 1, True), (10, 1, False), (0, 1, False), (5, 0, False)])
 def test_pushing_on_at_half_speed_is_swimming_until_the_body_runs(speed, push, swimming):
-    world = WorldModel(framebot.Perception(PROFILE))
-    for tick in range(20):
-        world.revise(Percepts(tick / 10, velocity=(speed, 0)), Controls(push))
-    assert world.now.swimming == swimming
-    world.revise(Percepts(2.0, velocity=(9, 0)), Controls(1))
-    assert not world.now.swimming
+    perception = framebot.Perception(PROFILE)
+    estimator, wading, columns = perception.estimator, perception.wading, perception.world.floors.columns
+    estimator.velocity = (speed, 0)
+    for _ in range(20):
+        wading.follow(estimator, columns, Controls(push), 0.1)
+    assert wading.swimming == swimming
+    estimator.velocity = (9, 0)
+    wading.follow(estimator, columns, Controls(1), 0.1)
+    assert not wading.swimming
 
 
 def test_a_statue_is_hidden_from_every_belief_and_walls_count_as_mapped():

@@ -76,8 +76,8 @@ class Sensor:
             sight = sight._replace(reading=reading)
             if not (self._textures and 0 < time - self._surfaces_at < self._period):  # as in a crowd
                 surfaces, self._surfaces_at = self.surfaces.read(reading, sight.range.depth, sight.camera), time
-        elif frames and view.hazards and not self._network:
-            surfaces = harm_by_colour(sight.color, view.hazards)
+        if frames and view.hazards and (surfaces.harm.size or not self._network):
+            surfaces = harm_by_colour(sight.color, view.hazards, surfaces)
         self._looks += frames > 0
         watch.lap("surfaces")
         if frames or not view.outlined:

@@ -8,7 +8,7 @@ from .geometry import Placement, Shift, Spot
 WALK, STEP, DROP, JUMP = "walk", "step", "drop", "jump"
 DOOR, LIFT, TELEPORT, PAD = "door", "lift", "teleport", "pad"
 """Walks and steps follow from the floors' heights, and are not stored."""
-COSTS = {DROP: 2.0, JUMP: 8.0, DOOR: 5.0, LIFT: 25.0, TELEPORT: 12.0, PAD: 6.0}
+COSTS = {DROP: 2.0, JUMP: 8.0, DOOR: 5.0, LIFT: 25.0, TELEPORT: 12.0, PAD: 16.0}
 """In metres of walking, beyond the way itself."""
 UNTRIED_COST, FAILED_COST = 20.0, 40.0
 

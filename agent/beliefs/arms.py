@@ -19,6 +19,8 @@ class Arms:
         self._expected: int | None = None
         self._asked_at, self._read_at = -math.inf, 0.0
         self.in_hand: int | None = None
+        self.changed_at = -math.inf
+        """When the HUD last showed the weapon that had been asked for come to hand."""
 
     @property
     def settled(self) -> bool:
@@ -28,6 +30,11 @@ class Arms:
     def revise(self, percepts: Percepts, sent: Controls) -> None:
         if percepts.weapon == self._percepts.weapon and (percepts.ammo or 0) > (self._percepts.ammo or math.inf):
             self._empty.clear()  # a box may have filled the others too
+        if (
+            percepts.weapon == self._expected != self._percepts.weapon
+            and percepts.time < self._asked_at + CHANGE_SECONDS
+        ):
+            self.changed_at = percepts.time
         if sent.weapon is not None:
             self._expected, self._asked_at = sent.weapon, percepts.time
         elif self._percepts.weapons and (gained := percepts.weapons - self._percepts.weapons):

@@ -14,6 +14,8 @@ from .steering import glide
 LONG_FLIGHT, WATCH_SECONDS = 0.5, 0.9
 """A shot that flies this long is led by a course, watched for this long, and not by the last few frames."""
 WORTH_A_CHANGE, BARREL_BERTH = 1.4, 1.0
+LEAST_IN_HAND = 2.0
+"""Seconds for which a weapon that is of any use is kept, against an opponent whose range keeps changing."""
 TO_THE_FEET = 0.75
 """Metres down from the middle of a player."""
 BARREL_FUSE = 0.6
@@ -39,12 +41,16 @@ def weapon_in(body: Body, slot: int | None) -> Weapon:
     return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
 
 
-def better_slot(body: Body, metres: float) -> int | None:
-    """That of a weapon that is known to be loaded and does clearly better at this range, if there is one."""
+def better_slot(body: Body, *ranges: float) -> int | None:
+    """That of a weapon that is known to be loaded and does clearly better at these ranges, if there is one."""
     arms, held = body.knowledge.world.arms, weapon_in(body, None)
-    best = max(arms.loaded(), key=lambda weapon: _worth(weapon, metres), default=held)
-    worth = 0.0 if body.percepts.ammo == 0 else _worth(held, metres)
-    return best.slot if _worth(best, metres) > WORTH_A_CHANGE * worth and best is not held and arms.settled else None
+
+    def worth(weapon: Weapon) -> float:
+        return sum(_worth(weapon, metres) for metres in ranges)
+
+    best, own = max(arms.loaded(), key=worth, default=held), 0.0 if body.percepts.ammo == 0 else worth(held)
+    hasty = body.profile.ready_range and own > 1 and body.percepts.time < arms.changed_at + LEAST_IN_HAND
+    return best.slot if worth(best) > WORTH_A_CHANGE * own and best is not held and arms.settled and not hasty else None
 
 
 def _worth(weapon: Weapon, metres: float) -> float:

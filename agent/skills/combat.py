@@ -8,13 +8,12 @@ from ...contract import Controls
 from ...contract.profile import Weapon
 from ...contract.things import Object, place_of, wrap
 from ...vision.pose.movers import ON_PAD
-from ...world.geometry import Point, inverse, placed
+from ...world.geometry import Point, Spot, inverse, placed
 from ..beliefs.barrels import BLAST
 from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
 from .body import Body
 from .registry import Result, Steps, skill
 from .running import round_things
-from .travel import spot_of
 from .trips import Trip, travel
 
 LOST_SECONDS, GLIMPSE, ALIVE = 0.4, 0.07, 3.0
@@ -38,6 +37,7 @@ def fight(
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
     own_way, watched_for = not isinstance(move, bool | str), 0.0 if target is None else math.inf
+    height = math.nan
     course, steps_aside = (0.0, 0.0), move and "strafe" in controls and not own_way
     while unseen < LOST_SECONDS:
         gun, tactic = weapon_in(body, weapon), body.tactic if move is True else None
@@ -58,7 +58,7 @@ def fight(
             if pursue > 0 and body.gait.looks and watched_for < GLIMPSE < unseen:
                 break
             if pursue > 0 and not body.knowledge.world.now.swimming and unseen > LOST_SECONDS / 3:
-                unseen = 0.0 if (yield from _pursue(body, place, course, pursue)) else math.inf
+                unseen = 0.0 if (yield from _pursue(body, (*place, height), course, pursue)) else math.inf
                 continue
             facing = body.heading_to(place)
             screened = steps_aside and _behind_prop(body, place)
@@ -70,6 +70,7 @@ def fight(
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
+        height = _footing(body, enemy)
         watched_for += body.elapsed * (math.hypot(*enemy.velocity or (0.0, 0.0)) > ALIVE)
         last_shot, course = body.trigger.fired_at, enemy.velocity or (0.0, 0.0)
         if enemy.distance > range:
@@ -80,10 +81,7 @@ def fight(
             action = line_up(body, enemy, gun)
         else:
             _, towards, fire, pitch = aim(body, enemy, gun, tactic.target(body, enemy, gun) if tactic else None)
-            if (
-                body.room(towards + side, berth := 2.0 if body.gait.wary else 1.0) < 0.8 * berth
-                or body.rng.random() < body.elapsed
-            ):
+            if not _may_sidestep(body, towards + side, place) or body.rng.random() < body.elapsed:
                 side = -side
             if tactic or own_way:
                 way = tactic.move(body, enemy, gun, body.heading_to(place)) if tactic else _own_way(body, move, towards)
@@ -139,15 +137,21 @@ def _own_way(body: Body, move: Any, enemy: float) -> float | None:
     return round_things(body, place, None) if math.dist(body.here, place) > 0.4 else None
 
 
-def _pursue(body: Body, place: Point, course: Point, seconds: float) -> Generator[Controls, None, bool]:
+def _footing(body: Body, enemy: Object) -> float:
+    """The height of its feet, where that tells one floor from another."""
+    middle = body.percepts.height + enemy.distance * math.tan(math.radians(enemy.elevation))
+    return middle + body.profile.view.eye_height - body.profile.motion.height / 2 if body.gait.looks else math.nan
+
+
+def _pursue(body: Body, place: Spot, course: Point, seconds: float) -> Generator[Controls, None, bool]:
     """Run to where an enemy was, and look the way that it went. Returns whether one has shown."""
     until = body.percepts.time + seconds
 
     def over() -> Result | None:
-        ended = body.percepts.time > until or math.dist(body.here, place) < 1.2
+        ended = body.percepts.time > until or (math.dist(body.here, place[:2]) < 1.2)
         return (True, "") if ended or body.knowledge.world.now.enemies else None
 
-    yield from travel(body, Trip(spot_of(place), over))
+    yield from travel(body, Trip(place, over))
     heading, until = math.degrees(math.atan2(course[1], course[0])), min(body.percepts.time + 0.5, until)
     while not body.knowledge.world.now.enemies and body.percepts.time < until and math.hypot(*course) > 1:
         yield body.steer(heading, math.inf if body.room(heading, 2.0) > 1.8 else 0.0, heading)
@@ -170,12 +174,22 @@ def _range(gun: Weapon) -> float:
     return 0.0 if gun.reach else 0.8 * (gun.limit or LONG_FLIGHT * gun.projectile_speed) or math.inf
 
 
+def _may_sidestep(body: Body, heading: float, enemy: Point) -> bool:
+    """A body that fears a fall needs more room; and it keeps a roaming opponent in sight."""
+    if not body.gait.wary:
+        return body.room(heading, 1.0) >= 0.8
+    return body.room(heading, 2.0) >= 1.6 and body.knowledge.world.in_sight(body.along(heading, 1.8), enemy)
+
+
 def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float) -> tuple[float, float]:
     top = body.profile.motion.speed
     choices = [(towards + 1.6 * side, top), (towards + 180, top)] if enemy.distance < keep else []
-    if body.gait.wary and enemy.distance > 2 * keep and body.room(towards + 0.3 * side, 3.0) > 2.8:
-        return towards + 0.3 * side, top
-    choices.append((towards + side, top if body.gait.wary else 0.6 * top))
+    if body.gait.wary:
+        ways = [towards + 0.35 * side, towards, towards - 0.35 * side] * (enemy.distance > 1.6 * keep)
+        ways = [*(way for way, _ in choices), *ways, towards + side, towards - side]
+        place = place_of(enemy, body.pose)
+        return next(((way, top) for way in ways if _may_sidestep(body, way, place)), (0.0, 0.0))
+    choices.append((towards + side, 0.6 * top))
     return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))
 
 

@@ -124,10 +124,10 @@ def _leap(body: Body, link: Link) -> Attempt:
     """A drop or a jump."""
     (line, length), motion = link.line, body.profile.motion
     heading, landed, fall = math.degrees(line[2]), 0.0, link.start[2] - link.end[2]
-    speed, early = motion.speed, 1.0 if (upward := fall < -motion.step_height) else 0.0
+    speed, early = motion.speed, 1.0 if fall < -motion.step_height else 0.0
     if body.gait.wary and fall > motion.step_height:  # so as to land on the floor that was seen
         speed = min(max((length + 0.5) * math.sqrt(motion.gravity / 2 / fall), 0.35 * speed), speed)
-    for _ in range(round(3 / body.elapsed)):
+    for _ in range(round((1.0 if early else 3.0) / body.elapsed)):
         on, fallen = placed(inverse(line), *body.here)[0], link.start[2] - body.percepts.height
         there = abs(body.percepts.height - link.end[2]) < motion.step_height
         landed = (
@@ -136,10 +136,10 @@ def _leap(body: Body, link: Link) -> Attempt:
         if (there and on > min(length, 1.5) - 0.3) or landed > 0.25:
             link.end = (*body.here, link.end[2] if there else body.percepts.height)
             return True
-        if body.knowledge.world.now.stuck > 0.5:
+        if body.knowledge.world.now.stuck > 0.5 or body.knowledge.world.now.swimming:
             break
         controls = body.steer(body.heading_to(placed(line, on + 1.5, 0.0)), speed, heading, daring=True)
-        yield replace(controls, jump=link.kind == JUMP and -0.4 - early < on < 0.6 and not (upward and body.sent.jump))
+        yield replace(controls, jump=link.kind == JUMP and -0.4 - early < on < 0.6)
     for other in body.map.stored_links:  # a rail that stops one leap stops those beside it
         if other is not link and other.kind == link.kind and math.dist(other.start, link.start) < RAIL:
             other.tries.note(bool(other.tries.successes), body.map.era)

@@ -1,13 +1,15 @@
 """Keeping a look out on the run: towards whichever open side has gone longest unwatched."""
 
 from ...contract.things import wrap
+from ...navigation.ground import floor_along
+from ...world.floors import EDGE, UNKNOWN
 from .body import Body
 
-SIDES, RANGES, WATCHED = 16, (7.0, 13.0, 20.0), 38.0
+SIDES, RANGES, WATCHED = 16, (5.0, 10.0, 17.0), 38.0
 """Directions; metres at which each is tried for a clear view; and degrees from the middle of the view that count."""
-FORGOTTEN, AHEAD, DUE = 2.5, 3.0, 0.1
+FORGOTTEN, AHEAD, DUE = 1.2, 1.5, 0.075
 """Seconds after which anyone may have come from a side; how much more the way ahead counts; and between choices."""
-KNOWN = 4.0
+KNOWN = 3.0
 """Metres of known floor that it needs before it to look away."""
 
 
@@ -22,11 +24,13 @@ def look_out(body: Body, heading: float) -> float:
 
         def merit(aside: int) -> float:
             shown = sum(worth[side] for side in sides if abs(wrap(side - heading - aside)) < WATCHED)
-            return AHEAD * shown + FORGOTTEN * 3 if aside == 0 else shown - abs(aside) / 45
+            return AHEAD * shown + 2 * FORGOTTEN if aside == 0 else shown - abs(aside) / 135
 
-        safe = body.room(heading, KNOWN) > 0.95 * KNOWN
+        safe = floor_along(body.map.floors.columns, body.spot, *body.along(heading, KNOWN))[1] not in (UNKNOWN, EDGE)
         turning = notes.aside and abs(wrap(heading + notes.aside - body.pose.yaw)) > WATCHED / 2
-        notes.aside = 0 if not safe else notes.aside if turning else max((0, 45, -45, 90, -90, 135, -135), key=merit)
+        notes.aside = (
+            0 if not safe else notes.aside if turning else max((0, 45, -45, 90, -90, 135, -135, 180), key=merit)
+        )
         notes.turned_at = time
     return heading + notes.aside
 

@@ -1,6 +1,5 @@
 """Making the rounds of a level in search of an opponent."""
 
-
 import numpy as np
 
 from ...navigation import rounds as r
@@ -18,7 +17,7 @@ from .working import try_lead
 
 STALE_SECONDS, START, DROPS = 12.0, 20.0, 0.4
 """After which anyone may be anywhere; metres added to every way; and the share of their cost that drops have."""
-FRONTIER, CARRIER, UNTRODDEN = 220.0, 150.0, 12.0
+FRONTIER, CARRIER, UNTRODDEN = 220.0, 110.0, 12.0
 """What each is worth, in square metres of stale floor. An untrodden place may hold a lift, or a pad that was missed."""
 FRESH, BEYOND, LEAST_WAY = 0.2, 0.5, 7.0
 """The share of a fresh view that counts, and of the view from a frontier; and metres under which no way is chosen."""
@@ -49,6 +48,7 @@ def prowl(body: Body, *, shoot: Shoot = False) -> Steps:
     if pad and gain > gains.max(initial=0):
         return (yield from _try(body, pad, shoot))
     if not gains.any():
+        notes.shores += [body.here] * body.profile.motion.swims  # it has come ashore in a dead end
         route = yield from find_frontier(body, Wish(frontier=0.0))
         return (yield from see_past(body, route, shoot, None)) if route else (False, "nowhere to go")
     best = table[gains.argmax()]
@@ -84,12 +84,15 @@ def _worth(body: Body, table: np.ndarray) -> np.ndarray:
 
     haunts = [thing.spot for thing in world.things.all if thing.kind in LURES] + world.haunts
     view = (table[:, r.STALE] + FRESH * table[:, r.VIEW]) * (1 + LURE * np.minimum(near(haunts, HAUNT), 6))
-    view += UNTRODDEN * (near(world.trail[-3000::4], 2.5) == 0)
+    trodden = near(world.trail[-3000:-12:3], 2.5)
+    view += UNTRODDEN * (trodden == 0)
     lately = min(BOREDOM, body.percepts.time - notes.met_at)
     steps = (body.knowledge.mental.ago(ago) for ago in range(int(lately)))
     view /= 1 + near([(*then.percepts.pose[:2], then.percepts.height) for then in steps if then], HAUNT) / TIRING
     unseen = (FRONTIER + BEYOND * table[:, r.VIEW]) * (table[:, r.UNSEEN] / MOST_UNSEEN) ** 2
-    worth = np.where(frontier, unseen * 0.25 ** near(world.dead_ends, 3.0), view * (table[:, r.COST] > LEAST_WAY))
+    worth = np.where(
+        frontier, unseen * 0.5 ** (trodden + 2 * near(world.dead_ends, 3.0)), view * (table[:, r.COST] > LEAST_WAY)
+    )
     worth *= 0.3 ** near(notes.failed[-12:], 4.0)
     if quarry := _quarry(body):
         worth *= 1 + HOT * near([quarry.spot], HAUNT + FLEEING * (body.percepts.time - (quarry.seen_at or 0.0)))

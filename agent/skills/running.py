@@ -38,7 +38,9 @@ def run_at(
     ready = body.profile.ready_range
     gaze = look_out(body, heading) if ready and gaze is None else gaze
     face = next(way for way in (enemy, gaze, face) if way is not None)
-    return body.steer(heading, speed, face, weapon=better_slot(body, ready) if ready else None)
+    return body.steer(
+        heading, speed, face, weapon=better_slot(body, 0.4 * ready, ready, 1.8 * ready) if ready else None
+    )
 
 
 def threat(body: Body) -> float | None:

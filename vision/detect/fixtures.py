@@ -81,11 +81,12 @@ class SurfaceReader:
         return Surfaces(sightings, harm)
 
 
-def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], Sequence[int]]]) -> Surfaces:
-    """Only broad areas of a colour count, since digits and flames have it too."""
+def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], ...]], found: Surfaces) -> Surfaces:
+    """Adds to what was `found`. Only broad areas of a colour count, since digits and flames have it too."""
     sampled = cv2.resize(color, (160, 120), interpolation=cv2.INTER_NEAREST)
     coloured = np.bitwise_or.reduce([cv2.inRange(sampled, np.array(least), np.array(most)) for least, most in hazards])
-    return Surfaces((), (cv2.blur(coloured, (21, 3)) > 150).view(np.uint8))
+    known = cv2.resize(found.harm, (160, 120), interpolation=cv2.INTER_NEAREST) if found.harm.size else np.uint8(0)
+    return found._replace(harm=np.where(cv2.blur(coloured, (21, 3)) > 150, np.uint8(HURTS), known))
 
 
 @kernel

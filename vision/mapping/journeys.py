@@ -1,6 +1,7 @@
 """Keeps the map whole when the body is carried off: by a teleport, a jump pad or a new life, or by getting lost."""
 
 import math
+from collections import deque
 
 from ...world import floors as f
 from ...world.atlas import World
@@ -31,7 +32,7 @@ class Journeys:
         """Whether it has just been, with more health than it had: the level has started again."""
         self._health: int | None = None
         self._thrown: Spot | None = None
-        self._ground, self._airborne = (0.0, 0.0, 0.0), False
+        self._lately, self._airborne = deque[Spot](maxlen=6), False
         self._thrown_at = self._moving_at = self._peak = self._clear_at = 0.0
         self._arrived_at = -math.inf
 
@@ -82,15 +83,21 @@ class Journeys:
         self._moving_at = time if abs(estimator.climb) > BOB else self._moving_at
         self._peak = max(self._peak, here[2])
         hurled = estimator.airborne and estimator.climb > BOB and math.hypot(*estimator.velocity) > HURLED
-        if (estimator.climb > THROWN or hurled) and not self._thrown:
-            self._thrown, self._peak, self._thrown_at = self._ground, here[2], time
+        self._lately.append(here)
+        if ((estimator.climb > THROWN and estimator.airborne) or hurled) and not self._thrown:
+            self._thrown, self._peak, self._thrown_at = self._ground(), here[2], time
         elif self._thrown and time > self._thrown_at + APEX and self._peak < self._thrown[2] + THROWN * APEX / 2:
             self._thrown = None  # a slip of the eye
         elif self._thrown and (time - self._moving_at > APEX or self._has_landed(time)):
             if self._peak > self._thrown[2] + 2 and math.dist(here, self._thrown) > 2:
                 self._note_pad(self._thrown, here)
             self._thrown = None
-        self._ground, self._airborne = self._ground if self._airborne else here, estimator.airborne
+        self._airborne = estimator.airborne
+
+    def _ground(self) -> Spot:
+        """Where the body last was before it began to rise."""
+        lowest = min(spot[2] for spot in self._lately)
+        return next(spot for spot in reversed(self._lately) if spot[2] < lowest + 0.2)
 
     def _has_landed(self, time: float) -> bool:
         return self._airborne and not self._estimator.airborne and time > self._thrown_at + APEX

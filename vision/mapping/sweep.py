@@ -49,7 +49,7 @@ class Surveyor:
         motion, fall = self._motion, link.start[2] - link.end[2]
         if link.kind == JUMP:
             return "jump" in motion.controls and -fall <= max(motion.jump_height, motion.step_height)
-        reach = math.inf if motion.falls_safely else 0.75 * motion.speed * math.sqrt(2 * fall / motion.gravity)
+        reach = math.inf if motion.falls_safely else 0.9 * motion.speed * math.sqrt(2 * fall / motion.gravity)
         return fall <= motion.safe_drop and link.line[1] <= reach
 
 

@@ -34,8 +34,12 @@ LATE_PRICE = 0.01
 """The share of the matches that a turn must explain besides, to be taken for later or sooner than the last."""
 UNEVEN = 0.5
 """The share of a surprise that is believed, in a game whose steps do not keep time with its frames."""
-OFF_PLANES = 0.6
-"""The share of a frame's planes that the last one shows too, under which they are of two places."""
+OFF_PLANES, CLEARLY = 0.6, 0.9
+"""The share of a frame's planes that the last one shows too, under which they are of two places; and as a rule."""
+EXACT = 0.01
+"""The slip of a mouse that is as good as exact."""
+WELL_SHOWN = 120
+"""Points of a view, which no turn loses to the sky or regains in one frame."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
@@ -75,7 +79,7 @@ class PoseEstimator:
         self._last: tuple[Shot, Viewpoint] | None = None
         self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
         self._health: int | None = None
-        self._healed = 0
+        self._healed = self._shown = 0
         self._arrived_at = self._stunned_until = -math.inf
         self.stride: Stride | None = None
         """Needed only without depth."""
@@ -152,9 +156,14 @@ class PoseEstimator:
             guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
         sent = guess.pose[2]
         fit, shared = self._fit(guess := self._as_late(guess) if lagging else guess, controls, span)
+        if lagging:
+            self.owed = math.degrees(self._backlog.settle(sent - fit.pose[2]))
+            if fit.on_planes < CLEARLY or shared.compared < 40:  # then the mouse is truer than the picture
+                fit = fit._replace(pose=(*fit.pose[:2], sent - math.radians(self.owed), fit.pose[3]))
         self._judge(fit, shared, span)
         if self.unsure:
             x, y, yaw, _ = guess.pose
+            yaw = sent - math.radians(self.owed) if lagging else yaw
             self.eye, self.velocity = Viewpoint(x, y, self.eye.z, yaw, tilt), velocity
             self.owed *= not seen.scenery.guessed
         else:
@@ -163,8 +172,6 @@ class PoseEstimator:
             if (east or north) and not self.movers.by_a_door(self.eye, seen.time):  # which changes a room's shape
                 self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
             self._last = (self._shot, self.eye)
-        if lagging:
-            self.owed = math.degrees(self._backlog.settle(sent - (guess if self.unsure else fit).pose[2]))
 
     def _as_late(self, guess: Guess) -> Guess:
         """With only so many of the turns that were sent as the picture shows."""
@@ -202,12 +209,18 @@ class PoseEstimator:
         expected = self.pitch + looked(self._motion, controls, elapsed) if controls else self.pitch / 2
         expected = max(min(expected, MAX_PITCH), -MAX_PITCH)
         waiting = sum(looked(self._motion, sent, elapsed) for sent in self._backlog.waiting)
-        pitch, roll = find_tilt(seen.scenery, math.radians(expected - waiting), 0.25)
+        exact = controls is not None and self._motion.turn_slip <= EXACT and self._last and not self.unsure
+        jolted, doubt = (0.8 * self.jolt[0], 0.03 + math.radians(self._look_span(controls))) if exact else (0.0, 0.25)
+        pitch, roll = find_tilt(seen.scenery, math.radians(expected - waiting + jolted), doubt)
         off = math.degrees(pitch) - expected + waiting
         self.jolt = (off, math.degrees(roll))
         most = SETTLING * elapsed if self._last and controls and not self.unsure and abs(off) < 25 else math.inf
         self.pitch = expected + max(min(off, most), -most)
         return math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
+
+    def _look_span(self, controls: Controls | None) -> float:
+        """Degrees of pitch that may or may not show yet."""
+        return sum(abs(looked(self._motion, sent, 0.0)) for sent in (controls, *self._backlog.waiting) if sent)
 
     def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Step, Point]:
         motion, health = self._motion, seen.hud.numbers.get("health")
@@ -297,7 +310,9 @@ class PoseEstimator:
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
-        self.unsure |= fit.on_planes < OFF_PLANES
+        emerged = self._tilts and 0 < blind_for < UNSURE_SECONDS and min(shared.shown, self._shown) > WELL_SHOWN
+        self._shown = shared.shown or self._shown  # a teleporter may blank a few frames
+        self.unsure |= fit.on_planes < OFF_PLANES or emerged
         if self._healed > FIRST_AID and self._health == 100:  # one corridor is much like another
             self.unsure |= shared.compared < 20 or (agreement < PLAINLY and self._likeness(fit) < 0.35)
         shots = (self._shot, self._last[0]) if self._last else ()
@@ -306,9 +321,9 @@ class PoseEstimator:
         self.unsure &= self._time > self._stunned_until + self._motion.stun  # while the fog clears
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
         self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
-        if strange and blind_for > BLIND_SECONDS and not self._blind_for:
+        if emerged or (strange and blind_for > BLIND_SECONDS and not self._blind_for):
             self.unsure = self.lost = True
-        self.blinded = blind_for > 0
+        self.blinded = blind_for > UNSURE_SECONDS * self._tilts
 
     def _likeness(self, fit: Fit) -> float:
         assert self._last
@@ -338,8 +353,9 @@ class PoseEstimator:
         yaw, self._yaw_variance = consult(self._directions, self.scan, yaw, variance)
         rise = z + offset * (abs(offset) < 0.12 and not self._shot.scenery.guessed) - last.z - self._bob + bob
         self.climb = max(min(rise / elapsed, 30.0), -40.0) * (not self._blind_for)
-        if self._tilts and not motion.falls_safely:
-            grounded = floor_near(self._world.floors.columns, x, y, z, 0.15 if self.airborne else 0.8)[0] != z
+        if self._tilts:
+            within = 0.15 + abs(self.climb) * elapsed / 2 if self.airborne else 0.8
+            grounded = floor_near(self._world.floors.columns, x, y, z, within)[0] != z
             self._flight.follow(None if self._blind_for else self.climb, grounded, elapsed)
             self.climb = self._flight.climb
         self.eye, self.surprise = (

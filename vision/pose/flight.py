@@ -2,8 +2,8 @@
 
 from ...contract.profile import Motion
 
-LEAVING, FALLING, LANDING = 7.8, -4.5, 4.0
-"""Metres a second: that no stairs give; that none give where no floor is mapped; and that a landing takes away."""
+LEAVING, FALLING, LANDING = 4.5, -4.5, 4.0
+"""Metres a second: up and down, that mean flight away from the mapped floor; and that a landing takes away."""
 HELD_UP, TRUST, SMOOTHING = 1.0, 0.4, 0.2
 """Metres a second by which a borne body outdoes a fall; and the shares of a climb, and of that, believed at once."""
 
@@ -24,4 +24,4 @@ class Flight:
         if self.airborne and not landed:
             self.climb = foretold + TRUST * (climb - foretold)
         else:
-            self.airborne, self.climb = climb > LEAVING or (climb < FALLING and not grounded), climb
+            self.airborne, self.climb = not (grounded or FALLING <= climb <= LEAVING), climb

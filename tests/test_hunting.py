@@ -1,0 +1,144 @@
+"""What a body needs among pits, water and players, on rooms made of boxes."""
+
+import math
+
+import numpy as np
+import pytest
+from test_solid import PROFILE, ROOM, WALLS, mapped, route_to, view
+
+import framebot
+from framebot import Controls, Frame
+from framebot.agent.beliefs.knowledge import WorldModel
+from framebot.agent.skills.aiming import aim, better_slot, weapon_in
+from framebot.contract.things import Box, Object, Pose
+from framebot.lab.bench.scoring import Drifts
+from framebot.navigation import rounds
+from framebot.navigation.landing import steer_down
+from framebot.navigation.routes import Search, Wish
+from framebot.navigation.swimming import way_ashore
+from framebot.vision.percepts import Percepts
+from framebot.world import floors
+from framebot.world.atlas import World
+from framebot.world.levels import KnownLevel
+from framebot.world.things import Thing
+
+
+def paved(*slabs):
+    """A slab is west, south, east, north and height."""
+    world = World(floors.Build.of(PROFILE))
+    rows = [(x, y, z, -1) for w, s, e, n, z in slabs for x in np.arange(w, e, 0.25) for y in np.arange(s, n, 0.25)]
+    KnownLevel(np.array(rows), np.zeros((0, 5)), np.zeros((0, 10)), np.zeros((0, 2))).lay_under(world.floors, 1)
+    return world
+
+
+def holding(*slots):
+    bot = framebot.Bot(PROFILE, "openarena")
+    bot.act(view(ROOM))
+    for tick, slot in enumerate(slots, 1):
+        bot.body.knowledge.world.revise(Percepts(tick, weapon=slot, ammo=10), Controls())
+    return bot.body
+
+
+def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():
+    stairs = [((2 + k / 2, -3, -1), (30, 3, k / 4 + 0.25)) for k in range(24)] + [((-5, -3, -1), (2, 3, 0))]
+    perception = framebot.Perception(PROFILE)
+    for tick in range(30):
+        x = 0.004 * tick**2
+        percepts = perception.see(view(stairs, x, z=max(x - 1.8, 0) / 2, pitch=-20, time=tick / 40), Controls())
+    assert (percepts.pose.x, percepts.height) == pytest.approx((x, (x - 1.8) / 2), abs=0.1)
+
+
+def test_a_blank_frame_between_two_like_rooms_is_a_teleport():
+    perception, blank = framebot.Perception(PROFILE), np.full((240, 320), np.nan, np.float32)
+    for tick in range(8):
+        frame = view(ROOM, x=tick / 10, time=tick / 40)
+        perception.see(Frame(frame.color, blank, frame.time) if tick == 5 else frame, Controls(1))
+    assert len(perception.world.submaps) == 2
+    assert len(perception.world.teleports) == 1
+
+
+def test_floor_that_was_recalled_over_the_void_is_taken_away_on_sight():
+    perception = framebot.Perception(PROFILE)
+    KnownLevel.of(paved((0, -2, 8, 2, 0))).lay_under(perception.world.floors, 0)
+    assert route_to(perception.world, (6, 0))
+    perception.see(view([((-5, -6, -2), (3, 6, 0))], pitch=-10))
+    assert floors.ground_at(perception.world.floors.columns, 5.0, 0.0, 0.0) == floors.EDGE
+
+
+@pytest.mark.parametrize(("height", "links"), [(1.0, ["jump"]), (1.45, None)])
+def test_a_ledge_is_jumped_on_to_if_it_is_low_enough(height, links):
+    route = route_to(mapped([*WALLS, ((-5, -6, -1), (15, 6, 0)), ((3, -5, 0), (14, 5, height))], pitch=-10), (4.5, 0))
+    assert (route and [link.kind for link in route.links.values()]) == links
+
+
+@pytest.mark.parametrize(("speed", "push"), [(6.5, None), (9.5, 180)])
+def test_a_flight_that_would_overshoot_is_braked(speed, push):
+    columns = paved((4, -3, 8, 3, 0)).floors.columns
+    way, room = steer_down(columns, (0.0, 0.0, 3.0), (speed, 0.0, 8.0), 10.0, 25.0)
+    assert room > 0
+    assert math.isnan(way) if push is None else math.cos(way) < 0
+
+
+def test_a_swimmer_finds_the_low_shore_and_the_pool_is_shunned_even_after_a_death():
+    world = paved((-4, -4, 4, 4, -5), (4, -4, 8, 8, 1), (-8, -4, -4, 8, 1), (-4, 4, 4, 8, 1))
+    aim, shore = way_ashore(world.floors.columns, (2.0, 0.0, 0.0), np.zeros((0, 2)))
+    assert aim[0] > 2.5
+    assert 4 <= shore[0] < 5
+    assert math.dist(way_ashore(world.floors.columns, (2.0, 0.0, 0.0), np.array([shore]))[1], shore) >= 2
+    recalled = KnownLevel.of(world).columns
+    assert floors.wetness(recalled, -2.0, 0.0, -5.0, False) > 0 >= floors.wetness(recalled, 6.0, 0.0, 1.0, False)
+
+
+def test_a_hall_promises_a_wider_view_than_a_passage():
+    world = paved((0, -1, 20, 1, 0), (20, -10, 40, 10, 0))
+    flood = Search(world, (1.0, 0.0, 0.0), Wish())
+    flood.advance(100_000)
+    table = rounds.prospects(world.floors.columns, flood.reached, flood.costs, 51, 100.0)
+    best = table[table[:, rounds.VIEW].argmax()]
+    assert best[rounds.X] > 20
+    assert best[rounds.STALE] == pytest.approx(best[rounds.VIEW] / 2)
+    assert flood.route_to(int(best[rounds.NODE])).points[-1] == pytest.approx(best[:3])
+
+
+@pytest.mark.parametrize(("metres", "slot"), [(3, 6), (15, 6), (30, 7)])
+def test_of_the_weapons_that_it_has_held_it_takes_the_best_for_the_range(metres, slot):
+    assert better_slot(holding(7, 6, 5, 2), metres) == slot
+
+
+def test_a_rocket_is_led_aimed_at_the_feet_and_not_fired_from_near():
+    body = holding(5)
+    far, near = (Object("enemy", Box(150, 100, 20, 40), m, 0, velocity=(0, 4), elevation=-4) for m in (10, 3))
+    shot = aim(body, far, weapon_in(body, None))
+    assert shot.heading > 8
+    assert shot.pitch < -7
+    assert not aim(body, near._replace(velocity=(0, 0)), weapon_in(body, None)).fire
+
+
+@pytest.mark.parametrize(("jolt", "bearing"), [((5, 0), 0), ((0, 5), 90), ((-4, -4), -135)])
+def test_the_jolt_of_a_hit_tells_where_it_came_from_and_draining_health_is_no_hit(jolt, bearing):
+    perception = framebot.Perception(PROFILE)
+    world = WorldModel(perception)
+    for tick, health in enumerate((110, 109)):
+        world.revise(Percepts(tick / 40, health=health), Controls())
+    assert world.now.since_hurt == math.inf
+    perception.estimator.jolt = jolt
+    world.revise(Percepts(0.05, health=90), Controls())
+    assert world.now.hurt_from == pytest.approx(bearing)
+
+
+def test_each_kind_of_pickup_comes_back_in_its_own_time():
+    perception = framebot.Perception(PROFILE)
+    things = perception.world.things
+    things.all += [Thing(k, kind, -3.0, k, 0.0, gone=True, z=0.0) for k, kind in enumerate(("weapon", "armor"), 1)]
+    for time in (0, 3, 6):
+        perception.see(view(ROOM, time=time))
+    assert [thing.kind for thing in things.present()] == ["weapon"]
+
+
+def test_drift_is_counted_across_a_submap_and_anew_after_a_teleport():
+    drifts = Drifts()
+    for step in range(20):
+        believed = Pose(1.1 * step, 0, 0) if step < 5 else Pose(4096, 1.1 * step, 90)
+        drifts.add(Pose(step + 50 * (step >= 10), 3, 0), believed)
+    assert [drift.path for drift in drifts.all] == [9, 9]
+    assert [drift.largest_error for drift in drifts.all] == pytest.approx([0.4, 0.9], abs=0.35)
