@@ -152,7 +152,7 @@ class Bot:
                 for layer in self._layers:
                     layer.conclude(died=True)
                 self._live_again(frame)
-        elif (numbers := self.perception.read(frame))["health"]:
+        elif self._shows_life(numbers := self.perception.read(frame)):
             self._live_again(frame)
         else:
             self.percepts = replace(
@@ -165,6 +165,12 @@ class Bot:
         if self._dead:
             for layer in self._layers:
                 layer.conclude(died=True)
+
+    def _shows_life(self, numbers: dict[str, Any]) -> bool:
+        """Where the dead have no digits, the scene behind may pass for some. A new life has ammunition too."""
+        shown = self.profile.hud.numbers
+        doubtful = "ammo" in shown and shown["health"].hides_zero and self.profile.hud.overlaid
+        return bool(numbers["health"] and (numbers["ammo"] or not doubtful))
 
     def _live_again(self, frame: Frame) -> None:
         """Somewhere else, or from the start: the map becomes a memory."""

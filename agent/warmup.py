@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from ..contract import Frame, Profile
+from ..contract import Controls, Frame, Profile
 from ..navigation.doubts import clear_trail
 from ..navigation.following import Follower
 from ..navigation.ground import (
@@ -41,13 +41,8 @@ def warm_up(profile: Profile) -> None:
     depth[55:85, 70:78] = 4.0
     color = np.random.default_rng(0).integers(60, 120, (HEIGHT, WIDTH, 3), np.uint8)  # with corners to follow
     for tick in range(4):
-        perception.see(
-            Frame(
-                color,
-                depth if profile.depth else None,
-                tick / profile.motion.tick_rate,
-            )
-        )
+        frame = Frame(color, depth if profile.depth else None, tick / profile.motion.tick_rate)
+        perception.see(frame, Controls(turn=0.1) if tick == 3 else None)
     world, start = perception.world, (0.0, 0.0, 0.0)
     search, columns = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns
     search.advance()

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...contract import Controls
 from ...contract.copying import Restartable
-from ...contract.things import FIXTURES, Object, place_of, wrap
+from ...contract.things import FIXTURES, PICKUPS, Object, place_of, wrap
 from ...navigation.distances import measure_routes
 from ...navigation.ground import SAFE, room_along
 from ...navigation.sight import sight_along
@@ -19,7 +19,7 @@ from ...vision.perception import Perception
 from ...vision.percepts import Percepts
 from ...world.floors import CELL, PAD, floor_near
 from ...world.geometry import Point, Spot, placed
-from ...world.things import Thing
+from ...world.things import SURE, Thing
 from ...world.tiles import NEIGHBOURS
 from ..strategy.opponent import OpponentWatch
 from .arms import Arms
@@ -145,7 +145,10 @@ class WorldModel:
         if not self._statues:
             return percepts
         enemies = [seen for seen in percepts.objects if seen.kind == "enemy"]
-        statues = {seen.id for seen in enemies} - {seen.id for seen in self._statues.sift(enemies, percepts, fired)}
+        known = self._perception.world.things.all if enemies else ()
+        pickups = [(t.x, t.y) for t in known if t.kind in PICKUPS and t.sightings >= SURE and not t.gone]
+        alive = self._statues.sift(enemies, percepts, fired, pickups)
+        statues = {seen.id for seen in enemies} - {seen.id for seen in alive}
         self._perception.things.ignored = statues
         return replace(percepts, objects=[seen for seen in percepts.objects if seen.id not in statues])
 

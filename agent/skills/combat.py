@@ -16,7 +16,7 @@ from .registry import Result, Steps, skill
 from .running import round_things
 from .trips import Trip, travel
 
-LOST_SECONDS, GLIMPSE, ALIVE = 0.4, 0.07, 3.0
+LOST_SECONDS, GLIMPSE, ALIVE = 0.4, 0.11, 3.5
 """Among polygons, what was not seen for so many seconds to move at so many metres a second is not pursued."""
 
 

@@ -8,8 +8,9 @@ from ...contract import Controls
 from ...vision.pose.movers import ON_PAD
 from ...world.atlas import STAND_OFF, THICKNESS
 from ...world.geometry import inverse, placed
-from ...world.links import DOOR, JUMP, LIFT, PAD, TELEPORT, WALK, Link
+from ...world.links import DOOR, DROP, JUMP, LIFT, PAD, TELEPORT, WALK, Link
 from .body import Body
+from .gait import DOWN
 from .pushing import SWITCH, Attempt, push
 
 PASSING, RIDING, FLYING = 1.2, 7.0, 5.0
@@ -123,7 +124,7 @@ def _land(body: Body, link: Link, count: int) -> Attempt:
 def _leap(body: Body, link: Link) -> Attempt:
     """A drop or a jump."""
     (line, length), motion = link.line, body.profile.motion
-    heading, landed, fall = math.degrees(line[2]), 0.0, link.start[2] - link.end[2]
+    heading, landed, flew, fall = math.degrees(line[2]), 0.0, False, link.start[2] - link.end[2]
     speed, early = motion.speed, 1.0 if fall < -motion.step_height else 0.0
     if body.gait.wary and fall > motion.step_height:  # so as to land on the floor that was seen
         speed = min(max((length + 0.5) * math.sqrt(motion.gravity / 2 / fall), 0.35 * speed), speed)
@@ -133,6 +134,13 @@ def _leap(body: Body, link: Link) -> Attempt:
         landed = (
             landed + body.elapsed if fallen > motion.step_height and abs(body.perception.estimator.climb) < 1 else 0
         )
+        flying = body.gait.wary and body.perception.estimator.airborne
+        if flew and not flying:  # it must not run on blindly
+            link.end = body.spot if there or link.kind == DROP else link.end
+            return there or (link.kind == DROP and not body.knowledge.world.now.swimming)
+        if (flew := flying) and link.kind == DROP:
+            yield body.steer(pitch=DOWN)
+            continue
         if (there and on > min(length, 1.5) - 0.3) or landed > 0.25:
             link.end = (*body.here, link.end[2] if there else body.percepts.height)
             return True

@@ -27,6 +27,7 @@ def look_out(body: Body, heading: float) -> float:
             return AHEAD * shown + 2 * FORGOTTEN if aside == 0 else shown - abs(aside) / 135
 
         safe = floor_along(body.map.floors.columns, body.spot, *body.along(heading, KNOWN))[1] not in (UNKNOWN, EDGE)
+        safe &= not body.gait.near_deadly_floor
         turning = notes.aside and abs(wrap(heading + notes.aside - body.pose.yaw)) > WATCHED / 2
         notes.aside = (
             0 if not safe else notes.aside if turning else max((0, 45, -45, 90, -90, 135, -135, 180), key=merit)

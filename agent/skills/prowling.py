@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...navigation import rounds as r
-from ...navigation.ground import MOST_UNSEEN
+from ...navigation.ground import LEAST_UNSEEN, MOST_UNSEEN
 from ...navigation.routes import Errand, Wish
 from ...world.geometry import Spot
 from ...world.links import TELEPORT
@@ -93,7 +93,7 @@ def _worth(body: Body, table: np.ndarray) -> np.ndarray:
     worth = np.where(
         frontier, unseen * 0.5 ** (trodden + 2 * near(world.dead_ends, 3.0)), view * (table[:, r.COST] > LEAST_WAY)
     )
-    worth *= 0.3 ** near(notes.failed[-12:], 4.0)
+    worth *= (~frontier | (table[:, r.UNSEEN] > LEAST_UNSEEN)) * 0.3 ** near(notes.failed[-12:], 4.0)
     if quarry := _quarry(body):
         worth *= 1 + HOT * near([quarry.spot], HAUNT + FLEEING * (body.percepts.time - (quarry.seen_at or 0.0)))
     return worth * RESOLVE ** near([notes.bound_for], 5.0)

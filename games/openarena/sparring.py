@@ -39,7 +39,8 @@ class Sparring(Match):
             console.seek(self._printed)
             text = console.read().rpartition(b"\n")[0]
         self._printed += len(text)
-        self.eyes += [(*(int(axis) / UNITS for axis in at), wrap(int(yaw))) for *at, yaw in _PLACE.findall(text)]
+        for x, y, z, yaw in (map(int, place) for place in _PLACE.findall(text)):
+            self.eyes.append((x / UNITS, y / UNITS, z / UNITS, wrap(yaw)))
         engine.release()
         return picture
 

@@ -158,7 +158,8 @@ def read_columns(
 ) -> Findings:
     """Lays the blocks, and returns the rest, which they outrank.
 
-    `footing` is the height of the feet, and the metres of floor that may be presumed under the frame.
+    `footing` is the height of the feet, and the metres of floor that may be presumed under the frame. Where
+    those are fewer than usual, none is presumed before a wall.
     """
     feet, hidden = footing
     (height, width), camera, (_, step, tall, _) = scenery.depth.shape, scenery.camera, columns.build
@@ -228,7 +229,9 @@ def read_columns(
                     (min(ahead, RANGE) - reached - (0.0 if flat else 0.1 + scenery.grain / 2)) / max(gap, 1e-6), 1.0
                 )
                 end = (last[0] + (here[0] - last[0]) * share, last[1] + (here[1] - last[1]) * share)
-                presumed = hidden if blind else 2 * STRIDE if unbroken or level < feet else 1.0
+                presumed = (
+                    hidden * (flat or hidden == BLIND) if blind else 2 * STRIDE if unbroken or level < feet else 1.0
+                )
                 if share > 0 and (sure or gap < presumed):
                     paved = own if flat and (sure or own < level) else level
                     _note_stretch(

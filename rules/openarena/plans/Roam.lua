@@ -1,11 +1,12 @@
--- Make the rounds of the level until the opponent shows.
+-- Make the rounds of the level until the opponent shows. From a niche with no way out, leap.
 rulename = "Roam"
 priority = 1
 ruletype = 0
 
 function Rule()
   local _, reason = Await("prowl", { timeout = 2.5 })
-  if reason == "nowhere to go" then Await("wander", { timeout = 0.7 }) end
+  state.penned = reason == "nowhere to go" and (state.penned or 0) + 1 or 0
+  if state.penned > 0 then Await(state.penned % 4 == 0 and "scramble" or "wander", { timeout = 0.7 }) end
 end
 
 function Post() return 0 end
