@@ -113,7 +113,7 @@ QUERIES = {
     "Held": Query("integer?", "Domination points held, from the HUD.", lambda now: now.percepts.held),
     "EnemyHeld": Query("integer?", "Those that the other side holds.", lambda now: now.percepts.rival_held),
     "SinceHurt": Query("number", "Seconds since health last fell; math.huge if never.", lambda now: now.since_hurt),
-    "HurtFrom": Query("number?", "The yaw towards whoever hit last, by the shove.", lambda now: now.hurt_from),
+    "HurtFrom": Query("number?", "The yaw to whoever hit last, by jolt or shove.", lambda now: now.hurt_from),
     "Stuck": Query("number", "Seconds that the bot has tried to move and not got away.", lambda now: now.stuck),
     "Swimming": Query("boolean", "In a game with water: whether it is as slow as in water.", lambda now: now.swimming),
     "Enemies": Query("integer", "How many enemies are in view.", lambda now: len(now.enemies)),
