@@ -80,8 +80,8 @@ def openarena(conditions: Conditions) -> Findings:
     """With `--only random`, random controls play in place of the bot."""
     player = "random" if "random" in conditions.only else "framebot"
     played = conditions.each(_play, [one._replace(player=player) for one in _fixtures(conditions, MAPS, FIRST_SEED)])
-    paces, spans = np.array([[one[key] for key in PACES] for one in played]), (np.min, np.median, np.max)
-    rows = [(name, *how(paces, axis=0).tolist()) for name, how in zip(("least", "median", "most"), spans, strict=True)]
+    spans = np.percentile([[one[key] for key in PACES] for one in played], (0, 50, 100), axis=0).tolist()
+    rows = [(name, *span) for name, span in zip(("least", "median", "most"), spans, strict=True)]
     pace = Table("Pace, over the matches", ("", "frames a second", "decisions", "swap to key, p50 ms", "p99"), rows)
     return _findings(played, pace)
 
