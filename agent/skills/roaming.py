@@ -31,7 +31,7 @@ def scramble(body: Body) -> Steps:
     if body.knowledge.world.now.swimming:
         return (yield from swim(body))
     top, start = body.profile.motion.speed, body.percepts.time
-    heading, side, slowed, running = body.rng.uniform(0, 360), body.rng.choice((-1, 1)), 0.0, 0.0
+    side, heading, slowed, running = body.rng.choice((-1, 1)), body.rng.uniform(0, 360), 0.0, 0.0
     while running < 0.3 or body.percepts.time - start < LEAST_LEAP:
         if body.gait.near_deadly_floor:
             return False, "hazard"

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...agent.bot import Bot
 from ...contract import Frame
-from ...contract.game import Game
 from ...contract.things import Pose
 from ...games import adapter
 from ...games.openarena.match import Match
@@ -38,7 +37,7 @@ class Fixture(NamedTuple):
 class Following(Watcher):
     """Keeps the bot's idea of its pose in each frame, and None while it is dead."""
 
-    def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot, self.poses = bot, list[Pose | None]()
 
     def tick(self, frame: Frame, move: Move) -> None:
@@ -52,12 +51,12 @@ class Following(Watcher):
 
 
 def _play(fixture: Fixture) -> dict[str, Any]:
-    kind, following = Sparring if fixture.sparring else Match, Following()
+    kind = Sparring if fixture.sparring else Match
     with kind(fixture.map, seconds=fixture.seconds, skill=fixture.skill) as game:
+        following = Following(bot := Bot(game.profile, "openarena", seed=fixture.seed))
         if fixture.player == "random":
             play_randomly(game, fixture.seed)
         else:
-            bot = Bot(game.profile, "openarena", seed=fixture.seed)
             play(game, bot, fixture.map, fixture.seed, watchers=[following])
         truth, causes = game.truth(), game.causes_of_death()
     drifts = following.drifts(game) if isinstance(game, Sparring) else []
