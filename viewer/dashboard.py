@@ -12,6 +12,8 @@ from .canvas import BACKGROUND, DIM, INK, PANEL, pygame, write
 
 SIZE = (1152, 704)
 GAP = 6
+MAP_SECONDS = 0.4
+"""For which the map, which is dear to draw, is kept in a game that does not wait."""
 
 
 class Dashboard(Watcher):
@@ -22,7 +24,8 @@ class Dashboard(Watcher):
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
         self.bot, self._title = bot, f"episode {number + 1}   {name}"
         self._history.clear()
-        self._weights = choices.Weights()
+        self._weights, self._map_seconds = choices.Weights(), MAP_SECONDS * game.realtime
+        self._map: tuple[float, pygame.Surface] | None = None
 
     def tick(self, frame: Frame, move: Move) -> None:
         for decision in self.bot.decisions if move.by != MISSED else ():
@@ -49,7 +52,7 @@ class Dashboard(Watcher):
             return
         panels.draw_frame(panel(0, 0, middle, upper), frame, self.bot, size)
         panels.draw_depth(panel(middle, 0, width - GAP, depth_height), frame, self.bot, size)
-        panels.draw_map(panel(middle, depth_height, width - GAP, upper), self.bot, size)
+        self._draw_map(panel(middle, depth_height, width - GAP, upper), frame.time, size)
         panels.draw_mind(panel(0, upper, middle, height - bar), self.bot, self._history, size)
         corner = panel(middle, upper, width - GAP, height - bar)
         if self.bot.chooser.utilities:
@@ -58,3 +61,10 @@ class Dashboard(Watcher):
             choices.draw_matrix(corner, self.bot, self._latest_draw, size, self._weights)
         write(surface, f"{self._title}   {frame.time:.1f} s   {state}", size, INK, midleft=(GAP + 8, height - size))
         write(surface, keys, size - 1, DIM, midright=(width - GAP - 8, height - size))
+
+    def _draw_map(self, surface: pygame.Surface, time: float, size: int) -> None:
+        if self._map and time < self._map[0] + self._map_seconds and self._map[1].get_size() == surface.get_size():
+            surface.blit(self._map[1], (0, 0))
+        else:
+            panels.draw_map(surface, self.bot, size)
+            self._map = (time, surface.copy()) if self._map_seconds else None

@@ -26,7 +26,7 @@ class KnownLevel:
     """In the frame of reference of the first visit. Never changed: a later visit makes a new one."""
 
     floors: np.ndarray
-    """Rows of x, y, height and harm."""
+    """Rows of x, y, height and harm, which may be `DAMP`."""
     blocks: np.ndarray
     """Rows of x, y, bottom, top and kind."""
     patches: np.ndarray
