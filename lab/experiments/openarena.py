@@ -20,7 +20,7 @@ from ..run.episode import Move, Watcher, play
 from .conditions import Conditions, Findings
 
 MAPS = "aggressor,oa_shine,oa_dm1,oa_dm3,oa_dm5,sleekgrinder"
-"""The last is left out of all training and tuning."""
+"""The last is left out of tuning, and out of every lesson."""
 TUNING_MAPS, FIRST_SEED = "aggressor,oa_shine,oa_dm1,oa_dm3,oa_dm4,oa_dm5", 10_000
 PACES = ("frames_a_second", "decisions_a_second", "latency_p50_ms", "latency_p99_ms")
 
