@@ -181,10 +181,13 @@ def test_pushing_on_at_half_speed_is_swimming_until_the_body_runs(speed, push, s
     estimator.velocity = (speed, 0)
     for _ in range(20):
         wading.follow(estimator, columns, Controls(push), 0.1)
-    assert wading.swimming == swimming
+    world = WorldModel(perception)
+    world.revise(Percepts(2.0), Controls(push))
+    assert world.now.swimming == swimming
     estimator.velocity = (9, 0)
     wading.follow(estimator, columns, Controls(1), 0.1)
-    assert not wading.swimming
+    world.revise(Percepts(2.1), Controls(1))
+    assert not world.now.swimming
 
 
 def test_a_statue_is_hidden_from_every_belief_and_walls_count_as_mapped():

@@ -148,7 +148,7 @@ def _pursue(body: Body, place: Spot, course: Point, seconds: float) -> Generator
     until = body.percepts.time + seconds
 
     def over() -> Result | None:
-        ended = body.percepts.time > until or (math.dist(body.here, place[:2]) < 1.2)
+        ended = body.percepts.time > until or math.dist(body.here, place[:2]) < 1.2
         return (True, "") if ended or body.knowledge.world.now.enemies else None
 
     yield from travel(body, Trip(place, over))

@@ -306,9 +306,8 @@ class PoseEstimator:
         agreement = shared.agreeing / shared.compared if shared.compared >= 20 else float(not self.unsure)
         self.broke_at = self.broke_at if shared.compared >= 20 and agreement > PLAINLY else self._time
         self.unsure = (fit.on_walls < 0.7 and agreement < 0.4) if self.unsure else (strange and agreement < 0.2)
-        if not (self._fog or self._tilts) and self.movers.pad_near(
-            self.eye[:3]
-        ):  # one corner can have the shape of another
+        # One corner can have the shape of another.
+        if not (self._fog or self._tilts) and self.movers.pad_near(self.eye[:3]):
             self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
         elif agreement < 0.5 and fit.on_walls < 0.5:
             self.unsure |= self._likeness(fit) < 0.15
