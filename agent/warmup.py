@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 
 from ..contract import Controls, Frame, Profile
+from ..contract.kernels import is_cached
 from ..navigation.doubts import clear_trail
 from ..navigation.following import Follower
 from ..navigation.ground import (
@@ -23,27 +24,46 @@ from ..navigation.rounds import prospects
 from ..navigation.routes import Search, Wish
 from ..navigation.sight import sight_along
 from ..navigation.swimming import way_ashore
-from ..vision.camera import camera_for
-from ..vision.detect.tracking import pair_tracks
+from ..vision.camera import Viewpoint, camera_for
+from ..vision.detect.candidates import Candidates
+from ..vision.detect.fixtures import Surfaces
+from ..vision.detect.tracking import pair_tracks, places_of, weigh
+from ..vision.mapping.fixtures import in_plain_view
+from ..vision.mapping.sweep import Surveyor
+from ..vision.mapping.things import plainly_empty
+from ..vision.observation import Observation, Readout, Scenery
 from ..vision.perception import Perception
-from ..world.floors import feel, floor_near, forget_felt, mark_floor, wetness
+from ..vision.pose.scan import take_scan
+from ..world.atlas import World
+from ..world.floors import Build, feel, floor_near, forget_felt, mark_floor, wetness
 from ..world.levels import KnownLevel, erase
 from ..world.matching import propose, rise_between
+from .skills.gaze import unknown_round
 
 HEIGHT, WIDTH = 120, 160
 
 
 def warm_up(profile: Profile) -> None:
     """Look at a bare floor, a wall and a post, and plan a way across."""
-    camera, perception = camera_for(profile, HEIGHT, WIDTH, HEIGHT), Perception(profile)
-    floor = camera.eye * camera.focal_down / np.maximum(np.arange(HEIGHT) - camera.horizon, 0.1)
-    depth = np.tile(np.minimum(floor, 8.0)[:, None], WIDTH).astype(np.float32)
-    depth[55:85, 70:78] = 4.0
-    color = np.random.default_rng(0).integers(60, 120, (HEIGHT, WIDTH, 3), np.uint8)  # with corners to follow
+    perception, scenery = Perception(profile), _room(profile)
     for tick in range(4):
-        frame = Frame(color, depth if profile.depth else None, tick / profile.motion.tick_rate)
+        frame = Frame(scenery.color, scenery.depth if profile.depth else None, tick / profile.motion.tick_rate)
         perception.see(frame, Controls(turn=0.1) if tick == 3 else None)
-    world, start = perception.world, (0.0, 0.0, 0.0)
+    nothing = Candidates(np.zeros((0, 5), np.int64), np.zeros(0, np.float32), scenery.owner)
+    places_of(nothing, np.zeros(0, np.int64), scenery.camera, perception.estimator.eye)
+    weigh(np.zeros(1), np.zeros(1), np.zeros(1), np.zeros(1, np.int64))
+    pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))
+    warm_up_map(profile)
+
+
+def warm_up_map(profile: Profile) -> None:
+    """The half that needs nothing detected, so that another process can compile it meanwhile."""
+    world, scenery, start = World(Build.of(profile)), _room(profile), (0.0, 0.0, 0.0)
+    eye, hud, world.frame = Viewpoint(*start, 0.0), Readout({}, frozenset(), False, np.zeros((0, 4))), 1
+    seen = Observation(0.0, scenery, None, Surfaces(), hud, 1, False)
+    Surveyor(profile, world).map(seen, eye, take_scan(scenery, eye.tilt))
+    plainly_empty(scenery, eye, 1.0, 0.0, 0.0)
+    in_plain_view(scenery, eye, 1.0, 0.0, 0.0, 0.0)
     search, columns = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns
     search.advance()
     search.lengths_to(np.zeros((1, 3)), 0.5)
@@ -52,6 +72,7 @@ def warm_up(profile: Profile) -> None:
     room_along(columns, start, 1.0, 0.0, ANY)
     floor_along(columns, start, 1.0, 0.0)
     unseen_at(columns, *start)
+    unknown_round(columns, start)
     is_standable(columns, *start, 0.0)
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)
@@ -75,5 +96,18 @@ def warm_up(profile: Profile) -> None:
     if len(level.patches):
         deque(propose(level.patches, level, columns))
         level.extended(level, (0, 0), start, 0.0)
-    world.tiles.around(perception.tile)
-    pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))
+    world.tiles.around(world.tiles.visit(*start))
+
+
+def is_first_use() -> bool:
+    return not is_cached(floor_near)
+
+
+def _room(profile: Profile) -> Scenery:
+    camera = camera_for(profile, HEIGHT, WIDTH, HEIGHT)
+    floor = camera.eye * camera.focal_down / np.maximum(np.arange(HEIGHT) - camera.horizon, 0.1)
+    depth = np.tile(np.minimum(floor, 8.0)[:, None], WIDTH).astype(np.float32)
+    depth[55:85, 70:78] = 4.0
+    color = np.random.default_rng(0).integers(60, 120, (HEIGHT, WIDTH, 3), np.uint8)  # with corners to follow
+    nobody = np.zeros(depth.shape, np.uint16), np.zeros(1, np.bool_)
+    return Scenery(color, depth, 0.0, np.zeros(WIDTH), False, *nobody, camera)

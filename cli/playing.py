@@ -73,7 +73,10 @@ def run(
         raise InputError("choose --frozen or --independent, not both")
     settings = o.settings_from(locals())
     if workers == 1 and not scheduler:
-        _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
+        from .session import compiling_ahead
+
+        with compiling_ahead():
+            _watch(settings, Output(as_json), headless, speed, out, video, save_frames, realtime=realtime)
     elif settings.keeps_learning:
         raise InputError(
             "--workers and --scheduler need --frozen or --independent; `framebot train weights` learns on many at once"

@@ -1,7 +1,8 @@
 """A run as the terminal sees it: progress, Ctrl-C, and the closing tables."""
 
+import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from rich.status import Status
 from ..agent.bot import Bot
 from ..agent.control.journal import OUTCOMES
 from ..agent.learning.lessons import LIKELY, SURE, lessons, lessons_of
-from ..contract import Frame
+from ..agent.warmup import is_first_use, warm_up_map
+from ..contract import Frame, Profile
 from ..contract.game import Game
 from ..lab.run.episode import MISSED, Move, Pilot, Result, Watcher
 from . import signals
@@ -78,6 +80,15 @@ class Commentary(Watcher):
 
     def _print(self, text: str, style: str | None = None) -> None:
         self._status.console.print(text, style=style, soft_wrap=True)
+
+
+def compiling_ahead() -> AbstractContextManager[None]:
+    """The very first run has a second core compile the map's kernels, while this one compiles the eyes'."""
+    if not is_first_use() or (os.cpu_count() or 1) < 2:
+        return nullcontext()
+    from ..lab.parallel import meanwhile
+
+    return meanwhile(warm_up_map, Profile.load("arena"))
 
 
 def interruptible(pilot: Pilot) -> AbstractContextManager[None]:

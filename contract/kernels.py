@@ -4,27 +4,34 @@ An option left unset is inherited from whichever kernel compiles first, so resul
 No kernel may let the compiler reorder arithmetic, for the same reason.
 """
 
+import gc
 import hashlib
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import types
 from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_OPTIONS: dict[str, Any] = {"fastmath": False, "error_model": "numpy"}
-_UNCOUNTED: dict[str, Any] = _OPTIONS | {"_nrt": False}
+_OPTIONS: dict[str, Any] = {"fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = _OPTIONS | {"nopython": True, "_nrt": False, "no_cpython_wrapper": True}
 
-helper: Any = njit(forceinline=True, **_UNCOUNTED)
-"""Inlined, and without reference counting, which would cost more than such a function does. It may not allocate."""
-routine: Any = njit(**_UNCOUNTED)
-"""As a helper, but too long to compile again for each of its callers."""
+
+def helper(function: Function) -> Function:
+    """Inlined, and without reference counting, which would cost more than such a function does. It may not allocate."""
+    return cast(Function, _Inner(function, targetoptions=_INNER | {"forceinline": True}))
+
+
+def routine(function: Function) -> Function:
+    """As a helper, but too long to compile again for each of its callers."""
+    return cast(Function, _Inner(function, targetoptions=dict(_INNER)))
 
 
 def kernel(function: Function, **options: Any) -> Function:
@@ -32,10 +39,40 @@ def kernel(function: Function, **options: Any) -> Function:
 
     Numba alone watches only the kernel's own file, and would keep an old helper or constant from another.
     """
-    compiled: Any = njit(**_OPTIONS | options)(function)
+    compiled: Any = _Kernel(function, targetoptions=_OPTIONS | {"nopython": True} | options)
     with suppress(RuntimeError):  # no folder can be written
         compiled._cache = _Cache(function)
     return compiled
+
+
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel's file holds a form of it that is up to date."""
+    with suppress(Exception):  # there may be no cache, or a damaged one
+        return bool(compiled._cache._cache_file._load_index())
+    return False
+
+
+class _Kernel(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba would compile again for each constant that a caller passes."""
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+    def compile(self, sig: Any) -> Any:
+        """The compiler makes millions of objects, and searching them for garbage is a tenth of its time."""
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile(sig)
+        finally:
+            if collecting:
+                gc.enable()
+
+
+class _Inner(_Kernel):
+    """Only kernels can call its compiled form, which saves building a way in from Python."""
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.py_func(*arguments)
 
 
 class _Cache(FunctionCache):

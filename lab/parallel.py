@@ -96,6 +96,24 @@ class Pool:
 
 
 @contextmanager
+def meanwhile(work: Callable[[Job], object], job: Job) -> Iterator[None]:
+    """Has another process do what only saves this one time. It is stopped at the block's end."""
+    helper = multiprocessing.get_context("spawn").Process(target=_help, args=(work, job), daemon=True)
+    with _deaf():
+        helper.start()
+    try:
+        yield
+    finally:
+        helper.kill()
+        helper.join()
+
+
+def _help(work: Callable[[Job], object], job: Job) -> None:
+    _obey_parent()
+    work(job)
+
+
+@contextmanager
 def _deaf() -> Iterator[None]:
     """Holds back Ctrl-C, and so for good from any worker that starts meanwhile."""
     mask: Any = getattr(signal, "pthread_sigmask", None)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..contract.arrays import put, ranking
 from ..contract.kernels import kernel, routine
 from ..world.atlas import STAND_OFF, World
 from ..world.floors import BLOCKED, CELL, HEIGHT, Columns, Floors, cell_at, nearest_floor, probe
@@ -90,9 +91,9 @@ def walls_round(columns: Columns, x: float, y: float, z: float) -> int:
 def _panels(columns: Columns) -> np.ndarray:
     weights = columns.patches[: columns.counts[1], WEIGHT]
     taken, rows, count = weights <= FAINT, np.empty((len(weights), 6)), 0
-    for k in np.argsort(-weights, kind="mergesort"):
+    for k in ranking(-weights):
         if not taken[k]:
-            rows[count] = _measure(columns, k, taken)
+            put(rows[count], _measure(columns, k, taken))
             count += WIDTHS[0] <= rows[count, 4] <= WIDTHS[1]
     return rows[:count]
 

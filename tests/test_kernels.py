@@ -1,7 +1,12 @@
 import subprocess
 import sys
 
+import numpy as np
 from helpers import write
+from hypothesis import given
+from hypothesis import strategies as st
+
+from framebot.contract.arrays import median, put, ranking
 
 KERNEL = """
 from framebot.contract.kernels import kernel
@@ -37,3 +42,15 @@ def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path):
     cached.unlink()
     cached.mkdir()
     assert answer() == ["42", "0"]
+
+
+@given(st.lists(st.integers(0, 9), min_size=1, max_size=40))
+def test_ranking_and_the_median_agree_with_numpy(numbers):
+    values = np.array(numbers, float)
+    assert ranking(values).tolist() == np.argsort(values, kind="stable").tolist()
+    assert median(values) == np.median(values)
+
+
+def test_a_helper_that_is_called_from_python_runs_as_python():
+    put(row := np.zeros(3), (1.0, 2.0))
+    assert row.tolist() == [1, 2, 0]

@@ -22,7 +22,7 @@ def unseen_ways(body: Body) -> list[float]:
     notes, world = body.notes, body.map
     if notes.gazed_at != len(world.trail):
         notes.gazed_at, notes.unseen_ways = len(world.trail), []
-        for ray, x, y in _unknown_round(world.floors.columns, body.spot).tolist():
+        for ray, x, y in unknown_round(world.floors.columns, body.spot).tolist():
             heading, key = 360 * ray / RAYS, (x, y, ray // 4)
             if abs(wrap(heading - body.pose.yaw)) < IN_VIEW + 5:
                 notes.gazed.add(key)
@@ -40,7 +40,7 @@ def look_aside(body: Body, heading: float | None = None) -> float | None:
 
 
 @kernel
-def _unknown_round(columns: Columns, spot: Spot) -> np.ndarray:
+def unknown_round(columns: Columns, spot: Spot) -> np.ndarray:
     """Rows of a ray's number, and the square metre in which it has met enough of the unknown."""
     found, count = np.empty((RAYS, 3), np.int64), 0
     for ray in range(RAYS):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...contract.arrays import put, ranking
 from ...contract.kernels import helper, kernel
 from ..camera import Camera
 
@@ -37,7 +38,7 @@ def find_candidates(depth: np.ndarray, loose: np.ndarray, camera: Camera, grain:
         root = _root(parent, k)
         if root == k:
             part_of[k], depths[parts] = parts, run_depths[k]
-            boxes[parts] = (start, v, stop, v + 1, stop - start)
+            put(boxes[parts], (start, v, stop, v + 1, stop - start))
             parts += 1
         else:
             part_of[k] = part_of[root]
@@ -106,7 +107,7 @@ def _join_parts(
 ) -> np.ndarray:
     """Reunite what thin limbs or something in front has cut apart. Grows the boxes of the roots."""
     parent, coarse = np.arange(len(boxes)), tolerance[0] > 0.01 or tolerance[1] > 0
-    order = np.argsort(depths, kind="mergesort")
+    order = ranking(depths)
     for k in range(len(order)):
         gap = JOIN_GAP * camera.focal / depths[order[k]]
         for other in order[k + 1 : k + 32]:

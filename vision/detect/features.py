@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...contract.arrays import put
 from ...contract.kernels import kernel
 from ..camera import Camera
 from .candidates import Candidates
@@ -89,7 +90,7 @@ def all_features(
         inside = max(total[1], 1.0)
         light, red, blue = max(total[2] / inside, 1.0), total[3] / inside, total[4] / inside
         row = table[n]
-        row[:OUTLINE_FEATURES] = outline[k]
+        put(row, outline[k])
         tint_spread = math.sqrt(max((squares[1] + squares[2]) / inside - red * red - blue * blue, 0.0))
         overall = (
             light * (1 + camera.fade * z),

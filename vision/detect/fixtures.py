@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from ...contract.arrays import median
 from ...contract.kernels import kernel
 from ...contract.things import FIXTURES, HARM, LOCK, WATER, Box
 from ..camera import Camera
@@ -139,8 +140,8 @@ def _standing(own: np.ndarray, cells: Cells, depth: np.ndarray, camera: Camera) 
     if count == 0:
         return 0.0, 0.0, 0.0, 0.0, 0.0
     slopes, nearness, apart = points[:count, 0], points[:count, 1], max(count // 2, 1)
-    rate = np.median((nearness[apart:] - nearness[:-apart]) / (slopes[apart:] - slopes[:-apart])) if count > 3 else 0.0
-    base = np.median(nearness - rate * slopes)
+    rate = median((nearness[apart:] - nearness[:-apart]) / (slopes[apart:] - slopes[:-apart])) if count > 3 else 0.0
+    base = median(nearness - rate * slopes)
     fits = np.flatnonzero(np.abs(base + rate * slopes - nearness) <= 0.06 * nearness + 0.15 * nearness**2)
     if not len(fits):
         return 0.0, 0.0, 0.0, 0.0, 0.0
@@ -150,7 +151,7 @@ def _standing(own: np.ndarray, cells: Cells, depth: np.ndarray, camera: Camera) 
     return (
         (near + far) / 2,
         (near * first + far * last) / 2,
-        np.median(points[:count, 2]),
+        median(points[:count, 2]),
         math.atan2(-rate, -base),
         width,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...contract.arrays import ranking
 from ...contract.kernels import kernel
 from ...contract.things import Box, Object
 from ...world.geometry import inverse, placed
@@ -85,7 +86,7 @@ class Tracker:
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
         if not len(survivors):
             return []
-        boxes, (depths, lefts, ups, feet) = found.boxes.tolist(), _places(found, survivors, camera, eye).tolist()
+        boxes, (depths, lefts, ups, feet) = found.boxes.tolist(), places_of(found, survivors, camera, eye).tolist()
         places = [placed(eye.placement, z, left) for z, left in zip(depths, lefts, strict=True)]
         kinds, scenery = [self._classes[best][0] for best in logits.argmax(axis=1).tolist()], observation.scenery
         matches = self._associate(places, kinds, time, GATE + 3 * scenery.grain + 30 * scenery.mean_error)
@@ -97,7 +98,7 @@ class Tracker:
             else:
                 self._tracks.append(track := Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time))
                 track.evidence[0] = SCEPTICISM * scenery.guessed
-            track.kind, species = self._classes[_weigh(track.evidence, logits[k], self._floor, self._kinds)]
+            track.kind, species = self._classes[weigh(track.evidence, logits[k], self._floor, self._kinds)]
             track.z, (x0, y0, x1, y1, _) = feet[k], boxes[row]
             if track.kind != NOTHING:
                 box = Box(x0, y0, x1 - x0, y1 - y0)
@@ -120,7 +121,7 @@ class Tracker:
 
 
 @kernel
-def _weigh(evidence: np.ndarray, logits: np.ndarray, floor: np.ndarray, kinds: np.ndarray) -> int:
+def weigh(evidence: np.ndarray, logits: np.ndarray, floor: np.ndarray, kinds: np.ndarray) -> int:
     """Add a frame's word to a track's. Species pool their chances to decide the kind; its likeliest is returned."""
     lead, best, pooled = evidence.max(), logits.max(), np.zeros(len(kinds))
     for k in range(len(kinds)):
@@ -130,7 +131,7 @@ def _weigh(evidence: np.ndarray, logits: np.ndarray, floor: np.ndarray, kinds: n
 
 
 @kernel
-def _places(found: Candidates, rows: np.ndarray, camera: Camera, eye: Viewpoint) -> np.ndarray:
+def places_of(found: Candidates, rows: np.ndarray, camera: Camera, eye: Viewpoint) -> np.ndarray:
     """A row each of how far ahead, left and up their middles are, in level axes; and the heights of their feet."""
     places = np.empty((4, len(rows)))
     for n, k in enumerate(rows):
@@ -144,17 +145,15 @@ def _places(found: Candidates, rows: np.ndarray, camera: Camera, eye: Viewpoint)
 @kernel
 def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """For each row of x, y and kind, the track that it continues, or -1. Tracks have a gate besides."""
-    costs, pairs = [], []
+    costs, pairs, count = np.empty(len(seen) * len(tracks)), np.empty(len(seen) * len(tracks), np.int64), 0
     for k in range(len(seen)):
         for row in range(len(tracks)):
             cost = math.hypot(seen[k, 0] - tracks[row, 0], seen[k, 1] - tracks[row, 1])
-            cost += 0.25 * (seen[k, 2] != tracks[row, 2])
-            if cost < tracks[row, 3]:
-                costs.append(cost)
-                pairs.append((k, row))
+            costs[count], pairs[count] = cost + 0.25 * (seen[k, 2] != tracks[row, 2]), k * len(tracks) + row
+            count += costs[count] < tracks[row, 3]
     matches, taken = np.full(len(seen), -1), np.zeros(len(tracks), np.bool_)
-    for at in np.argsort(np.array(costs), kind="mergesort"):
-        k, row = pairs[at]
+    for at in ranking(costs[:count]):
+        k, row = divmod(pairs[at], len(tracks))
         if matches[k] < 0 and not taken[row]:
             matches[k], taken[row] = row, True
     return matches

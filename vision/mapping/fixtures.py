@@ -67,7 +67,7 @@ class FixtureNotes:
             near = abs(thing.x - eye.x) + abs(thing.y - eye.y) < 17 and thing.seen_at != seen.time
             if near:
                 self._unbury(thing)
-            if near and _in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
+            if near and in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
                 thing.misses += thing.kind != "teleport"
                 thing.refuted = thing.misses > 8 + 2 * thing.sightings and not thing.tries.successes
 
@@ -203,7 +203,7 @@ def _buried(columns: Columns, x: float, y: float, z: float, facing: float, most:
 
 
 @kernel
-def _in_plain_view(scenery: Scenery, eye: Viewpoint, x: float, y: float, z: float, facing: float) -> bool:
+def in_plain_view(scenery: Scenery, eye: Viewpoint, x: float, y: float, z: float, facing: float) -> bool:
     """Whether its wall shows there, from in front and near enough to be known."""
     cos, sin, depth = math.cos(eye.yaw), math.sin(eye.yaw), scenery.depth
     ahead, left = (x - eye.x) * cos + (y - eye.y) * sin, (y - eye.y) * cos - (x - eye.x) * sin

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...contract import Profile
+from ...contract.arrays import put
 from ...contract.kernels import helper, kernel, routine
 from ...world import floors as f
 from ...world.atlas import World
@@ -69,7 +70,8 @@ def _sweep(
     edges, kept = found.edges, 0
     for k in range(found.counts[1]):
         if not kept or math.hypot(edges[k, 0] - edges[kept - 1, 0], edges[k, 1] - edges[kept - 1, 1]) > 1.0:
-            edges[kept], kept = edges[k], kept + 1
+            put(edges[kept], edges[k])
+            kept += 1
     return edges[:kept]
 
 

@@ -60,7 +60,7 @@ class ThingNotes:
 
     def _check(self, thing: Thing, seen: Observation, eye: Viewpoint) -> None:
         due = seen.frames and thing.seen_at != seen.time
-        if due and thing.kind != "key" and _plainly_empty(seen.scenery, eye, *thing.spot):
+        if due and thing.kind != "key" and plainly_empty(seen.scenery, eye, *thing.spot):
             thing.misses += 1 if seen.scenery.guessed else seen.frames  # a guess overlooks things that are there
         touched = (
             math.hypot(thing.x - eye.x, thing.y - eye.y) < self._profile.motion.reach and not abs(thing.z - eye.z) > 1.3
@@ -112,7 +112,7 @@ class ThingNotes:
 
 
 @kernel
-def _plainly_empty(scenery: Scenery, eye: Viewpoint, x: float, y: float, z: float) -> bool:
+def plainly_empty(scenery: Scenery, eye: Viewpoint, x: float, y: float, z: float) -> bool:
     """Whether the view passes through the spot, a hand above the floor."""
     cos, sin, depth = math.cos(eye.yaw), math.sin(eye.yaw), scenery.depth
     ahead, left = (x - eye.x) * cos + (y - eye.y) * sin, (y - eye.y) * cos - (x - eye.x) * sin

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from ...contract.arrays import put
 from ...contract.kernels import kernel
 from . import scan as s
 
@@ -35,7 +36,7 @@ def consult(directions: np.ndarray, scan: np.ndarray, yaw: float, variance: floa
                 best, best_score, best_miss = row, score, miss
         weight = 1 / (variance + noise)
         if best < 0:
-            directions[directions[:, 1].argmin()] = angle, weight
+            put(directions[directions[:, 1].argmin()], (angle, weight))
             continue
         gain = variance / (variance + noise + 1 / directions[best, 1])
         yaw, variance = yaw + gain * best_miss, variance * (1 - gain)

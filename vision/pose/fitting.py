@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...contract.arrays import median
 from ...contract.kernels import helper, kernel, routine
 from ...world import floors as f
 from ...world.floors import Columns
@@ -222,14 +223,17 @@ def floor_offset(scenery: Scenery, columns: Columns, eye: Viewpoint, shafts: np.
                     rows[count, 0] = columns.floors[cell, slot, f.HEIGHT] - eye.z - camera.eye - up
                     rows[count, 1], rows[count, 2] = ahead, left
                     count += not shaft
-    offsets = rows[:count, 0]
+    offsets = rows[:count, 0].copy()
     near = offsets[np.abs(offsets) < SAME_FLOOR]
     if len(near) >= max(5, count // 4):
-        return np.median(near)
-    if count >= 12:
-        agreed = rows[:count][np.abs(offsets - np.median(offsets)) < SAME_FLOOR]
-        if 4 * len(agreed) >= 3 * count:
-            offset, broad = np.median(offsets), math.hypot(np.ptp(agreed[:, 1]), np.ptp(agreed[:, 2])) > BROAD
-            underfoot = f.nearest_floor(columns, f.cell_at(columns, eye.x, eye.y), eye.z + offset, 2 * SAME_FLOOR)
-            return offset if broad or (underfoot >= 0 and scenery.grain > 0) else np.nan
-    return np.nan
+        return median(near)
+    if count < 12:
+        return np.nan
+    offset, agreed, nearest, farthest, rightmost, leftmost = median(offsets), 0, np.inf, -np.inf, np.inf, -np.inf
+    for k in range(count):
+        if abs(offsets[k] - offset) < SAME_FLOOR:
+            agreed, nearest, farthest = agreed + 1, min(nearest, rows[k, 1]), max(farthest, rows[k, 1])
+            rightmost, leftmost = min(rightmost, rows[k, 2]), max(leftmost, rows[k, 2])
+    broad = math.hypot(farthest - nearest, leftmost - rightmost) > BROAD
+    underfoot = f.nearest_floor(columns, f.cell_at(columns, eye.x, eye.y), eye.z + offset, 2 * SAME_FLOOR)
+    return offset if 4 * agreed >= 3 * count and (broad or (underfoot >= 0 and scenery.grain > 0)) else np.nan

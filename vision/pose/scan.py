@@ -60,7 +60,8 @@ def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
                 else:
                     pending += [(first, bend - 1), (bend + 1, last)]
             start = stop + 1
-    scan[:, SKEW] *= TWIST if guessed else 1.0
+    for k in range(len(scan) if guessed else 0):
+        scan[k, SKEW] *= TWIST
     return scan
 
 
