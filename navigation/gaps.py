@@ -36,7 +36,7 @@ def _crossings(columns: Columns, reached: np.ndarray) -> np.ndarray:
     """Rows of x, y, height, the side that the far floor is on, and the metres to it."""
     rows, count = np.empty((4000, 5)), 0
     for node in np.flatnonzero(reached):
-        cell, slot = node // NODES, node % NODES
+        cell, slot = int(node) // NODES, int(node) % NODES
         if cell < AREA or slot == NODES - 1 or f.room_at(columns, cell, slot) > CELL:
             continue
         (x, y), z = f.indices(columns, cell), float(columns.floors[cell, slot, f.HEIGHT])

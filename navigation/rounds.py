@@ -46,7 +46,7 @@ def prospects(columns: Columns, reached: np.ndarray, costs: np.ndarray, frame: i
     count, scratch = len(reached) // (AREA * NODES) * STOREYS, new_scratch()
     table, merits = np.zeros((count, 2, STALE + 1)), np.zeros((count, 2))
     for node in np.flatnonzero(reached):
-        cell, slot = node // NODES, node % NODES
+        cell, slot = int(node) // NODES, int(node) % NODES
         if slot >= f.FLOORS or max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) > 0:
             continue
         (x, y), z = f.indices(columns, cell), np.float64(columns.floors[cell, slot, f.HEIGHT])

@@ -274,7 +274,7 @@ def _pop(keys: np.ndarray, nodes: np.ndarray, size: int) -> None:
 
 
 @helper
-def _push(keys: np.ndarray, nodes: np.ndarray, at: int, key: float, node: int) -> None:
+def _push(keys: np.ndarray, nodes: np.ndarray, at: int, key: float | np.float32, node: int) -> None:
     while at and keys[(at - 1) // 2] > key:
         keys[at], nodes[at], at = keys[(at - 1) // 2], nodes[(at - 1) // 2], (at - 1) // 2
     keys[at], nodes[at] = key, node

@@ -97,7 +97,7 @@ def _classify(depth: np.ndarray, u: int, far: float, camera: Camera, grain: floa
 
 
 @helper
-def _level(upper: float, lower: float, below_horizon: float, grain: float) -> bool:
+def _level(upper: float | np.float32, lower: float | np.float32, below_horizon: float, grain: float) -> bool | np.bool_:
     """Whether one floor or ceiling could give these depths to two rows that touch."""
     change = upper - lower if below_horizon > 0 else lower - upper
     return 0 < change <= 1.01 * grain + 1.3 * min(upper, lower) / max(abs(below_horizon) - 0.5, 0.5)

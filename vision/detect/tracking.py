@@ -73,7 +73,7 @@ class Tracker:
         up = seen.distance * math.tan(math.radians(seen.elevation)) + self._seen_from.z - eye.z
         if ahead < NEAREST:
             return None
-        u, v, _ = project.py_func(camera, eye.tilt, ahead, left, up)
+        u, v, _ = project(camera, eye.tilt, ahead, left, up)
         half = seen.distance * math.cos(math.radians(seen.bearing)) / ahead / 2
         x0, x1 = (min(max(round(u + 0.5 + side * half * seen.box.width), 0), width) for side in (-1, 1))
         y0, y1 = (min(max(round(v + 0.5 + side * half * seen.box.height), 0), height) for side in (-1, 1))
@@ -153,7 +153,7 @@ def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
             count += costs[count] < tracks[row, 3]
     matches, taken = np.full(len(seen), -1), np.zeros(len(tracks), np.bool_)
     for at in ranking(costs[:count]):
-        k, row = divmod(pairs[at], len(tracks))
+        k, row = divmod(int(pairs[at]), len(tracks))
         if matches[k] < 0 and not taken[row]:
             matches[k], taken[row] = row, True
     return matches

@@ -83,7 +83,7 @@ class FixtureNotes:
         return objects
 
     def _placed(self, sighting: Sighting, seen: Observation, eye: Viewpoint) -> Thing:
-        ahead, left, foot = levelled.py_func(eye.tilt, sighting.ahead, sighting.left, sighting.foot)
+        ahead, left, foot = levelled(eye.tilt, sighting.ahead, sighting.left, sighting.foot)
         x, y = placed(eye.placement, ahead, left)
         new = Thing(0, sighting.kind, x, y, seen.time, sighting.species, width=min(sighting.width, 8.0))
         new.z, new.facing = eye.z + seen.scenery.camera.eye + foot, eye.yaw + sighting.facing
