@@ -95,7 +95,7 @@ class Bot:
             self._begin_next_episode()
         if self._source.poll():
             self._take_rules()
-        self._see(frame)
+        self._see(frame, self.body.sent)
         if override:
             self._layers[0].suspend("a person")
         self._context.actions_left, self.body.notes.route = ACTIONS_A_TICK, None
@@ -105,11 +105,18 @@ class Bot:
         self.decisions = self.journal.drain()
         return self.body.sent
 
+    def watch(self, frame: Frame) -> None:
+        """Look at a frame of someone else's play, whose controls are not known."""
+        if self._episode_over:
+            self._begin_next_episode()
+        self._see(frame, None)
+        self.decisions = self.journal.drain()
+
     def end_episode(self, frame: Frame) -> None:
         """Take the last frame, grade what is running, and keep what was learned."""
         if self._episode_over:
             return
-        self._see(frame)
+        self._see(frame, self.body.sent)
         for layer in self._layers:
             layer.conclude(died=False)
         self.book.explain_idle()
@@ -141,13 +148,13 @@ class Bot:
         """The rule that has the controls."""
         return next((layer.intention for layer in self._layers if layer.intention), None)
 
-    def _see(self, frame: Frame) -> None:
+    def _see(self, frame: Frame, sent: Controls | None) -> None:
         frame = checked_time(frame)
         gap = frame.time - self.percepts.time if self.perception.world.frame else 0.0
         if gap > 0:  # expect the longer of recent gaps: steering too gently is safer than overshooting
             self.body.elapsed = min(max(gap, 0.8 * self.body.elapsed), 0.25)
         if not self._dead:
-            self.percepts = self.perception.see(frame, self.body.sent)
+            self.percepts = self.perception.see(frame, sent)
             if self.perception.journeys.reborn:
                 for layer in self._layers:
                     layer.conclude(died=True)

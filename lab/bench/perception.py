@@ -22,6 +22,7 @@ from . import machine
 from .captures import Labels, Sample
 from .degrade import coarse_depth
 from .footage import Footage
+from .played import answer
 from .scorecard import ACT, Scorecard
 from .scoring import tile_score
 
@@ -60,7 +61,7 @@ def _play(game: Game, settings: Settings, seed: int, degrade: bool, card: Scorec
         if not _dropped(tick, degrade):
             shown = _poorer(degrade)(frame)
             started = perf_counter()
-            controls = bot.act(shown, None if game.obedient else Controls())
+            controls = answer(bot, game, shown)
             card.seconds[ACT].append(perf_counter() - started)
             truth = game.truth()
             card.add(Sample(shown, None, Labels.of(truth), truth.depth), bot.percepts, bot.perception.sight)

@@ -3,9 +3,18 @@
 from collections.abc import Iterator
 
 from ...agent.bot import Bot
-from ...contract import Controls
+from ...contract import Controls, Frame
+from ...contract.game import Game
 from ..run.settings import Settings
 from .captures import Labels, Sample
+
+
+def answer(bot: Bot, game: Game, frame: Frame) -> Controls:
+    """In a game that plays itself, the bot must not take it that no key is held."""
+    if game.obedient:
+        return bot.act(frame)
+    bot.watch(frame)
+    return Controls()
 
 
 def played(settings: Settings, every: int = 1) -> Iterator[Sample]:
@@ -18,4 +27,4 @@ def played(settings: Settings, every: int = 1) -> Iterator[Sample]:
             while not game.finished:
                 if tick % every == 0:
                     yield Sample(frame, None, Labels.of(game.truth()))
-                frame, tick = game.step(bot.act(frame, None if game.obedient else Controls())), tick + 1
+                frame, tick = game.step(answer(bot, game, frame)), tick + 1
