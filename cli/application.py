@@ -1,6 +1,7 @@
 """The table of commands, and the exit status of each kind of error."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -10,10 +11,29 @@ from ..contract.errors import InputError, cause
 from . import authoring, brains, evolving, measuring, playing, serving, teaching, training
 from .output import complain
 
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": playing.run,
+    "play": playing.play,
+    "replay": playing.replay,
+    "report": playing.report,
+    "new": authoring.new,
+    "check": authoring.check,
+    "test": authoring.test,
+    "compare": authoring.compare,
+    "brain": brains.brain,
+    "api": authoring.api,
+    "experiment": measuring.experiment,
+    "dataset": measuring.dataset,
+    "serve": serving.serve,
+}
+_GROUPS = {"train": training.train, "teach": teaching.teach, "bench": measuring.bench}
+for _trainer in (brains.weights, evolving.combat, evolving.ladder):
+    training.train.command()(_trainer)
+
 
 def run() -> None:
     try:
-        _application()(prog_name="framebot")
+        _application(next(iter(sys.argv[1:]), None))(prog_name="framebot")
     except InputError as error:
         complain(str(error))
         sys.exit(2)
@@ -22,30 +42,17 @@ def run() -> None:
         sys.exit(1)
 
 
-def _application() -> typer.Typer:
+def _application(word: str | None) -> typer.Typer:
+    """Typer reads the options of every command that it has, which takes 0.2 s. So it gets only one that is named."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
-    for command in (
-        playing.run,
-        playing.play,
-        playing.replay,
-        playing.report,
-        authoring.new,
-        authoring.check,
-        authoring.test,
-        authoring.compare,
-        brains.brain,
-        authoring.api,
-        measuring.experiment,
-        measuring.dataset,
-        serving.serve,
-    ):
-        app.command()(command)
-    for trainer in (brains.weights, evolving.combat, evolving.ladder):
-        training.train.command()(trainer)
-    app.add_typer(training.train, name="train")
-    app.add_typer(teaching.teach, name="teach")
-    app.add_typer(measuring.bench, name="bench")
+    known = word in _COMMANDS or word in _GROUPS
+    for name, command in _COMMANDS.items():
+        if name == word or not known:
+            app.command()(command)
+    for name, group in _GROUPS.items():
+        if name == word or not known:
+            app.add_typer(group, name=name)
     return app
 
 

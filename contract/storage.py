@@ -6,19 +6,35 @@ import json
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import InputError, cause
 
 if TYPE_CHECKING:
     from numpy import ndarray
 
+Model = TypeVar("Model")
 MAX_BYTES, MAX_JSON_BYTES = 1 << 30, 64 << 20
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.directory|\.gitkeep|Thumbs\.db|desktop\.ini|\..*\.lock", re.IGNORECASE)
 """What file managers leave in a folder, and our own locks."""
+
+
+def kept_while_unchanged(read: Callable[..., Model]) -> Callable[..., Model]:
+    """For a model that each life of each bot asks for. `read` takes its path first."""
+
+    @lru_cache(maxsize=8)
+    def kept(_: Any, *arguments: Any) -> Model:
+        return read(*arguments)
+
+    def load(path: Path, *more: Any) -> Model:
+        found = path.stat() if path.exists() else None
+        return kept(found and (found.st_ino, found.st_size, found.st_mtime_ns), path, *more)
+
+    return load
 
 
 @contextmanager

@@ -37,9 +37,10 @@ def view(boxes, x=0.0, y=0.0, z=0.0, yaw=0.0, pitch=0.0, time=0.0, ball=None):
     )
     rays = ahead + across.T[..., None] * left + up.T[..., None] * np.cross(ahead, left) + 1e-12
     depth, color = np.full((HEIGHT, WIDTH), np.inf), np.full((HEIGHT, WIDTH, 3), 70, np.uint8)
+    by_axis = np.moveaxis(rays, 2, 0).copy()
     for low, high, *paint in boxes:
-        near, far = (low - eye) / rays, (high - eye) / rays
-        enters, leaves = np.minimum(near, far).max(axis=2), np.maximum(near, far).min(axis=2)
+        near, far = ((corner - eye)[:, None, None] / by_axis for corner in (low, high))
+        enters, leaves = np.minimum(near, far).max(axis=0), np.maximum(near, far).min(axis=0)
         hit = (enters > 0) & (enters < leaves) & (enters < depth)
         depth[hit], color[hit] = enters[hit], paint[0] if paint else 70
     if ball:

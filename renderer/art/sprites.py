@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,7 @@ class SpriteSheet:
     """Where each name's images start. Those with facings run through all eight, frame by frame."""
 
 
+@lru_cache(maxsize=2)
 def make_sheet(seed: int) -> SpriteSheet:
     rng = np.random.default_rng([seed, 2])
     images: list[np.ndarray] = []
@@ -90,7 +91,7 @@ def _palette(rng: np.random.Generator) -> np.ndarray:
 
 def _coloured(material: np.ndarray, shade: np.ndarray, palette: np.ndarray) -> np.ndarray:
     table = pack(palette[:, None] * np.arange(256)[:, None] / 128, np.arange(len(palette))[:, None] > 0)
-    return table.ravel()[material.astype(np.uint16) << 8 | shade]
+    return table.take(material.astype(np.uint16) << 8 | shade)
 
 
 @cache

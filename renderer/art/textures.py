@@ -1,6 +1,7 @@
 """Wall, floor, ceiling and crate textures."""
 
 from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
 
 import cv2
@@ -21,6 +22,7 @@ Rng = np.random.Generator
 _V, _U = np.mgrid[:HEIGHT, :WIDTH]
 
 
+@lru_cache(maxsize=8)
 def make_textures(seed: int) -> np.ndarray:
     """Packed pixels indexed [texture, u, v], with v counting down from the top."""
     rng = np.random.default_rng([seed, 1])
@@ -45,18 +47,26 @@ def _paint(rng: Rng, shade: np.ndarray) -> np.ndarray:
         coarse = np.tile(rng.standard_normal((size, size)), (3, 3))
         grime += 0.06 * cv2.resize(coarse, (3 * WIDTH,) * 2, interpolation=cv2.INTER_CUBIC)[WIDTH:-WIDTH, WIDTH:-WIDTH]
     colour = any_hue(rng, (0.1, 0.55), (0.5, 0.85)) * 0.68 + (58, 46, 28)
-    return (shade * grime[_V % WIDTH, _U])[..., None] * colour
+    return (shade * grime[np.arange(HEIGHT) % WIDTH])[..., None] * colour
 
 
 def _masonry(rng: Rng, width: int, height: int, stagger: bool, variety: float = 0.1) -> np.ndarray:
     """Shades of bevelled blocks with dark joints."""
-    u = (_U + stagger * (_V // height % 2) * width // 2) % WIDTH
-    shade = 1 + variety * rng.standard_normal((HEIGHT, WIDTH))[_V // height, u // width]
-    x, y = u % width, _V % height
-    shade[(x == 1) | (y == 1)] *= 1.22
-    shade[(x == width - 1) | (y == height - 1)] *= 0.75
-    shade[(x == 0) | (y == 0)] = 0.4
+    block, lit, shaded, joint = _bond(width, height, stagger)
+    shade = 1 + variety * rng.standard_normal(HEIGHT * WIDTH)[block]
+    shade[lit] *= 1.22
+    shade[shaded] *= 0.75
+    shade[joint] = 0.4
     return shade
+
+
+@cache
+def _bond(width: int, height: int, stagger: bool) -> tuple[np.ndarray, ...]:
+    """Which block each texel is of; and whether it is of a lit edge, a shaded edge or a joint."""
+    u = (_U + stagger * (_V // height % 2) * width // 2) % WIDTH
+    x, y = u % width, _V % height
+    edges = ((x == across) | (y == down) for across, down in ((1, 1), (width - 1, height - 1), (0, 0)))
+    return _V // height * WIDTH + u // width, *edges
 
 
 def _bricks(rng: Rng) -> np.ndarray:
@@ -87,8 +97,11 @@ def _planks(rng: Rng) -> np.ndarray:
 
 def _cobbles(rng: Rng) -> np.ndarray:
     centres = (np.mgrid[:4, :4].reshape(2, -1).T + rng.random((16, 2))) * 16
-    offsets = (np.dstack([_U, _V])[:, :, None] - centres + WIDTH / 2) % WIDTH - WIDTH / 2
-    distances = np.linalg.norm(offsets, axis=-1)
+    across, down = (
+        (np.arange(texels)[:, None] - own + WIDTH / 2) % WIDTH - WIDTH / 2
+        for texels, own in zip((WIDTH, HEIGHT), centres.T, strict=True)
+    )
+    distances = np.sqrt(across**2 + down[:, None] ** 2)
     nearest = np.sort(distances, axis=-1)
     stones = (1 + 0.12 * rng.standard_normal(16))[distances.argmin(-1)]
     return _paint(rng, stones * np.clip(0.4 + (nearest[..., 1] - nearest[..., 0]) / 4, 0, 1.05))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...contract import InputError
 from ...contract.profile import View
-from ...contract.storage import read_archive, write_archive
+from ...contract.storage import kept_while_unchanged, read_archive, write_archive
 from ..stopwatch import Stopwatch
 from .candidates import Candidates, find_candidates
 from .detector import NOTHING, Detections, Sight
@@ -82,16 +82,9 @@ class Cascade:
         watch.lap("identity")
         return Detections(found, chosen[passed], logits, (len(outline), len(chosen), len(logits)))
 
-    @classmethod
-    def load(cls, path: Path, view: View) -> "Cascade":
-        with read_archive(path, "detector", FORMAT) as (header, arrays):
-            clues = int(header.get("clues", 0))
-            forests = tuple(
-                checked(Forest(*(arrays[f"{stage}.{name}"] for name in Forest._fields)), features)
-                for stage, features in zip(STAGES, (OUTLINE_FEATURES, *[ALL_FEATURES + clues] * 2), strict=True)
-            )
-            from_foot = header["format"] > 1 or view.stepped
-            return cls(tuple(header["classes"]), forests, tuple(header["thresholds"]), view, clues, from_foot)
+    @staticmethod
+    def load(path: Path, view: View) -> "Cascade":
+        return _read(path, view)
 
     def save(self, path: Path) -> None:
         arrays = {
@@ -101,3 +94,15 @@ class Cascade:
         }
         header = {"classes": self.classes, "thresholds": self.thresholds, "clues": self.clues}
         write_archive(path, "detector", FORMAT, header, arrays)
+
+
+@kept_while_unchanged
+def _read(path: Path, view: View) -> Cascade:
+    with read_archive(path, "detector", FORMAT) as (header, arrays):
+        clues = int(header.get("clues", 0))
+        forests = tuple(
+            checked(Forest(*(arrays[f"{stage}.{name}"] for name in Forest._fields)), features)
+            for stage, features in zip(STAGES, (OUTLINE_FEATURES, *[ALL_FEATURES + clues] * 2), strict=True)
+        )
+        from_foot = header["format"] > 1 or view.stepped
+        return Cascade(tuple(header["classes"]), forests, tuple(header["thresholds"]), view, clues, from_foot)

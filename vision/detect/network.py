@@ -3,7 +3,6 @@
 import base64
 import json
 import math
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 from ...contract import InputError
 from ...contract.errors import cause
 from ...contract.kernels import kernel
-from ...contract.storage import check_format
+from ...contract.storage import check_format, kept_while_unchanged
 from ..camera import Camera
 
 FORMAT, KIND, HEADER = 2, "sight model", "framebot"
@@ -124,8 +123,7 @@ class Network:
 
     @staticmethod
     def load(path: Path) -> "Network":
-        """Each life of each bot asks for it, so it is kept while the file stays the same."""
-        return _kept(path, path.stat().st_mtime_ns if path.exists() else 0)
+        return _kept(path)
 
     def read(self, color: np.ndarray, depth: np.ndarray, camera: Camera) -> Reading:
         """`color` and `depth` are of the view, without the status bar."""
@@ -149,9 +147,7 @@ class Network:
         return Reading(answer[:named], answer[named : named + 4], sampling, shapes)
 
 
-@lru_cache(maxsize=8)
-def _kept(path: Path, _: int) -> Network:
-    return Network(path)
+_kept = kept_while_unchanged(Network)
 
 
 @kernel
