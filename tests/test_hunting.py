@@ -16,6 +16,7 @@ from framebot.navigation import rounds
 from framebot.navigation.landing import steer_down
 from framebot.navigation.routes import Search, Wish
 from framebot.navigation.swimming import way_ashore
+from framebot.vision.camera import camera_for, unproject
 from framebot.vision.percepts import Percepts
 from framebot.world import floors
 from framebot.world.atlas import World
@@ -46,6 +47,24 @@ def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():
         x = 0.004 * tick**2
         percepts = perception.see(view(stairs, x, z=max(x - 1.8, 0) / 2, pitch=-20, time=tick / 40), Controls())
     assert (percepts.pose.x, percepts.height) == pytest.approx((x, (x - 1.8) / 2), abs=0.1)
+
+
+def test_without_controls_the_pose_follows_a_view_that_whirls_and_looks_steeply_down():
+    def speckled(x, yaw, pitch, tick):
+        frame = view(ROOM, x=x, yaw=yaw, pitch=pitch, time=tick / 20)
+        tilt = (math.cos(math.radians(pitch)), math.sin(math.radians(pitch)), 1.0, 0.0)
+        ahead, left, up = unproject(camera, tilt, *np.indices(frame.depth.shape)[::-1], frame.depth)
+        flat = (ahead + 1j * left) * np.exp(1j * math.radians(yaw)) + x
+        cells = np.floor(np.nan_to_num([flat.real, flat.imag, up]) * 3 + 0.37).astype(int) % 32
+        return Frame(paint[tuple(cells)], frame.depth, frame.time)
+
+    perception, camera = framebot.Perception(PROFILE), camera_for(PROFILE, 240, 320, 240)
+    paint = np.random.default_rng(0).integers(20, 250, (32, 32, 32, 3), np.uint8)
+    turns, pitches = np.cumsum([0, 18, 0, -15, 18, 18, 0, 17]), (0, -15, -30, -45, -60, -45, -30, -15)
+    for tick, (yaw, pitch) in enumerate(zip(turns, pitches, strict=True)):
+        percepts = perception.see(speckled(0.4 * tick, yaw, pitch, tick))
+        assert (percepts.pose.yaw, percepts.pitch) == pytest.approx((yaw, pitch), abs=1)
+    assert percepts.pose[:2] == pytest.approx((2.8, 0), abs=0.1)
 
 
 def test_a_blank_frame_between_two_like_rooms_is_a_teleport():

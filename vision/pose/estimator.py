@@ -14,7 +14,8 @@ from ..observation import Observation, Scenery
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
 from .contact import slide
-from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_walls, floor_offset, improve
+from .corners import Move, Witness
+from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_best, fit_walls, floor_offset, improve
 from .flight import Flight
 from .lateness import likeliest
 from .motion import Backlog, looked, predict, wanted_velocity
@@ -88,6 +89,7 @@ class PoseEstimator:
         self._swing = (0.0, 0.0, 0.0)
         """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
+        self._witness = Witness()
 
     @property
     def stunned(self) -> bool:
@@ -133,7 +135,9 @@ class PoseEstimator:
         coasted, self._coasted = self._coasted, 0.0
         lagging = controls is not None and self._motion.input_lag > 0 and not seen.scenery.guessed
         controls = self._backlog.send(controls) if controls and lagging else controls
-        tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP)) if self._tilts else LEVEL
+        unaided = controls is None and self._tilts and not seen.scenery.guessed
+        move = self._witness.move(seen.scenery, self.eye) if unaided else None
+        tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP), move) if self._tilts else LEVEL
         self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
             self.eye, self._arrived_at = self.eye._replace(tilt=tilt), self._arrived_at if self._last else seen.time
@@ -155,14 +159,18 @@ class PoseEstimator:
         if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
             guess = guess._replace(pose=(*guess.pose[:3], steady + self._bob), height=0.0)
         sent = guess.pose[2]
-        fit, shared = self._fit(guess := self._as_late(guess) if lagging else guess, controls, span)
+        guess = self._as_late(guess) if lagging else guess
+        fit, shared = self._fit_unaided(move, guess, span) if unaided else self._fit(guess, controls, span)
         if lagging:
             self.owed = math.degrees(self._backlog.settle(sent - fit.pose[2]))
             if fit.on_planes < CLEARLY or shared.compared < 40:  # then the mouse is truer than the picture
                 fit = fit._replace(pose=(*fit.pose[:2], sent - math.radians(self.owed), fit.pose[3]))
+        followed = move is not None and not self.unsure
         self._judge(fit, shared, span)
+        if followed:
+            self.unsure, self.lost, self._unsure_for = False, False, 0.0
         if self.unsure:
-            x, y, yaw, _ = guess.pose
+            x, y, yaw, _ = (move or guess).pose
             yaw = sent - math.radians(self.owed) if lagging else yaw
             self.eye, self.velocity = Viewpoint(x, y, self.eye.z, yaw, tilt), velocity
             self.owed *= not seen.scenery.guessed
@@ -205,13 +213,16 @@ class PoseEstimator:
             return (x + vx * elapsed, y + vy * elapsed, placement[2]), self.velocity, held
         return placement, velocity, held
 
-    def _find_tilt(self, seen: Observation, controls: Controls | None, elapsed: float) -> Tilt:
-        expected = self.pitch + looked(self._motion, controls, elapsed) if controls else self.pitch / 2
+    def _find_tilt(self, seen: Observation, controls: Controls | None, elapsed: float, move: Move | None) -> Tilt:
+        expected = self.pitch + looked(self._motion, controls, elapsed) if controls else 0.8 * self.pitch
+        expected = math.degrees(move.pitch) if move else expected
         expected = max(min(expected, MAX_PITCH), -MAX_PITCH)
         waiting = sum(looked(self._motion, sent, elapsed) for sent in self._backlog.waiting)
         exact = controls is not None and self._motion.turn_slip <= EXACT and self._last and not self.unsure
         jolted, doubt = (0.8 * self.jolt[0], 0.03 + math.radians(self._look_span(controls))) if exact else (0.0, 0.25)
-        pitch, roll = find_tilt(seen.scenery, math.radians(expected - waiting + jolted), doubt)
+        pitch, roll = find_tilt(
+            seen.scenery, math.radians(expected - waiting + jolted), 0.03 if move else doubt if self._last else 1.0
+        )
         off = math.degrees(pitch) - expected + waiting
         self.jolt = (off, math.degrees(roll))
         most = SETTLING * elapsed if self._last and controls and not self.unsure and abs(off) < 25 else math.inf
@@ -269,6 +280,18 @@ class PoseEstimator:
         fit = fit_all(self.scan, columns, guess, (*shot.points, planes), last.pictures, before)
         self._offset = self._floor_offset(fit)
         return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
+
+    def _fit_unaided(self, move: Move | None, coasted: Guess, elapsed: float) -> tuple[Fit, Overlap]:
+        """Stairs and tiles look the same a step on. So the body may rather have gone on as it was."""
+        assert self._last
+        if move:
+            poses = [move.pose, (*coasted.pose[:2], move.pose[2], coasted.pose[3])]
+        else:
+            poses = [coasted.pose, self._fit(coasted, None, elapsed)[0].pose]
+        guesses = [Guess(pose, 0.1, 0.01 if move else 0.05, 0.1) for pose in poses]
+        fit, shared = fit_best(self.scan, self._world.floors.columns, guesses, self._shot, *self._last)
+        self._offset = self._floor_offset(fit)
+        return fit, shared
 
     def _reckon(self, guess: Guess, before: Before, price: float, elapsed: float) -> tuple[Fit, Overlap]:
         assert self._last

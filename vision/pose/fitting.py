@@ -1,6 +1,7 @@
 """Robust Gauss-Newton on the controls' guess, the map's walls and the picture; and the floor's word on height."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,8 @@ from ...world.walls import NORMAL_X, NORMAL_Y, WEIGHT, X, Y, nearest_patch
 from ..camera import Viewpoint, unproject
 from ..observation import Scenery
 from . import scan as s
-from .picture import Before, add_picture, misfit
-from .planes import add_planes
+from .picture import Before, Overlap, Shot, add_picture, misfit, overlap
+from .planes import add_planes, plane_points, share_on_planes
 
 TURN_STEP = math.radians(1.0)
 LEVELS = (2, 2, 2, 1, 1, 1, 0, 0, 0)
@@ -152,6 +153,16 @@ def fit_all(
             break
     near = add_planes(system, planes[::1], before, best.pose, NEAR_PLANE) if len(planes) >= FEW_POINTS else 1.0
     return Fit(best.pose, best.looseness, best.yaw_variance, best.on_walls, near)
+
+
+def fit_best(
+    scan: np.ndarray, columns: Columns, guesses: Sequence[Guess], shot: Shot, last: Shot, eye: Viewpoint
+) -> tuple[Fit, Overlap]:
+    """From the guess that lays most of this frame's planes on the last one's; in a near tie, from the first."""
+    before, planes = Before(last.scenery, eye), plane_points(shot.scenery, shot.tilt)
+    fits = [fit_all(scan, columns, guess, (*shot.points, planes), last.pictures, before) for guess in guesses]
+    fit = max(fits, key=lambda fit: share_on_planes(planes, before, fit.pose) + 0.01 * (fit is fits[0]))
+    return fit, overlap(shot.scenery, shot.tilt, before, fit.pose)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The picture's own motion: points of this frame, found again in the last by their brightness and their depth."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +22,12 @@ NOISE, OUTLYING = 0.12, 0.1
 BROAD, GAIN = 15, 150.0
 """Pixels over which a texture is levelled; and its shades to each unit of that logarithm."""
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 10)
+
+
+def contrast(color: np.ndarray, size: Sequence[int], broad: int) -> np.ndarray:
+    """In bytes, how much brighter each pixel is than the `broad` square round it."""
+    logs = cv2.LUT(cv2.resize(cv2.cvtColor(color, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_AREA), _LOGS)
+    return cv2.addWeighted(logs, GAIN, cv2.blur(logs, (broad, broad)), -GAIN, 128, dtype=cv2.CV_8U)
 
 
 class Shot:
@@ -44,10 +51,8 @@ class Shot:
     @cached_property
     def texture(self) -> np.ndarray:
         """The same in bytes, and over a wider area, since a near wall has large texels."""
-        grey = cv2.cvtColor(self.scenery.color, cv2.COLOR_RGB2GRAY)
-        size = (WIDTH, max(round(len(grey) * WIDTH / grey.shape[1]), 16))
-        logs = cv2.LUT(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), _LOGS)
-        return cv2.addWeighted(logs, GAIN, cv2.blur(logs, (BROAD, BROAD)), -GAIN, 128, dtype=cv2.CV_8U)
+        rows, columns = self.scenery.color.shape[:2]
+        return contrast(self.scenery.color, (WIDTH, max(round(rows * WIDTH / columns), 16)), BROAD)
 
     @cached_property
     def sharpness(self) -> np.ndarray:

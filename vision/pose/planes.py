@@ -57,3 +57,8 @@ def add_planes(system: np.ndarray, points: np.ndarray, before: Before, pose: Ste
         accumulate(system, (x * cos - y * sin, x * sin + y * cos, by_yaw, up), off, (trust / noise) ** 2)
         tried, fitting = tried + 1, fitting + trust
     return fitting / tried
+
+
+@kernel
+def share_on_planes(points: np.ndarray, before: Before, pose: Step) -> float:
+    return add_planes(np.zeros((4, 5)), points, before, pose, 0.03)

@@ -9,7 +9,8 @@ from ..camera import levelled
 from ..detect.models import is_linear
 from ..observation import Scenery
 
-COLUMNS = 32
+COLUMNS, SIDELONG = 32, 0.2
+"""A plane that faces more to one side than the second can only be a wall."""
 
 
 @kernel
@@ -38,13 +39,14 @@ def _normals(scenery: Scenery) -> np.ndarray:
 def find_tilt(scenery: Scenery, expected: float, doubt: float) -> tuple[float, float]:
     """The pitch and roll, in radians, under which most planes are level or plumb."""
     normals = _normals(scenery)
-    votes = np.zeros(90)
-    for x, _, z in normals:
+    votes, offs = np.ones(180), np.radians(np.arange(180) - 90.0)
+    for x, y, z in normals:
         at = round(math.degrees(-math.atan2(z, x) - expected))
         for off in range(-2, 3):
-            votes[(at + off + 45) % 90] += (x * x + z * z) * (3 - abs(off))
-    votes = (votes + 1) * np.exp(-np.abs(np.radians(np.arange(90) - 45.0)) / doubt)
-    pitch, roll = expected + math.radians(votes.argmax() - 45), 0.0
+            votes[(at + off + 90) % 180] += (x * x + z * z) * (3 - abs(off))
+            votes[(at + off) % 180] += (3 - abs(off)) * (abs(y) < SIDELONG)
+    votes *= np.exp(-np.abs(offs) / doubt) * (np.abs(expected + offs) < math.pi / 2)
+    pitch, roll = expected + offs[votes.argmax()], 0.0
     for width in (0.1, 0.05, 0.02, 0.01):
         tilt = (math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll))
         pp, pr, rr, along_p, along_r = 1.0, 0.0, 1.0, 0.0, 0.0
