@@ -20,7 +20,8 @@ from ..train.evolution.history import Bouts
 from .conditions import Conditions, Findings
 from .rbot import FIRST_SEED
 
-TRAINER_GENERATIONS = 11
+TRAINER_GENERATIONS, TRAINER_BOUTS = 11, (1, 5)
+"""The paper ranks a genome by one bout."""
 
 
 def _bouts(conditions: Conditions, mode: str, map: str, seconds: float | None = None, seed: int = 0) -> Bouts:
@@ -56,46 +57,31 @@ def combat(conditions: Conditions) -> Findings:
 
 
 def trainer(conditions: Conditions) -> Findings:
-    """The paper's five genomes against its teacher, one bout each. That flatters a winner, so the best play again."""
-    size = len(trainer_lab.POPULATION)
-    runs = [
-        list(
-            trainer_lab.evolve(
-                _bouts(conditions, "defend", "bastion", seed=1000 * seed), None, size, TRAINER_GENERATIONS, 1
-            )
-        )
-        for seed in _seeds(conditions, 4)
-    ]
-    fitness = np.array([[[member.fitness for member in members] for members in history] for history in runs])
-    won = np.array([[np.mean([member.rate for member in members]) for members in history] for history in runs])
-    rows = [
-        (
-            n,
-            estimate(fitness[:, n, 0].tolist()),
-            estimate(fitness[:, n].mean(axis=1).tolist()),
-            percentage(won[:, n].tolist()),
-        )
-        for n in range(TRAINER_GENERATIONS)
-    ]
-    exam, seeds = _bouts(conditions, "defend", "bastion"), _seeds(conditions, 12)
-    first, last = (
-        [member.fitness for member in trainer_lab.tried(exam, [history[n][0].genome for history in runs], seeds)]
-        for n in (0, -1)
-    )
-    fresh = (estimate(first), estimate(last), estimate(np.subtract(last, first).tolist()))
+    """The paper's five genomes against its teacher. Luck flatters a winner, so each run's best play again."""
     made, [axes] = plots.figure(width=7)
-    axes.plot(fitness[..., 0].T, color="silver", linewidth=0.8)
-    axes.plot(fitness[..., 0].mean(axis=0), "o-", label="best")
-    axes.plot(fitness.mean(axis=(0, 2)), "o-", label="mean")
-    axes.set(title=f"Fitness, over {len(runs)} runs", xlabel="generation")
+    exam, seeds = _bouts(conditions, "defend", "bastion"), _seeds(conditions, 16)
+    rows, arms = [], dict[str, Any]()
+    for bouts in TRAINER_BOUTS:
+        runs = [_evolved(conditions, seed, bouts) for seed in _seeds(conditions, 4)]
+        fitness = np.array([[[member.fitness for member in members] for members in history] for history in runs])
+        first, last = (trainer_lab.tried(exam, [history[n][0].genome for history in runs], seeds) for n in (0, -1))
+        fresh = {"first": [member.fitness for member in first], "last": [member.fitness for member in last]}
+        held = (percentage([member.rate for member in own]) for own in (first, last))
+        gain = estimate(np.subtract(fresh["last"], fresh["first"]).tolist())
+        rows.append((bouts, *map(estimate, fresh.values()), gain, *held))
+        best = [str(history[-1][0].genome) for history in runs]
+        arms[str(bouts)] = {"fitness": fitness.tolist(), "best": best, "fresh": fresh}
+        axes.plot(fitness.mean(axis=(0, 2)), "o-", label=f"ranked by {bouts} bout{'s' * (bouts > 1)}")
+    axes.set(title="Mean fitness of the population", xlabel="generation")
     axes.legend()
-    head = ("generation", "best fitness (95%)", "mean fitness", "% of bases held")
-    data = {"fitness": fitness.tolist(), "best": [str(history[-1][0].genome) for history in runs]}
-    tables = [
-        Table("Ukov and Tsochev's population against their teacher", head, rows),
-        Table(f"Each run's best, over {len(seeds)} fresh bouts (95%)", ("first generation", "last", "gain"), [fresh]),
-    ]
-    return Findings(tables, data | {"fresh": {"first": first, "last": last}}, made)
+    head = ("bouts a genome", "fitness, first generation", "last", "gain", "% of bases held, first", "last")
+    table = Table(f"Each run's best, over {len(seeds)} fresh bouts (95%)", head, rows)
+    return Findings([table], arms[str(TRAINER_BOUTS[0])] | {"by_bouts": arms}, made)
+
+
+def _evolved(conditions: Conditions, seed: int, bouts: int) -> list[list[trainer_lab.Member]]:
+    arena = _bouts(conditions, "defend", "bastion", seed=1000 * seed)
+    return list(trainer_lab.evolve(arena, None, len(trainer_lab.POPULATION), TRAINER_GENERATIONS, bouts))
 
 
 def _session(job: tuple[str, Settings, Inputs]) -> list[tuple[float, bool]]:

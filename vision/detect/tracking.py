@@ -27,7 +27,7 @@ MAX_EVIDENCE = 12.0
 SCEPTICISM = 2.0
 """Without depth, marks on walls flicker into things. So a new track starts with this evidence of being nothing."""
 MORTALITY = 3.0
-"""The past counts at most this much against a corpse, so that a death is seen at once."""
+"""The past counts at most this much against a corpse, so that a death is seen at once; and against a nimble player."""
 
 
 @dataclass(slots=True)
@@ -51,7 +51,8 @@ class Tracker:
         """Players are `nimble`: they change course in less time than it takes to measure a monster's."""
         self._memory = 0.07 if nimble else 0.25
         self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
-        self._floor = np.array([-MORTALITY if kind == "corpse" else -np.inf for kind, _ in self._classes])
+        sudden = ("corpse", "enemy") if nimble else ("corpse",)
+        self._floor = np.array([-MORTALITY if kind in sudden else -np.inf for kind, _ in self._classes])
         self._codes = {kind: code for code, (kind, _) in enumerate(self._classes)}
         self._kinds = np.array([self._codes[kind] for kind, _ in self._classes])
         self._ids = itertools.count(1)
