@@ -64,7 +64,7 @@ Skill = Annotated[
     int | None, Option(min=1, max=5, help="The arena's opponent's, to 3; or the game's own. Default: 2, and 3 in Doom.")
 ]
 Iwad = Annotated[Path | None, Option(help="Doom's game file. Default: Freedoom's.")]
-Style = Annotated[str, Option(help="The built-in opponent's: balanced, raider or guard.")]
+Style = Annotated[str, Option(help="The built-in opponent's: balanced, raider, guard or loner.")]
 Team = Annotated[int, Option(min=1, max=8, help="Players on your side.")]
 Opponents = Annotated[int | None, Option(min=0, max=15, help="Default: as many as --team.")]
 Cooperation = Annotated[bool, Option(help="Whether your side's bots have a radio.")]

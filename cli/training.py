@@ -176,7 +176,7 @@ def strategy(
 @train.command()
 def opponent(
     map: o.Map = None,
-    episodes: Annotated[int, Option(min=1, max=10_000, help="Games of each of three kinds.")] = 6,
+    episodes: Annotated[int, Option(min=1, max=10_000, help="Games of each of four kinds.")] = 8,
     seconds: o.Seconds = 150,
     seed: o.Seed = FIRST_SEED,
     workers: o.Workers = o.WORKERS,

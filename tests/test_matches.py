@@ -122,6 +122,7 @@ def test_an_undefended_base_is_lost():
         ({"mode": "domination"}, r"three points \(D\), and the map has none"),
         ({"mode": "deathmatch", "skill": 4}, "skill"),
         ({"mode": "deathmatch", "style": "gaurd"}, "did you mean 'guard'"),
+        ({"mode": "deathmatch", "opponents": 2, "style": ["guard"]}, "one for each"),
         ({"opponents": 1}, "modes"),
         ({"mode": "deathmatch", "teams": (0,)}, "teams"),
         ({"mode": "defend"}, "a base"),

@@ -41,7 +41,7 @@ def weapon_in(body: Body, slot: int | None) -> Weapon:
     return next((weapon for weapon in body.profile.weapons if weapon.slot == slot), body.profile.weapons[0])
 
 
-def better_slot(body: Body, *ranges: float) -> int | None:
+def better_slot(body: Body, *ranges: float, margin: float = WORTH_A_CHANGE) -> int | None:
     """That of a weapon that is known to be loaded and does clearly better at these ranges, if there is one."""
     arms, held = body.knowledge.world.arms, weapon_in(body, None)
 
@@ -50,7 +50,13 @@ def better_slot(body: Body, *ranges: float) -> int | None:
 
     best, own = max(arms.loaded(), key=worth, default=held), 0.0 if body.percepts.ammo == 0 else worth(held)
     hasty = body.profile.ready_range and own > 1 and body.percepts.time < arms.changed_at + LEAST_IN_HAND
-    return best.slot if worth(best) > WORTH_A_CHANGE * own and best is not held and arms.settled and not hasty else None
+    return best.slot if worth(best) > margin * own and best is not held and arms.settled and not hasty else None
+
+
+def ready_slot(body: Body) -> int | None:
+    """The same for a meeting at any range, if the game expects them. With no one about, a change costs nothing."""
+    ready = body.profile.ready_range
+    return better_slot(body, 0.4 * ready, ready, 1.8 * ready, margin=1.1) if ready else None
 
 
 def _worth(weapon: Weapon, metres: float) -> float:

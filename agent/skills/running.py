@@ -6,7 +6,7 @@ import math
 from ...contract import Controls
 from ...contract.things import wrap
 from ...world.geometry import Point
-from .aiming import aim, better_slot, weapon_in
+from .aiming import aim, better_slot, ready_slot, weapon_in
 from .body import Body
 from .lookout import look_out
 
@@ -35,12 +35,9 @@ def run_at(
         if around or abs(wrap(at - face)) < 70:
             return body.steer(heading, speed, at, fire, better_slot(body, enemies[0].distance), pitch)
     enemy = threat(body) if around else None
-    ready = body.profile.ready_range
-    gaze = look_out(body, heading) if ready and gaze is None else gaze
+    gaze = look_out(body, heading) if body.profile.ready_range and gaze is None else gaze
     face = next(way for way in (enemy, gaze, face) if way is not None)
-    return body.steer(
-        heading, speed, face, weapon=better_slot(body, 0.4 * ready, ready, 1.8 * ready) if ready else None
-    )
+    return body.steer(heading, speed, face, weapon=ready_slot(body))
 
 
 def threat(body: Body) -> float | None:

@@ -98,7 +98,7 @@ class Arena(Game):
         health: int = tuning.MAX_HEALTH,
         opponents: int | None = None,
         skill: int | Sequence[int] = 2,
-        style: str = "balanced",
+        style: str | Sequence[str] = "balanced",
         teams: Sequence[int] | None = None,
         people: Collection[int] = (),
     ) -> None:
@@ -117,9 +117,11 @@ class Arena(Game):
         self._skills = list(skill) if isinstance(skill, Sequence) else [skill] * max(opponents, 1)
         if set(self._skills) - set(tuning.SKILLS) or len(self._skills) < opponents:
             raise InputError("skill is 1, 2 or 3, or a list with one of them for each opponent")
-        if style not in tuning.STYLES:
-            raise InputError(unknown("style", style, tuning.STYLES))
-        self._style, self._people = style, people
+        self._styles, self._people = [style] * max(opponents, 1) if isinstance(style, str) else list(style), people
+        if strange := [name for name in self._styles if name not in tuning.STYLES]:
+            raise InputError(unknown("style", strange[0], tuning.STYLES))
+        if len(self._styles) < opponents:
+            raise InputError("a list of styles needs one for each opponent")
         if not 1 <= health <= tuning.MAX_HEALTH or (textures or 0) < 0:
             raise InputError(f"health is 1 to {tuning.MAX_HEALTH}, and textures is a seed from 0 up")
         self._health = health
@@ -142,8 +144,8 @@ class Arena(Game):
             player.health, player.human = self._health, seat in self._people
         team: list[Opponent] = []
         built_in = world.players[self._players :]
-        for me, skill in zip([] if world.base else built_in, self._skills, strict=False):
-            team.append(Opponent(world, me, skill, self._style, team))
+        for me, skill, style in zip([] if world.base else built_in, self._skills, self._styles, strict=False):
+            team.append(Opponent(world, me, skill, style, team))
         self._rivals: Sequence[Opponent | Teacher] = team or [Teacher(world, me) for me in built_in]
         self._spawns = [(player.x - MARGIN, player.y - MARGIN) for player in self.world.players]
         self._shortest: dict[int, float | None] = {}

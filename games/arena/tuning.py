@@ -153,10 +153,13 @@ class Style:
     """By the points that its side holds, the chance that it stays to guard one."""
     duels: bool = True
     """Whether it leaves its errand to fight."""
+    shares: bool = True
+    """Whether it leaves a point to a team-mate who is bound there."""
 
 
 STYLES = {
     "balanced": Style((0, 0, 0.25, 1)),
     "raider": Style((0, 0, 0, 1), duels=False),
     "guard": Style((0, 0.9, 1, 1)),
+    "loner": Style((0, 0, 0.25, 1), shares=False),
 }

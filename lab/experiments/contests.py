@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,10 @@ from .conditions import Conditions, Findings
 from .rbot import HEAD, matches, row
 
 
-def _skills_meet(job: tuple[Settings, Level, int]) -> float:
-    """The share of a skill against the one below. No frame is drawn."""
-    settings, level, skill = job
-    options: dict[str, Any] = {"players": 0, "opponents": 2, "teams": (0, 1), "skill": (skill, skill - 1)}
+def _built_in_meet(options: dict[str, Any], job: tuple[Settings, Level]) -> float:
+    """The first side's share of the score. No frame is drawn."""
+    settings, level = job
+    options = options | {"players": 0, "opponents": len(options["teams"])}
     with make_game(map=level, mode=settings.mode, seconds=settings.seconds, size=(16, 16), **options) as game:
         game.reset(settings.seed)
         while not game.finished:
@@ -31,6 +32,11 @@ def _skills_meet(job: tuple[Settings, Level, int]) -> float:
         truth = game.truth()
     total = truth.score + (truth.opponent_score or 0)
     return truth.score / total if total else 0.5
+
+
+def _built_in_share(conditions: Conditions, games: Sequence[Settings], **options: Any) -> Estimate:
+    jobs = [(game, load_level(game.map_spec, game.mode)) for game in games]
+    return percentage(conditions.pool.each(partial(_built_in_meet, options), jobs))
 
 
 def _guesses(played: Sequence[Played], model: OpponentModel) -> list[Estimate]:
@@ -54,8 +60,8 @@ def opponents(conditions: Conditions) -> Findings:
     shares = {}
     for mode in ("domination", "deathmatch"):
         for skill in (2, 3):
-            jobs = [(game, load_level(game.map_spec, mode), skill) for game in matches(conditions, mode=mode)]
-            shares[f"{mode}: skill {skill} against {skill - 1}"] = percentage(conditions.pool.each(_skills_meet, jobs))
+            share = _built_in_share(conditions, matches(conditions, mode=mode), teams=(0, 1), skill=(skill, skill - 1))
+            shares[f"{mode}: skill {skill} against {skill - 1}"] = share
     played = {
         name: play_games(conditions.pool, matches(conditions, 5, **kind), None) for name, kind in MEETINGS.items()
     }
@@ -103,4 +109,10 @@ def teamwork(conditions: Conditions) -> Findings:
     axes.axhline(50, color="gray", linewidth=0.8)
     axes.set(title="Two against two: the cooperating pair", xlabel="game", ylabel="% of the points", ylim=(0, 100))
     table = Table("Against the same pair with the layer off; kills and deaths are the first seat's", HEAD, [line])
-    return Findings([table], {"share": line[3]._asdict(), "shares": [result.share for result in results]}, made)
+    styles = ("balanced", "balanced", "loner", "loner")
+    known = _built_in_share(conditions, matches(conditions, 40), teams=(0, 0, 1, 1), skill=3, style=styles)
+    yardstick = Table(
+        "Built-in pairs, who know the true state", ("", "% of the points (95%)"), [("sharing out", known)]
+    )
+    data = {"share": line[3]._asdict(), "shares": [result.share for result in results], "built_in": known._asdict()}
+    return Findings([table, yardstick], data, made)

@@ -71,7 +71,9 @@ def objective(world: World, me: Player, style: tuning.Style, taken: list[Place],
         return Errand("Roam", spot)
 
     def nearest(points: list[Point]) -> Point:
-        return min(points, key=lambda p: route_length(world, me, (p.x, p.y)) + 30 * ((p.x, p.y) in taken))
+        return min(
+            points, key=lambda p: route_length(world, me, (p.x, p.y)) + 30 * style.shares * ((p.x, p.y) in taken)
+        )
 
     own = [point for point in world.points if point.side == me.side]
     if rng.random() < style.guards[len(own)]:

@@ -26,6 +26,7 @@ MEETINGS: dict[str, dict[str, Any]] = {
     "domination, plans at random": {"mode": "domination", "chooser": "random"},
     "domination, shipped diagram": {"mode": "domination", "chooser": "diagram"},
     "deathmatch": {"mode": "deathmatch"},
+    "domination, against a guard": {"mode": "domination", "chooser": "diagram", "style": "guard"},
 }
 """The kinds of game in which the opponent model is trained and tried."""
 Sighting = tuple[list[Slice], str]
