@@ -48,10 +48,10 @@ def brain(
             f"Its diagram has {len(learned.diagram.nodes)} nodes, and has learned from {learned.diagram.cases} cases."
         )
     matrix, told = learned.matrix, lessons(learned.matrix)
-    _show_weights(output, matrix, learned.episodes)
+    _show_weights(output, matrix, weights := dict(sorted(matrix.table().items())), learned.episodes)
     for text in [lesson.text for lesson in told[:MAX_LESSONS]] or ["No plan is known to beat another yet."]:
         output.line(text)
-    levels, weights = _show_levels(output, learned), dict(sorted(matrix.table().items()))
+    levels = _show_levels(output, learned)
     if csv:
         write_csv(csv, [["situation", *matrix.priorities], *([key, *row.values()] for key, row in weights.items())])
     if picture:
@@ -70,13 +70,13 @@ def brain(
     output.data(shown | {"lessons": [t._asdict() for t in told], "cases": learned.diagram and learned.diagram.cases})
 
 
-def _show_weights(output: Output, matrix: "WeightMatrix", episodes: int) -> None:
+def _show_weights(output: Output, matrix: "WeightMatrix", weights: dict[str, dict[str, float]], episodes: int) -> None:
     from ..agent.learning.lessons import contests
 
     def shown(situation: str, plan: str) -> str:
         cell = matrix.cell(situation, plan)
         runs = f" {cell.runs}:{cell.success}/{cell.neutral}/{cell.failure}" * bool(cell.runs)
-        return f"{matrix.weight(situation, plan):.2f}{runs}" if matrix.tried(situation, plan) else ""
+        return f"{weights[situation][plan]:.2f}{runs}" if matrix.tried(situation, plan) else ""
 
     for plans in contests(matrix):
         rows = [[key, *cells] for key in sorted(matrix.columns) if any(cells := [shown(key, plan) for plan in plans])]

@@ -28,7 +28,7 @@ def scaled(x):
 
 def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path):
     def answer():
-        program = "from own.main import answer; print(answer(), sum(answer.stats.cache_hits.values()))"
+        program = "from own.main import answer; print(answer(), sum(answer.dispatcher.stats.cache_hits.values()))"
         return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path, text=True).split()
 
     write(tmp_path / "own", {"main.py": KERNEL, "middle.py": MIDDLE, "constants.py": "FACTOR = 2"})

@@ -2,8 +2,9 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from .evidence import Cell, Run
 from .odds import beliefs, chances_of_being_best
@@ -51,11 +52,14 @@ class WeightMatrix:
         return dict(zip(plans, odds, strict=True))
 
     def weight(self, situation: str, plan: str) -> float:
+        return self._weight(situation, plan, self.chances)
+
+    def _weight(self, situation: str, plan: str, odds: Callable[[str, tuple[str, ...]], dict[str, float]]) -> float:
         """The favourite's follows its mean grade; its rivals' stand to that as their chances do."""
         cell = self.cell(situation, plan)
         if self.loland or not (cell.rivals or cell.mass):
             return self._start(situation, plan)
-        chances = self.chances(situation, sorted({plan, *cell.rivals}))
+        chances = odds(situation, tuple(sorted({plan, *cell.rivals})))
         first = max(chances, key=chances.__getitem__)
         leader, start = self.cell(situation, first), self._start(situation, first)
         top = start * RATE ** (leader.grade * min(leader.runs, 12))
@@ -67,7 +71,8 @@ class WeightMatrix:
 
     def table(self) -> dict[str, dict[str, float]]:
         """Every weight, by situation and then plan."""
-        return {key: {plan: self.weight(key, plan) for plan in self.priorities} for key in self.columns}
+        odds = cache(self.chances)  # rivals share them
+        return {key: {plan: self._weight(key, plan, odds) for plan in self.priorities} for key in self.columns}
 
     def meet(self, situation: str, plans: Sequence[str] = ()) -> None:
         """These plans are candidates together."""

@@ -1,9 +1,12 @@
 """The variables that the bot can observe (Benetis 2002, table 14), and how its beliefs become their states."""
 
 import math
+from typing import TYPE_CHECKING
 
 from ...world.things import Thing
-from ..beliefs.knowledge import KnowledgeBase
+
+if TYPE_CHECKING:  # a brain is read without loading the eyes
+    from ..beliefs.knowledge import KnowledgeBase
 
 SLICE_SECONDS = 2.5
 ACTION, NEXT_ACTION = "Action", "Action_1"
@@ -32,7 +35,7 @@ Case = dict[str, str]
 """The state of every observed variable and both actions."""
 
 
-def state_of(knowledge: KnowledgeBase, readings: dict[str, int], enemy: float | None) -> Case:
+def state_of(knowledge: "KnowledgeBase", readings: dict[str, int], enemy: float | None) -> Case:
     """`readings` are the HUD's latest, and `enemy` the metres to one in sight."""
     profile, mental, pose = knowledge.world.profile, knowledge.mental, knowledge.world.now.percepts.pose
     health, armor, slot = readings.get("health", 100), readings.get("armor", 0), readings.get("weapon", 1)
