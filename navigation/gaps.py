@@ -10,7 +10,7 @@ from ..world.floors import AREA, CELL, Columns
 from ..world.links import WALK
 from ..world.things import Thing
 from ..world.walls import nearest_patch
-from .ground import NODES, SIDES
+from .ground import NODES
 
 THICKEST, LEAST_WEIGHT, LEAST_CELLS, LONGEST = 9, 1.0, 4, 5.0
 """Cells from floor to floor; the weight of the floor beyond; cells across; and metres that one try stands for."""
@@ -19,7 +19,7 @@ THICKEST, LEAST_WEIGHT, LEAST_CELLS, LONGEST = 9, 1.0, 4, 5.0
 def find_gaps(columns: Columns, reached: np.ndarray) -> list[Thing]:
     """`reached` marks the nodes of a flood. Each gap stands on the near floor, and faces away from the far one."""
     rows, gaps = _crossings(columns, reached), []
-    for side, (dx, dy) in enumerate(SIDES):
+    for side, (dx, dy) in enumerate(f.SIDES):
         own = rows[rows[:, 3] == side]
         while len(own):
             near = np.abs(own[:, :2] - own[own[:, abs(dx)].argmin(), :2]) @ np.abs([[dx, dy], [dy, dx]])
@@ -40,7 +40,7 @@ def _crossings(columns: Columns, reached: np.ndarray) -> np.ndarray:
         if cell < AREA or slot == NODES - 1 or f.room_at(columns, cell, slot) > CELL:
             continue
         (x, y), z = f.indices(columns, cell), float(columns.floors[cell, slot, f.HEIGHT])
-        for side, (dx, dy) in enumerate(SIDES):
+        for side, (dx, dy) in enumerate(f.SIDES):
             barred = f.probe(columns, f.beside(columns, cell, dx, dy), z) < f.UNKNOWN
             for on in range(1, THICKEST if barred and count < len(rows) else 0):
                 far = f.find(columns, x + on * dx, y + on * dy)

@@ -14,7 +14,6 @@ MARGIN = 0.1
 """Metres beyond its radius that a body keeps from a block."""
 UNSEEN_REACH, MOST_UNSEEN, LEAST_UNSEEN = 9, 120, 7
 """Cells: how far the unknown beside a frontier is sounded, and the most and least of it that count."""
-SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 ANY, KNOWN, SAFE = 0, 1, 2
 """Flags of `room_along`: whether the line must keep to known floor, and off what hurts."""
 
@@ -140,7 +139,7 @@ def unseen_beside(columns: Columns, cell: int, z: float, scratch: np.ndarray) ->
     scratch[2, 0] = UNSEEN_REACH * (side + 1)
     while done < queued and count < MOST_UNSEEN:
         at, before, walled = scratch[2, done], queued, False
-        for dx, dy in SIDES:
+        for dx, dy in f.SIDES:
             column, row = at % side + dx, at // side + dy
             if 0 <= column < side and 0 <= row < side:
                 met = f.probe(columns, f.find(columns, x + column - UNSEEN_REACH, y + row - UNSEEN_REACH), z)

@@ -7,7 +7,7 @@ import numpy as np
 from ..contract.kernels import kernel, routine
 from ..world import floors as f
 from ..world.floors import AREA, CELL, UNKNOWN, Columns
-from .ground import NODES, SIDES, new_scratch, unseen_beside
+from .ground import NODES, new_scratch, unseen_beside
 
 X, Y, Z, NODE, COST, UNSEEN, VIEW, STALE = range(8)
 """Columns of a table of prospects. Only a frontier has cells UNSEEN. VIEW and its STALE part are in square metres."""
@@ -52,7 +52,7 @@ def prospects(columns: Columns, reached: np.ndarray, costs: np.ndarray, frame: i
         (x, y), z = f.indices(columns, cell), np.float64(columns.floors[cell, slot, f.HEIGHT])
         part, room = cell // AREA * STOREYS + math.floor(z / STOREY + 0.3) % STOREYS, f.room_at(columns, cell, slot)
         central, unseen = 1 - math.hypot((x & 15) - 7.5, (y & 15) - 7.5) / 40, 0
-        for dx, dy in SIDES:
+        for dx, dy in f.SIDES:
             if room >= 0.45 and (x + y) % 3 == 0 and f.probe(columns, f.beside(columns, cell, dx, dy), z) == UNKNOWN:
                 unseen = unseen_beside(columns, cell, z, scratch)
                 break

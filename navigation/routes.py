@@ -30,7 +30,6 @@ FRUITLESS = (4.0, 14.0)
 """A frontier within so many metres of a dead end costs so many more, for each."""
 PLACE, FRONTIER, STALE = -1, -2, -3
 _SEARCHING, _NO_WAY = -1, -2
-_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))
 _SETTLED, _LINKED, _WANTED = 1, 2, 4
 _SIZE, _BEST, _WHICH, _ASTRAY, _PRICE = range(5)
 
@@ -337,7 +336,7 @@ def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nod
         progress[_ASTRAY] += astray
         may_stray, shut, open_sides = (roams and progress[_ASTRAY] < MOST_ASTRAY) or (astray and near_start), 0, 0
         for step in range(8):
-            dx, dy = _STEPS[step]
+            dx, dy = f.STEPS[step]
             if step >= 4 and shut & ((2 if dx > 0 else 8) | (1 if dy > 0 else 4)):
                 continue
             cell = f.beside(columns, node // NODES, dx, dy)

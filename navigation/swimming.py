@@ -15,7 +15,6 @@ WADING, CLIMB, DEEPEST = 0.7, 1.45, 15.0
 """Metres: under a swimmer's feet, and over them, that a shore may lie; and down to a floor."""
 UNSEEN, FAILED, AHEAD = 100, 2.0, 6
 """Cells added to the way to the unknown; metres round a place that failed; and cells along the way to head for."""
-_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
 @helper
@@ -54,7 +53,7 @@ def way_ashore(columns: Columns, spot: Spot, failed: np.ndarray) -> tuple[Point,
         if price + steps[at] < least:
             best, least = at, price + steps[at]
         for step in range(8 if price == np.inf or (slot >= 0 and price > 0) else 0):
-            dx, dy = _STEPS[step]
+            dx, dy = f.STEPS[step]
             near = at + dy * side + dx
             if 0 <= at % side + dx < side and 0 <= near < len(came) and came[near] < 0:
                 free = _is_open(columns, f.find(columns, column + dx, row), z)

@@ -21,6 +21,7 @@ from framebot.vision.percepts import Percepts
 from framebot.world import floors
 from framebot.world.atlas import World
 from framebot.world.levels import KnownLevel
+from framebot.world.plan import WATER, plan_of
 from framebot.world.things import Thing
 
 
@@ -105,6 +106,7 @@ def test_a_swimmer_finds_the_low_shore_and_the_pool_is_shunned_even_after_a_deat
     assert 4 <= shore[0] < 5
     assert math.dist(way_ashore(world.floors.columns, (2.0, 0.0, 0.0), np.array([shore]))[1], shore) >= 2
     recalled = KnownLevel.of(world).columns
+    assert WATER in plan_of(world.floors, 0, 0, 50).kinds
     assert floors.wetness(recalled, -2.0, 0.0, -5.0, False) > 0 >= floors.wetness(recalled, 6.0, 0.0, 1.0, False)
 
 

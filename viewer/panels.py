@@ -10,7 +10,7 @@ from ..agent.control.journal import Decision
 from ..agent.rulebook.rule import PLAN, REFLEX, TEAM
 from ..contract import Frame
 from ..world.floors import CELL
-from ..world.plan import coloured, plan_of
+from ..world.plan import BRINK, HARMFUL, WATER, coloured, plan_of
 from .canvas import (
     ACCENT,
     BACKGROUND,
@@ -30,7 +30,8 @@ from .canvas import (
 )
 
 MAX_MAP_SPAN = 60.0
-_MAP_COLOURS = np.array([PANEL, (62, 70, 88), (70, 110, 50), (214, 218, 226), (120, 96, 70)])
+_MAP_COLOURS = np.array([PANEL, (62, 70, 88), (70, 110, 50), (214, 218, 226), (120, 96, 70), (40, 90, 150)])
+_GROUNDS = {"harmful floor": HARMFUL, "water": WATER, "edge": BRINK}
 _EVENT_COLOURS = {
     "success": GOOD,
     "failure": BAD,
@@ -113,6 +114,7 @@ def draw_map(surface: pygame.Surface, bot: Bot, size: int) -> None:
     write(surface, "map: level recognised" if bot.percepts.recognised else "map", size, DIM, topleft=(8, 4))
     kinds = sorted({thing.kind for thing in world.things.present()} - {"point"})
     legend = {"route": ACCENT} | {kind: KIND_COLOURS.get(kind, WARM) for kind in kinds}
+    legend |= {name: tuple(_MAP_COLOURS[kind]) for name, kind in _GROUNDS.items() if kind in plan.kinds}
     for row, (name, colour) in enumerate(legend.items()):
         label = write(surface, name, size - 2, DIM, topleft=(24, (1.8 + 1.1 * row) * size))
         surface.fill(colour, pygame.Rect(13, label.centery, 0, 0).inflate((12, 2) if name == "route" else (7, 7)))

@@ -31,6 +31,9 @@ PATCH_COLUMNS = 10
 SPARE_CHUNKS = 200
 _NEAR = np.array([(dx, dy) for dx in range(-3, 4) for dy in range(-3, 4) if 0 < dx * dx + dy * dy <= 10])
 _NEAR = _NEAR[np.argsort((_NEAR**2).sum(axis=1), kind="stable")]
+SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))
+"""From a cell to the four beside it; and to the eight round it, the straight ones first."""
 
 
 class Build(NamedTuple):

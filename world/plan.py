@@ -7,7 +7,7 @@ import numpy as np
 from . import floors as f
 from .floors import AREA, CELL, Floors
 
-UNKNOWN, FLOOR, HARMFUL, WALL, BRINK = range(5)
+UNKNOWN, FLOOR, HARMFUL, WALL, BRINK, WATER = range(6)
 
 
 class Plan(NamedTuple):
@@ -35,7 +35,8 @@ def plan_of(floors: Floors, x: float, y: float, reach: float) -> Plan:
     )
     walls &= ~(blocks[..., f.HIGH] < level + columns.build.step) & ~(blocks[..., f.LOW] > level + columns.build.height)
     hurts = (top[:, f.HARM] > 0) & (top[:, f.HARM] < f.PAD)
-    kinds = np.select([walls.any(axis=1), laid.any(axis=1), standing.any(axis=1)], [WALL, FLOOR + hurts, BRINK])
+    floor = np.select([hurts, top[:, f.WET] > 0], [HARMFUL, WATER], FLOOR)
+    kinds = np.select([walls.any(axis=1), laid.any(axis=1), standing.any(axis=1)], [WALL, floor, BRINK])
     recalled = ~((laid & (ground[..., f.SEEN] > 0)).any(axis=1) | (standing & (blocks[..., f.SEEN] > 0)).any(axis=1))
     [known] = np.nonzero(kinds)
     places = columns.corners[cells[known] >> 8] + np.column_stack([cells[known] & 15, cells[known] >> 4 & 15])
@@ -49,7 +50,7 @@ def plan_of(floors: Floors, x: float, y: float, reach: float) -> Plan:
 
 def coloured(plan: Plan, palette: np.ndarray) -> np.ndarray:
     """North at the top. The palette has a colour for each kind; higher floor is lighter, and recalled fainter."""
-    image, floor = palette[plan.kinds].astype(np.float32), np.isin(plan.kinds, (FLOOR, HARMFUL))
+    image, floor = palette[plan.kinds].astype(np.float32), np.isin(plan.kinds, (FLOOR, HARMFUL, WATER))
     if floor.any():
         image[floor] += 30 * np.tanh((plan.heights[floor] - np.median(plan.heights[floor])) / 3)[:, None]
     image[plan.recalled] = (image[plan.recalled] + palette[UNKNOWN]) / 2

@@ -28,7 +28,7 @@ REFUTED = 0.35
 """The share of disagreement at which a recognised level is dropped."""
 CHECK_FRAMES = 10
 MAX_SHEETS_TRIED = 3
-ON_PAD = 3.0
+SAME_PAD = 3.0
 """Metres between two places at which one teleport may be entered or left."""
 
 
@@ -203,13 +203,16 @@ class Recogniser(Restartable):
 def _way_back(world: World, own: Submap) -> tuple[Point, Point] | None:
     """Where a submap was entered and where that should be, if by a teleport that another had led to."""
     for there, back in itertools.permutations(world.teleports, 2):
-        if submap_of(*back.end[:2]) == own != submap_of(*there.start[:2]) and math.dist(there.end, back.start) < ON_PAD:
+        if (
+            submap_of(*back.end[:2]) == own != submap_of(*there.start[:2])
+            and math.dist(there.end, back.start) < SAME_PAD
+        ):
             return back.end[:2], there.start[:2]
     return None
 
 
 def _bears_out(fit: Fit, expected: tuple[Point, Point]) -> bool:
-    return math.dist(placed(fit.placement, *expected[0]), expected[1]) < ON_PAD
+    return math.dist(placed(fit.placement, *expected[0]), expected[1]) < SAME_PAD
 
 
 def search(

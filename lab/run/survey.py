@@ -19,7 +19,7 @@ from ...world.things import Thing
 from .episode import Move, Watcher
 
 PATH_SECONDS, MAX_SHEETS, REACH, LEAST_FRONTIER = 0.2, 4, 150.0, 8
-_COLOURS = np.array([(255, 255, 255), (205, 210, 218), (160, 205, 120), (40, 44, 52), (190, 150, 110)])
+_COLOURS = np.array([(255, 255, 255), (205, 210, 218), (160, 205, 120), (40, 44, 52), (190, 150, 110), (150, 195, 240)])
 
 
 class Mark(BaseModel):

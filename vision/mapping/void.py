@@ -13,7 +13,6 @@ REACH, ABYSS, PIT, GRATE = 36, 13.0, 1.0, 0.2
 that a body cannot fall through."""
 WEAK, DIP = 2.0, 0.3
 """The weight of a floor that was presumed or seen from afar; and the metres down that refute it."""
-_SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 @helper
@@ -43,12 +42,12 @@ def mark_void(scenery: Scenery, columns: Columns, eye: Viewpoint, frame: int) ->
                 z, weak = float(floors[cell, own, f.HEIGHT]), floors[cell, own, f.WEIGHT] < WEAK
                 least = _sinks(scenery, eye, ahead, left, z)
                 for side in range(4 if least >= PIT and not weak else 0):
-                    on, aside = _SIDES[side]
+                    on, aside = f.SIDES[side]
                     least = min(least, _sinks(scenery, eye, ahead + GRATE * on, left + GRATE * aside, z))
                 floors[cell, own, f.WEIGHT] *= least < (DIP if weak else PIT)
                 gone = least >= PIT
             else:
-                for east, north in _SIDES:
+                for east, north in f.SIDES:
                     near = f.find(columns, column + east, row + north)
                     slot = f.floor_under(columns, near, eye.z + 1.0, 4.0)
                     z = float(floors[near, slot, f.HEIGHT]) if slot >= 0 else z
