@@ -50,7 +50,8 @@ def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():
     assert (percepts.pose.x, percepts.height) == pytest.approx((x, (x - 1.8) / 2), abs=0.1)
 
 
-def test_without_controls_the_pose_follows_a_view_that_whirls_and_looks_steeply_down():
+@pytest.mark.parametrize("known", [(), (2,)])
+def test_without_controls_the_pose_follows_a_view_that_whirls_and_looks_steeply_down(known):
     def speckled(x, yaw, pitch, tick):
         frame = view(ROOM, x=x, yaw=yaw, pitch=pitch, time=tick / 20)
         tilt = (math.cos(math.radians(pitch)), math.sin(math.radians(pitch)), 1.0, 0.0)
@@ -62,8 +63,10 @@ def test_without_controls_the_pose_follows_a_view_that_whirls_and_looks_steeply_
     perception, camera = framebot.Perception(PROFILE), camera_for(PROFILE, 240, 320, 240)
     paint = np.random.default_rng(0).integers(20, 250, (32, 32, 32, 3), np.uint8)
     turns, pitches = np.cumsum([0, 18, 0, -15, 18, 18, 0, 17]), (0, -15, -30, -45, -60, -45, -30, -15)
+    pitches = np.array(pitches) * (not known)  # those controls neither turn nor look
     for tick, (yaw, pitch) in enumerate(zip(turns, pitches, strict=True)):
-        percepts = perception.see(speckled(0.4 * tick, yaw, pitch, tick))
+        percepts = perception.see(speckled(0.4 * tick, yaw, pitch, tick), Controls(1) if tick in known else None)
+        assert math.dist(percepts.pose[:2], (0.4 * tick, 0)) < 0.1
         assert (percepts.pose.yaw, percepts.pitch) == pytest.approx((yaw, pitch), abs=1)
     assert percepts.pose[:2] == pytest.approx((2.8, 0), abs=0.1)
 

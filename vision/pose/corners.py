@@ -39,6 +39,10 @@ class Witness:
     def __init__(self) -> None:
         self._last: Corners | None = None
 
+    def miss(self) -> None:
+        """A frame went by unseen, so the next has none to be matched with."""
+        self._last = None
+
     def move(self, scenery: Scenery, eye: Viewpoint) -> Move | None:
         """Where this frame was seen from, if the one before was from `eye`."""
         then, self._last = self._last, _find(scenery)

@@ -136,6 +136,8 @@ class PoseEstimator:
         lagging = controls is not None and self._motion.input_lag > 0 and not seen.scenery.guessed
         controls = self._backlog.send(controls) if controls and lagging else controls
         unaided = controls is None and self._tilts and not seen.scenery.guessed
+        if not unaided:
+            self._witness.miss()
         move = self._witness.move(seen.scenery, self.eye) if unaided else None
         tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP), move) if self._tilts else LEVEL
         self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
