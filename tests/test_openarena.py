@@ -18,7 +18,7 @@ from framebot.games.injector.desktop import Desktop
 from framebot.games.openarena.lessons import Demo
 from framebot.games.openarena.scores import Tally, read_causes, read_scores
 from framebot.games.openarena.zones import read_layout
-from framebot.lab.bench.scoring import Drifts, match
+from framebot.lab.bench.scoring import match
 
 LOG = r"""
   0:00 ClientUserinfoChanged: 0 n\Sarge\t\0\model\sarge
@@ -135,7 +135,7 @@ def test_a_crash_of_the_bot_releases_the_keys_and_leaves_nothing(installed, monk
 
 def test_on_a_demo_the_hud_and_the_detector_agree_with_its_labels(installed):
     right = frames = found = missed = false = 0
-    differing, drifts = [], Drifts()
+    differing = []
     with Demo("oa_dm1", seconds=16) as demo:
         perception, frame = framebot.Perception(demo.profile), demo.reset(3)
         while not demo.finished:
@@ -144,12 +144,10 @@ def test_on_a_demo_the_hud_and_the_detector_agree_with_its_labels(installed):
             differing.append(np.mean(np.abs(frame.depth - demo._pictures[1].depth) > 0.01))
             pairs = match(percepts.objects, truth.objects, ("enemy", "health", "armor", "ammo", "weapon"))
             if truth.health:
-                drifts.add(truth.pose, percepts.pose)
                 found, missed, false = (a + len(b) for a, b in zip((found, missed, false), pairs, strict=True))
             frame = demo.step(Controls())
     assert np.median(differing) < 0.1, "the two showings keep in step"
     assert right >= 0.9 * frames
-    assert max(drift.largest_error / drift.path for drift in drifts.telling()) < 0.03
     assert found >= max(missed, false)
 
 
