@@ -29,6 +29,15 @@ def test_a_game_and_its_bot_go_on_alike_in_a_copy(duplicate, map, mode):
 
 
 @pytest.mark.parametrize("duplicate", WAYS)
+def test_a_bot_that_has_walked_far_can_be_copied(duplicate):
+    bot = framebot.Bot(framebot.Profile.load("arena"))
+    for x in range(3000):
+        bot.perception.world.tiles.visit(x, 0, 0.0)
+    tiles = duplicate(bot).perception.world.tiles
+    assert [tile and tile.x for tile in tiles.neighbours(tiles.tiles[1500])] == [None, 1501, None, 1499]
+
+
+@pytest.mark.parametrize("duplicate", WAYS)
 def test_an_environment_goes_on_alike_in_a_copy(duplicate, renderer):
     env = gymnasium.make("framebot/Arena-v0", mode="deathmatch", size=(32, 24), renderer=renderer)
     env.reset(seed=1), env.step([1, 0, 1, 0, 0])

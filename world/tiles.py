@@ -1,7 +1,7 @@
 """The thesis's one-metre tiles, which plans reason about: a view of the floors."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..contract.kernels import kernel
 from .floors import CELL, UNKNOWN, Columns, Floors, ground_at
@@ -21,7 +21,6 @@ class Tile:
     """Of its centre."""
     z: float = 0.0
     """The height at which it was last stood on."""
-    links: list["Tile | None"] = field(default_factory=lambda: [None] * 4, repr=False)
 
 
 class TileMap:
@@ -37,7 +36,7 @@ class TileMap:
         place = (round(x), round(y))
         if place not in self._by_place:
             self.tiles.append(Tile(len(self.tiles), *place))
-            self._connect(self.tiles[-1])
+            self._by_place[place] = self.tiles[-1]
         self._by_place[place].z = z
         return self._by_place[place]
 
@@ -46,15 +45,12 @@ class TileMap:
         self._by_place.clear()
         for tile in self.tiles:
             x, y, tile.z = shift.spot((tile.x, tile.y, tile.z))
-            tile.x, tile.y, tile.links = round(x), round(y), [None] * 4
-            if (tile.x, tile.y) not in self._by_place:
-                self._connect(tile)
+            tile.x, tile.y = round(x), round(y)
+            self._by_place.setdefault((tile.x, tile.y), tile)
 
-    def _connect(self, tile: Tile) -> None:
-        self._by_place[tile.x, tile.y] = tile
-        for side, (dx, dy) in enumerate(NEIGHBOURS):
-            if neighbour := self._by_place.get((tile.x + dx, tile.y + dy)):
-                tile.links[side], neighbour.links[side ^ 2] = neighbour, tile
+    def neighbours(self, tile: Tile) -> list[Tile | None]:
+        """Those that have been stood on."""
+        return [self._by_place.get((tile.x + dx, tile.y + dy)) for dx, dy in NEIGHBOURS]
 
     def seen_as(self, x: int, y: int, z: float = math.nan) -> str:
         """What the centre of a tile was seen to be."""
@@ -64,7 +60,8 @@ class TileMap:
         """Each neighbour, which is unknown until it has been stood on, or seen to be solid or walled off."""
         barred = _barred(self._floors.columns, tile.x, tile.y, float(tile.z))
         return [
-            "floor" if link else "wall" if barred >> side & 1 else "unknown" for side, link in enumerate(tile.links)
+            "floor" if link else "wall" if barred >> side & 1 else "unknown"
+            for side, link in enumerate(self.neighbours(tile))
         ]
 
 
