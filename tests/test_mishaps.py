@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from halls import hall
 
@@ -13,7 +14,8 @@ from framebot.navigation.doubts import start_over
 from framebot.navigation.ground import is_standable
 from framebot.vision.sensor import Sensor
 from framebot.world.atlas import World
-from framebot.world.floors import Build
+from framebot.world.floors import BLOCKED, Build, ground_at
+from framebot.world.levels import KnownLevel, box_of, erase
 
 BARREL, IMP, SPECTRE = 2035, 3001, 58
 
@@ -51,6 +53,14 @@ def test_a_spectre_is_at_its_true_depth(tmp_path):
         perception.see(game.reset(0))
         [seen] = [seen for seen in watch(game, perception, Controls(), 30).objects if seen.kind == "enemy"]
         assert seen.distance == pytest.approx(game.truth().objects[0].distance, abs=1)
+
+
+def test_a_wall_that_was_shot_at_keeps_its_depth(tmp_path):
+    with doom(tmp_path, start=(540, -60, 0)) as game:
+        game.reset(0)
+        before = game.hold(Controls(), 30).depth[:140]
+        game.hold(Controls(fire=True), 70)
+        np.testing.assert_array_equal(game.hold(Controls(), 50).depth[:140], before)
 
 
 def test_what_passes_for_fog_is_no_teleport_while_the_picture_runs_on(tmp_path, monkeypatch):
@@ -101,3 +111,19 @@ def test_a_map_that_is_started_over_is_drawn_again(tmp_path):
         assert known() == (False, 0)
         assert math.hypot(*watch(game, perception, Controls(), 20).pose[:2]) < 0.1
         assert known() == (True, 1)
+
+
+def test_walls_that_were_seen_stay_when_a_recalled_map_is_taken_back(tmp_path):
+    with doom(tmp_path, start=(500, -60, 0)) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(game.reset(0))
+        watch(game, perception, Controls(), 20)
+    floors = perception.world.floors
+
+    def walled():
+        return any(ground_at(floors.columns, x, 0.0, 0.0) == BLOCKED for x in (4.25, 4.5))
+
+    assert walled()
+    KnownLevel.of(perception.world).lay_under(floors, 0)
+    erase(floors.columns, *box_of((0, 0)), True)
+    assert walled()

@@ -166,7 +166,10 @@ def _lay(columns: Columns, floors: np.ndarray, blocks: np.ndarray, frame: int) -
     """Blocks win over floor from the same map, and what is there already wins over both."""
     for k in range(len(blocks)):
         cell = f.make(columns, f.index_of(blocks[k, 0]), f.index_of(blocks[k, 1]))
-        if f.probe(columns, cell, blocks[k, 2]) < 0:
+        seen = False
+        for slot in range(BLOCKS):
+            seen |= columns.blocks[cell, slot, f.WEIGHT] > 0 and columns.blocks[cell, slot, f.SEEN] > 0
+        if f.probe(columns, cell, blocks[k, 2]) < 0 and (frame or not seen):  # or it would go back with the loan
             f.lay_block(columns, cell, (blocks[k, 2], blocks[k, 3], int(blocks[k, 4])), RECALLED, frame)
     for k in range(len(floors)):
         for part in range(4):  # turned centres alone would leave holes

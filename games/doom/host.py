@@ -57,6 +57,7 @@ def configure(path: Path, text: str, size: tuple[int, int]) -> Any:
     game.set_render_hud(True)
     game.set_render_minimal_hud(False)
     game.set_render_messages(False)  # their letters spoil the depth under them
+    game.set_render_decals(False)  # the original game has none, and their depth is any number
     game.add_game_args("+r_drawfuzz 2")  # a shadow is as faint as fuzz, which is given the depth of something else
     game.set_depth_buffer_enabled(True)
     game.set_window_visible(False)
