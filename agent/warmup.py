@@ -46,9 +46,9 @@ HEIGHT, WIDTH = 120, 160
 def warm_up(profile: Profile) -> None:
     """Look at a bare floor, a wall and a post, and plan a way across."""
     perception, scenery = Perception(profile), _room(profile)
-    for tick in range(4):
+    for tick, controls in enumerate((Controls(), Controls(), None, None, Controls(turn=0.1))):
         frame = Frame(scenery.color, scenery.depth if profile.depth else None, tick / profile.motion.tick_rate)
-        perception.see(frame, Controls(turn=0.1) if tick == 3 else None)
+        perception.see(frame, controls)
     nothing = Candidates(np.zeros((0, 5), np.int64), np.zeros(0, np.float32), scenery.owner)
     places_of(nothing, np.zeros(0, np.int64), scenery.camera, perception.estimator.eye)
     weigh(np.zeros(1), np.zeros(1), np.zeros(1), np.zeros(1, np.int64))
@@ -72,7 +72,7 @@ def warm_up_map(profile: Profile) -> None:
     room_along(columns, start, 1.0, 0.0, ANY)
     floor_along(columns, start, 1.0, 0.0)
     unseen_at(columns, *start)
-    unknown_round(columns, start)
+    unknown_round(columns, world.inspected, start, True)
     is_standable(columns, *start, 0.0)
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)

@@ -22,6 +22,8 @@ BLIND, MOST_ASTRAY = 2.6, 30_000
 """Metres round the start that may be unknown, since they lie under the frame; and unknown cells in one search."""
 NOOK_COST = 16.0
 """Metres added for a frontier with next to nothing behind it."""
+FROM_BELOW = 6.0
+"""Metres added for an errand that is done from lower floor."""
 RUN_OUT = 10
 """Cells in which a body stops after a leap."""
 LEAVING = 2.0
@@ -39,6 +41,8 @@ class Errand(NamedTuple):
     price: float = 0.0
     """Metres added to the way there."""
     within: float = 0.75
+    reach: float = 0.0
+    """Metres below the spot down to which floor beside it will do as well."""
 
 
 class Wish(NamedTuple):
@@ -89,7 +93,7 @@ class _Task(NamedTuple):
     links: np.ndarray
     """Rows of two nodes and a cost."""
     errands: np.ndarray
-    """Rows of a node and a price."""
+    """Rows of a node and a price: two for each errand."""
 
 
 class _State(NamedTuple):
@@ -112,9 +116,9 @@ class Search:
         tables = (np.zeros(nodes, kind) for kind in (np.float32, np.float32, np.float32, np.int32, np.uint8))
         self._state = _State._make((*tables, np.array([1, _NO_WAY, PLACE, 0, wish.most])))
         links = [_row(link, wish) for link in self._links]
-        errands = [(*errand.spot, errand.within, errand.price) for errand in wish.errands]
+        errands = [(*errand.spot, errand.within, errand.price, errand.reach) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
-        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 10)), np.reshape(errands, (-1, 5)))
+        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 10)), np.reshape(errands, (-1, 6)))
         self._task = _Task(
             _floats(start),
             _floats(wish.place or (math.nan,) * 3),
@@ -232,7 +236,7 @@ def _landing(columns: Columns, link: np.ndarray) -> Spot:
 
 @kernel
 def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    ways, wanted = np.full((len(links), 3), -1.0), np.full((len(errands), 2), -1.0)
+    ways, wanted = np.full((len(links), 3), -1.0), np.full((2 * len(errands), 2), -1.0)
     for k in range(len(links)):
         beside = links[k, 8]  # a teleport's way runs from beside one pad to beside the other, since pads are shunned
         start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75 + beside)
@@ -243,10 +247,12 @@ def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.nda
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED
     for k in range(len(errands)):
-        node = node_near(columns, errands[k, 0], errands[k, 1], errands[k, 2], errands[k, 3])
-        if node >= 0:
-            wanted[k, 0], wanted[k, 1] = node, errands[k, 4]
-            state.flags[node] |= _WANTED
+        for below in range(1 + (errands[k, 5] > 0)):
+            z, within = errands[k, 2] - below * errands[k, 5], errands[k, 3] + below * 2 * CELL
+            node = node_near(columns, errands[k, 0], errands[k, 1], z, within)
+            if node >= 0 and not (below and columns.floors[node // NODES, node % NODES, f.HEIGHT] < z - CELL):
+                wanted[2 * k + below, 0], wanted[2 * k + below, 1] = node, errands[k, 4] + below * FROM_BELOW
+                state.flags[node] |= _WANTED
     return ways, wanted
 
 
@@ -295,7 +301,7 @@ def _offer(columns: Columns, task: _Task, state: _State, node: int, open_sides: 
         price = 0.0
     for k in range(len(task.errands) if state.flags[node] & _WANTED else 0):
         if task.errands[k, 0] == node and task.errands[k, 1] < price:
-            price, which = task.errands[k, 1], k
+            price, which = task.errands[k, 1], k // 2
     if slot < f.FLOORS and cost >= task.beyond and price > 0 and columns.floors[cell, slot, f.HARM] < f.PAD:
         room, own, kind = f.room_at(columns, cell, slot), np.inf, STALE
         if (

@@ -31,3 +31,33 @@ def hall(path, action=1, look="BIGDOOR2", things=(MONSTER,), start=(64, -192, 0)
     wad.maps["MAP01"] = editor.to_lumps()
     wad.to_file(str(path))
     return path
+
+
+def shaft(path, look="PLAT1", things=(), start=(500, -192, 0)):
+    """A hall, and a lift 4 m high and deep to a closet that has the exit switch. It sinks when its middle is crossed."""
+    editor, wad = omg.MapEditor(), omg.WAD()
+    rooms = [
+        (0, 0, [(0, 0), (640, 0), (640, 128), (640, 256), (640, 384), (0, 384)]),
+        (128, 1, [(640, 128), (768, 128), (768, 256), (640, 256)]),
+        (128, 0, [(768, 128), (960, 128), (960, 256), (768, 256)]),
+    ]
+    for floor, tag, corners in rooms:
+        sector = omg.Sector(z_floor=floor, z_ceil=256, tx_floor="FLOOR4_8", tx_ceil="CEIL3_5", light=192, tag=tag)
+        editor.draw_sector([(x, -y) for x, y in corners[::-1]], sector, omg.Sidedef(tx_mid="STARTAN3"))
+    for line in editor.linedefs:
+        a, b = editor.vertexes[line.vx_a], editor.vertexes[line.vx_b]
+        if line.two_sided:
+            if editor.sidedefs[line.front].sector == 1:
+                line.vx_a, line.vx_b, line.front, line.back = line.vx_b, line.vx_a, line.back, line.front
+            line.action, line.tag, line.impassable = 62 * (a.x == 640), 1, False
+            editor.sidedefs[line.front].tx_low, editor.sidedefs[line.back].tx_low = look, "STARTAN3"
+        elif a.x == b.x == 960:
+            line.action, editor.sidedefs[line.front].tx_mid = 11, "SW1STRTN"
+    first, side = len(editor.vertexes), len(editor.sidedefs)
+    editor.vertexes += [omg.Vertex(690, -140), omg.Vertex(690, -244)]
+    editor.sidedefs += [omg.Sidedef(sector=1), omg.Sidedef(sector=1)]
+    editor.linedefs.append(omg.Linedef(first, first + 1, 4, 88, 1, side, side + 1))
+    editor.things = [omg.Thing(*start, 1, 7), *(omg.Thing(*thing, 7) for thing in things)]
+    wad.maps["MAP01"] = editor.to_lumps()
+    wad.to_file(str(path))
+    return path

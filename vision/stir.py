@@ -11,8 +11,8 @@ WIDTH, SLIP = 320, np.ones((5, 9), np.uint8)
 """Of the picture that is compared; and the pixels among which one may have moved, since a body is never quite still."""
 FAINTEST, LEAST = 20, 45
 """Shades by which a pixel must leave the range of its neighbours; and how many pixels must."""
-SUDDEN, FIRST_FRAMES = 4, 12
-"""How many times more one of so many frames must change than any other."""
+SUDDEN, FIRST_FRAMES = 2, 12
+"""How many times more the frame that answers a press must change than any other of so many."""
 RESTING, LONGEST = 0.2, 4.0
 """Seconds without a change, after which whatever moved has stopped; and for which it is watched at most."""
 
@@ -23,6 +23,8 @@ class Stir:
     def __init__(self, profile: Profile) -> None:
         motion = profile.motion
         self._delay = motion.use_shows and motion.use_shows + motion.latency + motion.input_lag / motion.tick_rate
+        self._prompt = 1 + math.ceil(motion.latency * motion.tick_rate + motion.input_lag)
+        """Frames within which a switch changes."""
         self._before: np.ndarray | None = None
         self._time, self._pressed_at, self._changed_at = 0.0, -math.inf, -math.inf
         self._changes: list[int] = []
@@ -40,9 +42,9 @@ class Stir:
 
     @property
     def flipped(self) -> bool:
-        """Whether the answer was one sudden change, as a switch makes."""
-        *_, second, most = sorted([0, 0, *self._changes[:FIRST_FRAMES]])
-        return most >= max(2 * LEAST, SUDDEN * second)
+        """Whether the answer was one sudden change, as a switch makes. A screen that flickers seldom does so on cue."""
+        prompt, later = self._changes[: self._prompt], self._changes[self._prompt : FIRST_FRAMES]
+        return max(prompt, default=0) >= max(2 * LEAST, SUDDEN * max(later, default=0))
 
     @property
     def going(self) -> bool:

@@ -18,6 +18,8 @@ from .trips import Trip, travel
 
 LOST_SECONDS, GLIMPSE, ALIVE = 0.4, 0.11, 3.5
 """Among polygons, what was not seen for so many seconds to move at so many metres a second is not pursued."""
+BITING = 3.5
+"""Metres within which a monster is about to strike."""
 
 
 @skill(timeout=10)
@@ -189,8 +191,23 @@ def _footwork(body: Body, enemy: Object, towards: float, side: int, keep: float)
         ways = [*(way for way, _ in choices), *ways, towards + side, towards - side]
         place = place_of(enemy, body.pose)
         return next(((way, top) for way in ways if _may_sidestep(body, way, place)), (0.0, 0.0))
+    if enemy.distance < min(BITING, keep) and "forward" in body.profile.motion.controls:
+        return _way_out(body, towards, side), math.inf
     choices.append((towards + side, 0.6 * top))
     return next((choice for choice in choices if body.room(choice[0], 1.0) >= 0.8), (0.0, 0.0))
+
+
+def _way_out(body: Body, towards: float, side: int) -> float:
+    """The heading that ends farthest from every enemy. If the map has none, it may be wrong about what is behind."""
+    places = [place_of(enemy, body.pose) for enemy in body.knowledge.world.now.enemies]
+
+    def clearance(heading: float) -> float:
+        room = body.room(heading, 4.0)
+        ends = (body.along(heading, share * room) for share in (0.3, 1.0))
+        return sum(min(math.dist(end, place) for place in places) for end in ends)
+
+    ways = [towards + 180 + math.copysign(off, side) * sign for off in (0, 30, 60, 90, 110) for sign in (-1, 1)]
+    return max(ways, key=clearance)
 
 
 @skill(timeout=6)

@@ -17,6 +17,8 @@ PASSING, RIDING, FLYING = 1.2, 7.0, 5.0
 """Seconds."""
 LIFT_WAITS = 4.5
 """Seconds within which a lift begins to rise."""
+DEEPEST = 5.0
+"""Metres from where a lift is boarded to its far wall."""
 RAIL, SHAFT, CLOSET = 4.0, 1.4, 5.0
 """Metres: along which one leap stands for others; and past a door, within which a wall is a lift's, or may well hold a
 switch."""
@@ -70,17 +72,21 @@ def _lift(body: Body, link: Link) -> Attempt:
 
 
 def _ride(body: Body, link: Link) -> Attempt:
-    line, length = link.line
+    """At the far side of the shaft, and off it at once: a lift may sink again under a body that crosses it."""
+    (line, length), motion, perception = link.line, body.profile.motion, body.perception
+    heading, far = math.degrees(line[2]), placed(inverse(line), *body.here)[0] + perception.wall_ahead()
+    walled = length < far < length + DEEPEST
+    stand, beyond = (max(far - SHAFT, length - 0.3), far + 1.5) if walled else (length - 0.3, length + 1.5)
     foot, top, rested = body.percepts.height, body.percepts.height, 0.0
     for _ in range(round(RIDING / body.elapsed)):
-        yield body.approach(placed(line, length - 0.3, 0.0), math.degrees(line[2]))
+        yield body.approach(placed(line, stand, 0.0), heading)
         top, rested = (body.percepts.height, 0.0) if body.percepts.height > top + 0.1 else (top, rested + body.elapsed)
+        emerged = walled and placed(inverse(line), *body.here)[0] + perception.wall_ahead() > far + 1.0
         if top == foot and rested > LIFT_WAITS:
             break
-        if top > foot + body.profile.motion.step_height and rested > 0.25:
-            beyond = (*placed(line, length + 1.5, 0.0), top)
-            yield from _pass(body, replace(link, end=beyond), 0.3, 0.5 * PASSING)
-            return True
+        if emerged or (top > foot + motion.step_height and rested > 0.25):
+            off = replace(link, end=(*placed(line, beyond, 0.0), top))
+            return (yield from _pass(body, off, 0.3, (1.5 if emerged else 0.5) * PASSING)) or not emerged
     return False
 
 

@@ -53,7 +53,10 @@ def operate(body: Body, target: Any, *, shoot: Shoot = False) -> Steps:
 @skill(timeout=30)
 def open_door(body: Body, *, shoot: Shoot = False) -> Steps:
     """Pushes the likeliest untried door or switch. Succeeds if it gives way; else "solid" or "nothing left"."""
-    for find in (lambda: leads.likely(body.map), lambda: leads.unlikely(body.map, body.notes)):
+    for find in (
+        lambda: leads.likely(body.map),
+        lambda: leads.glimpsed(body.map) + leads.unlikely(body.map, body.notes),
+    ):
         found = [
             lead for lead in find() if lead.thing.kind in (DOOR, SWITCH) and lead.thing.tries.hopeful(body.map.era)
         ]
@@ -73,10 +76,10 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
-    found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
+    found += leads.glimpsed(world) + [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
     found += leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
     found, later = leads.within_reach(world, [k for k in found if k.price <= leads.DOUBTFUL]), found
-    walls = leads.unseen_panels(world, notes)
+    walls = leads.likely_walls(world, notes)
     wish = Wish(errands=_errands(found, walls, leads.UNSEEN_PANEL), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
     if stale < leads.DOUBTFUL and (not route or route.cost > (OFF_THE_WAY if route.goal == FRONTIER else stale)):

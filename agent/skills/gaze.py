@@ -9,20 +9,26 @@ from ...contract.things import wrap
 from ...world import floors as f
 from ...world.floors import Columns
 from ...world.geometry import Spot
+from ...world.walls import nearest_patch
 from .body import Body
 
 RAYS, REACH, LEAST = 24, 9.0, 1.0
 """Metres along each ray that are sounded; and of unknown, that are worth a look."""
+NEAREST = 1.5
+"""Metres within which a wall sweeps by too fast."""
 IN_VIEW, MOST_ASIDE = 32.0, 100.0
 """Degrees from the middle of the view; and from the way that the body runs."""
 
 
 def unseen_ways(body: Body) -> list[float]:
-    """The headings in which nothing hides the unknown. What a look from that side did not clear is left out."""
+    """The headings in which nothing hides the unknown. What a look from that side did not clear is left out.
+
+    To a body that pursues leads, a wall is unknown until it has been looked at for doors and switches.
+    """
     notes, world = body.notes, body.map
     if notes.gazed_at != len(world.trail):
         notes.gazed_at, notes.unseen_ways = len(world.trail), []
-        for ray, x, y in unknown_round(world.floors.columns, body.spot).tolist():
+        for ray, x, y in unknown_round(world.floors.columns, world.inspected, body.spot, bool(notes.pursuing)).tolist():
             heading, key = 360 * ray / RAYS, (x, y, ray // 4)
             if abs(wrap(heading - body.pose.yaw)) < IN_VIEW + 5:
                 notes.gazed.add(key)
@@ -40,8 +46,8 @@ def look_aside(body: Body, heading: float | None = None) -> float | None:
 
 
 @kernel
-def unknown_round(columns: Columns, spot: Spot) -> np.ndarray:
-    """Rows of a ray's number, and the square metre in which it has met enough of the unknown."""
+def unknown_round(columns: Columns, inspected: np.ndarray, spot: Spot, walls: bool) -> np.ndarray:
+    """Rows of a ray's number, and the square metre in which it has met enough of the unknown, or `walls` never looked at."""
     found, count = np.empty((RAYS, 3), np.int64), 0
     for ray in range(RAYS):
         cos, sin, z, unknown = math.cos(math.tau * ray / RAYS), math.sin(math.tau * ray / RAYS), spot[2], 0.0
@@ -49,10 +55,12 @@ def unknown_round(columns: Columns, spot: Spot) -> np.ndarray:
             x, y = spot[0] + 0.15 * step * cos, spot[1] + 0.15 * step * sin
             cell = f.cell_at(columns, x, y)
             slot = f.probe(columns, cell, z)
-            if slot < f.UNKNOWN:
-                break
             z, unknown = (columns.floors[cell, slot, f.HEIGHT], 0.0) if slot >= 0 else (z, unknown + 0.15)
+            if slot < f.UNKNOWN:
+                patch = nearest_patch(columns, x, y, z, -cos, -sin) if walls and 0.15 * step > NEAREST else -1
+                unknown = np.inf if patch >= 0 and inspected[patch] == 0 else 0.0
             if unknown > LEAST:
                 found[count, 0], found[count, 1], found[count, 2], count = ray, round(x), round(y), count + 1
+            if unknown > LEAST or slot < f.UNKNOWN:
                 break
     return found[:count]

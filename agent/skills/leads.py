@@ -18,11 +18,13 @@ from ...world.things import LOCKABLE, Thing
 from ...world.walls import Z
 from .notes import Notes
 
-FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 40.0
+FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 25.0
 UNSEEN = 50.0
 """Added for a wall that was never seen well, unless the body is about to leave it."""
 SET_IN, UNSEEN_PANEL = 1.5, 28.0
 """The jambs from which such a wall may well be a door; and what is then added."""
+REMOTE = (6.0, 11.0)
+"""Metres from the trail, from which a wall that was never looked at is as likely: with a jamb, and without."""
 STALE, CHANGED, FADING = 90.0, 35.0, 0.5
 """For floor that has not been seen lately; the same just after a switch; and added to that for each second since."""
 OPENED = 500
@@ -51,9 +53,11 @@ GAP = 40.0
 """For floor just out of reach."""
 FRESH_WALL, FRESH_FRAMES = 20, 50
 """New patches after which panels are sought again; and frames, while there is better to do."""
-LEAST_GLIMPSE = 0.7
+LEAST_GLIMPSE = 0.4
 WELL_SEEN = 1.5
 """The weight of a floor that is surely there. A range that is guessed too long lays a weaker one behind a wall."""
+ON_A_LEDGE = 1.7
+"""Metres above the floor at which a key can be snatched from beside it."""
 _WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 
 
@@ -63,7 +67,8 @@ class Lead(NamedTuple):
 
     @property
     def errand(self) -> Errand:
-        return Errand(stand_for(self.thing), self.price, _WITHIN.get(self.thing.kind, 0.75))
+        kind = self.thing.kind
+        return Errand(stand_for(self.thing), self.price, _WITHIN.get(kind, 0.75), ON_A_LEDGE * (kind == "key"))
 
 
 def look_at(wall: Stretch, price: float = 0.0) -> Errand:
@@ -106,9 +111,9 @@ def likely(world: World) -> list[Lead]:
         tries = thing.tries
         if elsewhere and thing.kind == TELEPORT and thing.id and tries.count < 3 and _is_arrival(world, thing):
             leads.append(Lead(thing, AGAIN * tries.count))  # it may lead back to the door that a key now opens
-        if thing.kind == "key" and thing.species not in world.keys and tries.count < 2:
+        if thing.kind == "key" and thing.species not in world.keys and (tries.count < 2 or tries.era < world.era):
             leads.append(
-                Lead(thing, AGAIN * tries.count + 2 * DOUBT * (1 - thing.sureness + 1 / (1 + thing.sightings)))
+                Lead(thing, AGAIN * min(tries.count, 1) + 2 * DOUBT * (1 - thing.sureness + 1 / (1 + thing.sightings)))
             )
         if thing.kind in FIXTURES and leads_on(world, thing) and not _stays_locked(world, thing):
             if not tries.count and _needs_no_opening(world, thing):
@@ -170,8 +175,10 @@ def _needs_no_opening(world: World, thing: Thing) -> bool:
     return thing.kind == DOOR and is_standable(world.floors.columns, *thing.before(-2.6), WELL_SEEN)
 
 
-def _glimpsed(world: World) -> list[Thing]:
-    return [t for t in world.things.glimpsed if not (t.tries.count or t.misses) and t.weight > LEAST_GLIMPSE]
+def glimpsed(world: World) -> list[Lead]:
+    """What showed too briefly to be believed, and has not failed to show since. The way there will tell."""
+    things = (t for t in world.things.glimpsed if not (t.tries.count or t.misses) and t.weight > LEAST_GLIMPSE)
+    return [Lead(t, GLIMPSE + _doubt(world, t)) for t in things if not _needs_no_opening(world, t)]
 
 
 def through_gaps(world: World, notes: Notes) -> list[Lead]:
@@ -185,7 +192,7 @@ def through_gaps(world: World, notes: Notes) -> list[Lead]:
 
 
 def unlikely(world: World, notes: Notes) -> list[Lead]:
-    """What was only glimpsed, has failed or is locked; a leap in the dark; and any wall of a door's width."""
+    """What has failed or is locked; a leap in the dark; and any wall of a door's width."""
     fixtures = [thing for thing in world.things.present() if thing.kind in PRICES]
     fixtures = [
         t
@@ -197,7 +204,6 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         for t in fixtures
     ]
     leads += [Lead(t, WAY_BACK) for t in fixtures if t.kind == TELEPORT and not t.tries.count and _is_arrival(world, t)]
-    leads += [Lead(thing, GLIMPSE + _doubt(world, thing)) for thing in _glimpsed(world)]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
     ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
     leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]
@@ -221,11 +227,17 @@ def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
     return [wall for wall in uninspected(world, notes.scrutiny) if not _by_a_teleport(world, wall[:2])]
 
 
-def unseen_panels(world: World, notes: Notes) -> list[Stretch]:
-    """Those unseen walls that are set as a door is."""
-    columns = world.floors.columns
-    walls = ((wall, float(columns.patches[wall.patches[0], Z])) for wall in unseen_walls(world, notes))
-    return [wall for wall, z in walls if jambs_of(columns, wall.x, wall.y, z, wall.facing) >= SET_IN]
+def likely_walls(world: World, notes: Notes) -> list[Stretch]:
+    """Those unseen walls that are set as a door is, or that the body has never been near."""
+    columns, trodden = world.floors.columns, np.array(world.trail[::3] or [(0.0,) * 3])[:, :2]
+
+    def is_likely(wall: Stretch) -> bool:
+        jambs = jambs_of(columns, wall.x, wall.y, float(columns.patches[wall.patches[0], Z]), wall.facing)
+        if jambs >= SET_IN or world.inspected[wall.patches].any():
+            return jambs >= SET_IN
+        return bool(np.square(trodden - wall[:2]).sum(axis=1).min() > (REMOTE[jambs < 0.5]) ** 2)
+
+    return [wall for wall in unseen_walls(world, notes) if is_likely(wall)]
 
 
 def within_reach(world: World, leads: list[Lead]) -> list[Lead]:

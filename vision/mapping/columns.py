@@ -102,7 +102,8 @@ def _note_edge(
             f.lay_block(
                 columns, f.make(columns, f.index_of(x), f.index_of(y)), (last[2], last[2] + 0.1, f.BRINK), 0.5, frame
             )
-    leads_on = length < LANDING if beyond[2] == beyond[2] else frame != 0 and length > SHAFT
+    beyond = beyond if length < LANDING else (beyond[0], beyond[1], np.nan)  # what lies just below is unknown
+    leads_on = beyond[2] == beyond[2] or (frame != 0 and length > SHAFT)
     if leads_on and found.counts[1] < len(found.edges):
         for column, value in enumerate(last + beyond):
             found.edges[found.counts[1], column] = value

@@ -48,10 +48,11 @@ class FixtureNotes:
     def update(self, seen: Observation, eye: Viewpoint, scan: np.ndarray) -> None:
         if not seen.surfaces.harm.size:
             return
-        _inspect(self._world.inspected, self._world.floors.columns, scan, eye)
+        if not seen.hud.flashing:  # which drowns a dark wall's pattern
+            _inspect(self._world.inspected, self._world.floors.columns, scan, eye)
         self._frames, self._looked_at = min(self._world.frame - self._looked_at, 3), self._world.frame
         things = self._world.things
-        things.glimpsed = [thing for thing in things.glimpsed[-MOST_GLIMPSED:] if not thing.id and thing.misses < 3]
+        things.glimpsed = [thing for thing in things.glimpsed[-MOST_GLIMPSED:] if not (thing.id or thing.refuted)]
         known, self._pending = (
             [thing for thing in some if thing.kind in FIXTURES and abs(thing.x - eye.x) + abs(thing.y - eye.y) < 40]
             for some in (things.all, things.glimpsed)
@@ -67,9 +68,10 @@ class FixtureNotes:
             near = abs(thing.x - eye.x) + abs(thing.y - eye.y) < 17 and thing.seen_at != seen.time
             if near:
                 self._unbury(thing)
-            if near and in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
+            if near and not seen.hud.flashing and in_plain_view(seen.scenery, eye, *thing.spot, thing.facing):
                 thing.misses += thing.kind != "teleport"
-                thing.refuted = thing.misses > 8 + 2 * thing.sightings and not thing.tries.successes
+                most = 8 + 2 * thing.sightings if thing.id else 2
+                thing.refuted = thing.misses > most and not thing.tries.successes
 
     def in_view(self, eye: Viewpoint) -> list[Object]:
         """As of the last frame that was looked at for them."""

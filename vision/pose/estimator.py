@@ -15,7 +15,7 @@ from .anchor import Anchor
 from .compass import DIRECTIONS, consult
 from .contact import slide
 from .corners import Move, Witness
-from .fitting import TURN_STEP, Fit, Guess, fit_all, fit_best, fit_walls, floor_offset, improve
+from .fitting import TURN_STEP, Fit, Guess, carried, fit_all, fit_best, fit_walls, floor_offset, improve
 from .flight import Flight
 from .lateness import likeliest
 from .motion import Backlog, looked, predict, wanted_velocity
@@ -270,9 +270,9 @@ class PoseEstimator:
         unclear = turning and (shot.scenery.grain or shot.scenery.mean_error)  # poor range hides a turn before a wall
         if self._pace < 0.3 and shared.unmoved > 0.95 * shared.shown and not unclear:
             yaw = eye.yaw if turning else guess.pose[2]  # at rest, whatever a texture does
-            poses = [(eye.x, eye.y, yaw, z) for z in (eye.z, guess.pose[3])]
-            pose = min(poses, key=lambda pose: misfit(shot.points[-1], last.pictures[-1], before, pose))
-            guess = guess._replace(pose=pose if guess.height else poses[1], place=1e-5)
+            pose = (eye.x, eye.y, yaw, guess.pose[3])
+            pose = carried(shot.points[-1], last.pictures[-1], before, pose) if guess.height else pose
+            guess = guess._replace(pose=pose, place=1e-5)
         elif not (self._tilts and controls and self._motion.input_lag):  # planes find the move, and `_as_late` the turn
             most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8)
             shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none

@@ -27,6 +27,8 @@ BESIDE_PLANES = 0.15
 REACHES, ON_PLANES = (0.06, 1.0), 0.8
 """Metres from the guess at which planes are sought, in turn; and the share of their points that is enough."""
 NEAR_PLANE, FEW_POINTS = 0.2, 60
+JERK, JERKS, JERK_PRICE = 0.025, 12, 0.12
+"""Metres between the heights that are tried; how many each way; and by how much better one must fit."""
 SAME_FLOOR, BROAD, SHAFT = 0.12, 3.5, 3.2
 """Metres: within which a floor is where the map has it; across which one is no lift; and that a lift may reach."""
 
@@ -206,6 +208,18 @@ def improve(
         least, best = (cost, pose) if cost < least else (least, best)
     place = max(guess.place, math.hypot(best[0] - x, best[1] - y) / 2)
     return Guess(best, place, guess.yaw if abs(turned - yaw) < 2 * guess.yaw else max(guess.yaw, 0.02), guess.height)
+
+
+@kernel
+def carried(points: np.ndarray, picture: np.ndarray, before: Before, pose: Step) -> Step:
+    """For a body at rest: the height that was foretold, the last one, or that to which a lift has suddenly taken it."""
+    best, least = pose, misfit(points, picture, before, pose)
+    for k in range(-JERKS, JERKS + 1):
+        other = (pose[0], pose[1], pose[2], before.eye.z + k * JERK)
+        if k == 0 or least > JERK_PRICE:
+            cost = misfit(points, picture, before, other) + JERK_PRICE * (k != 0)
+            best, least = (other, cost) if cost < least else (best, least)
+    return best
 
 
 @kernel

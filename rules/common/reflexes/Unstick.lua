@@ -4,7 +4,10 @@ priority = 5
 ruletype = 1
 goals = "free=false"
 
-function When() return Query("Stuck") > (Query("Enemies") == 0 and 1 or 3) end
+function When()
+  if Query("Enemies") == 0 then return Query("Stuck") > 1 end
+  return Query("Stuck") > 3 and Query("SinceHurt") > 2 -- one that is cornered must not turn its back
+end
 
 function Rule() free = Await("unstick") end
 
