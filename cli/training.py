@@ -121,7 +121,7 @@ def textures(
     model: Annotated[Path, Argument(help="A sight model for Doom.")],
     out: Annotated[Path, Option(help="Where to write it, with the new network in it.")],
     iwad: Annotated[Path | None, Option(help="A game file whose textures to learn. Default: Freedoom's.")] = None,
-    steps: Annotated[int, Option(min=1, help="How many batches to learn from.")] = 24_000,
+    steps: Annotated[int, Option(min=1, help="How many batches to learn from.")] = 30_000,
     as_json: o.Json = False,
 ) -> None:
     """The network that knows Doom's doors, switches and teleports by their textures."""

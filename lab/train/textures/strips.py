@@ -14,6 +14,8 @@ FIXTURES, FLOORS, TINTED = 0.3, 0.12, 0.12
 """Shares of what is painted."""
 EYE, FOCAL, HALF_VIEW = 1.28, 160.0, 0.54
 """Metres; pixels; and how far up the view reaches for each metre ahead."""
+DARKEST = 29
+"""The first row of the colour map that leaves too little to know."""
 SHOWING = 3.0
 """The rows of a column that must show a role for the column to have it."""
 
@@ -65,7 +67,7 @@ class Painter:
         return number, self._swatches.all[number]
 
     def _light(self) -> np.ndarray:
-        return self._swatches.shades[self._tint, max(int(self._rng.triangular(-4, 8, 28)), 0)]
+        return self._swatches.shades[self._tint, max(int(self._rng.uniform(-3, DARKEST)), 0)]
 
     def _wall(self, planes: np.ndarray, shares: np.ndarray, which: np.ndarray) -> int:
         """Paints one sheet of several panels, and returns its cells."""

@@ -4,14 +4,12 @@ priority = 5
 ruletype = 0
 goals = "got=false"
 
-local FAR = 120 -- metres; a death would cost more
-
 local function spot(thing) return thing.kind .. math.floor(thing.x) .. "," .. math.floor(thing.y) end
 
 -- Metres of walking that each is worth.
 local function worth(thing, health, shots)
   if thing.kind == "health" then
-    return thing.species == "vial" and (health < 50 and 4 or 0) or health < 40 and FAR or (85 - health) / 2
+    return thing.species == "vial" and (health < 50 and 4 or 0) or health < 40 and 60 or (85 - health) / 2
   elseif thing.kind == "armor" then
     return (50 - (Query("Armor") or 100)) / 10
   elseif thing.kind == "weapon" and not (Query("Weapons")[3] and Query("Weapons")[4]) then
@@ -27,7 +25,7 @@ local function wanted()
   local shots = (rounds.bullets or 50) / 6 + (Query("Weapons")[3] and rounds.shells or 0)
   for _, kind in ipairs({ "weapon", "health", "armor", "ammo", "powerup" }) do
     for _, thing in ipairs(Recall(kind)) do
-      if thing.route > (best and best.route or FAR) then break end
+      if thing.route > (best and best.route or 60) then break end
       local due = Query("Time") >= (state[spot(thing)] or 0) and not thing.on_harm
       if due and thing.route < worth(thing, Query("Health") or 100, shots) then best = thing end
     end
