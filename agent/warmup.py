@@ -19,7 +19,7 @@ from ..navigation.ground import (
     unseen_at,
 )
 from ..navigation.landing import steer_down
-from ..navigation.panels import jambs_of, unknown_panels, walls_round
+from ..navigation.panels import jambs_of, settings_of, unknown_panels, walls_round
 from ..navigation.rounds import prospects
 from ..navigation.routes import Search, Wish
 from ..navigation.sight import sight_along
@@ -80,6 +80,7 @@ def warm_up_map(profile: Profile) -> None:
     last_seen(columns, *start)
     give_up_on(columns, *start, 1)
     jambs_of(columns, *start, 0.0)
+    settings_of(columns, np.zeros((0, 4)), np.zeros((0, 3)))
     walls_round(columns, *start)
     unknown_panels(world.floors, [])
     prospects(columns, search.reached, search.costs, 1, 1.0)

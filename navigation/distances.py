@@ -1,5 +1,6 @@
 """Keeps every thing's route fresh, by flooding the floors a little each frame, over and over."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 
@@ -12,6 +13,8 @@ from ..world.things import Thing
 from .routes import Search, Wish
 
 WORK, CALLS, LEAST_CALLS, WITHIN = 800, 90, 8, 0.5
+NEAR_CALLS, FAR_EVERY = 24, 3
+"""What so many calls do not reach is far, and is measured by one flood in so many. The others rest as long again."""
 
 
 def stand_for(thing: Thing) -> Spot:
@@ -20,12 +23,13 @@ def stand_for(thing: Thing) -> Spot:
 
 
 def measure_routes(world: World, here: Callable[[], Spot]) -> Iterator[None]:
-    while True:
+    for flood in itertools.count():
         waiting = world.things.present()
         search = Search(world, here(), Wish()) if waiting else None
-        for call in range(CALLS):
+        most = NEAR_CALLS if flood % FAR_EVERY else CALLS
+        for call in range(min(2 * most, CALLS)):
             yield
-            if search and waiting and ((over := search.advance(WORK)) or call % 4 == 0):
+            if search and waiting and call <= most and ((over := search.advance(WORK)) or call % 4 == 0):
                 lengths = search.lengths_to(np.array([stand_for(thing) for thing in waiting]), WITHIN).tolist()
                 for thing, length in zip(waiting, lengths, strict=True):
                     if over or not math.isnan(length):

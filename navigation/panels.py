@@ -40,12 +40,17 @@ def uninspected(world: World, within: float) -> list[Stretch]:
     rows = np.flatnonzero((patches[:, WEIGHT] > 0) & (world.inspected < 1 / within))
     facings = np.arctan2(patches[rows, NORMAL_Y], patches[rows, NORMAL_X])
     keys = np.column_stack([patches[rows, :2] // STRETCH, np.rint(facings / (math.pi / 4)) % 8]) @ (1e6, 8, 1)
-    order, stretches = np.argsort(keys, kind="stable"), []
-    for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
-        if len(group) >= LEAST_PATCHES:
-            x, y = patches[rows[group], :2].mean(axis=0).tolist()
-            stretches.append(Stretch(x, y, float(facings[group[0]]), rows[group]))
-    return stretches
+    order = np.argsort(keys, kind="stable")
+    _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+    rows, kept = rows[order], counts >= LEAST_PATCHES
+    if not kept.any():
+        return []
+    middles = np.add.reduceat(patches[rows, :2], firsts)[kept] / counts[kept, None]
+    parts = (middles, facings[order[firsts[kept]]], firsts[kept], counts[kept])
+    return [
+        Stretch(x, y, facing, rows[first : first + count])
+        for (x, y), facing, first, count in zip(*(part.tolist() for part in parts), strict=True)
+    ]
 
 
 def unknown_panels(floors: Floors, known: Sequence[Thing]) -> list[Thing]:
@@ -72,6 +77,19 @@ def jambs_of(columns: Columns, x: float, y: float, z: float, facing: float) -> f
         return -1.0
     width, jambs = _measure(columns, k, np.zeros(0, np.bool_))[4:]
     return jambs if width <= WIDTHS[1] else -1.0
+
+
+@kernel
+def settings_of(columns: Columns, walls: np.ndarray, trail: np.ndarray) -> np.ndarray:
+    """For rows of x, y, facing and a patch: each wall's jambs, and the metres from it to the trail."""
+    found = np.empty((len(walls), 2))
+    for k in range(len(walls)):
+        x, y, least = walls[k, 0], walls[k, 1], np.inf
+        for n in range(len(trail)):
+            least = min(least, (trail[n, 0] - x) ** 2 + (trail[n, 1] - y) ** 2)
+        found[k, 0] = jambs_of(columns, x, y, columns.patches[int(walls[k, 3]), Z], walls[k, 2])
+        found[k, 1] = math.sqrt(least)
+    return found
 
 
 @kernel

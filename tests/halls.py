@@ -34,7 +34,7 @@ def hall(path, action=1, look="BIGDOOR2", things=(MONSTER,), start=(64, -192, 0)
 
 
 def shaft(path, look="PLAT1", things=(), start=(500, -192, 0)):
-    """A hall, and a lift 4 m high and deep to a closet that has the exit switch. It sinks when its middle is crossed."""
+    """A hall, and a lift 4 m high and deep to a closet with the exit switch. It sinks when its middle is crossed."""
     editor, wad = omg.MapEditor(), omg.WAD()
     rooms = [
         (0, 0, [(0, 0), (640, 0), (640, 128), (640, 256), (640, 384), (0, 384)]),

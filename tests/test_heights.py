@@ -6,9 +6,10 @@ from halls import shaft
 
 import framebot
 from framebot import Controls
+from framebot.navigation.gaps import find_gaps
 from framebot.navigation.routes import Errand, Search, Wish
 from framebot.world.atlas import World
-from framebot.world.floors import CELL, Build
+from framebot.world.floors import CELL, WEIGHT, Build
 from framebot.world.levels import KnownLevel
 
 
@@ -42,3 +43,14 @@ def test_what_lies_on_a_ledge_is_reached_from_beside_it(ledge, reach, found):
     search = Search(world, (0.0, 0.0, 0.0), Wish(errands=[Errand((9, 9, 0.0)), Errand((4.7, 0, ledge), 0, 1, reach)]))
     assert search.advance()
     assert (route.goal if (route := search.route()) else None) == (1 if found else None)
+
+
+def test_an_unmarked_lift_is_tried_where_higher_floor_lies_out_of_reach():
+    x, y = (axis.ravel() * CELL for axis in np.mgrid[-8:28, -8:8])
+    floors, world = np.column_stack([x, y, 2.0 * (x > 4), 0 * x]), World(Build(storey=np.inf))
+    KnownLevel(floors, np.zeros((0, 5)), np.zeros((0, 10)), np.zeros((0, 2))).lay_under(world.floors, 1)
+    world.floors.columns.floors[..., WEIGHT] *= 3
+    search = Search(world, (0.0, 0.0, 0.0), Wish())
+    assert search.advance()
+    [lift] = find_gaps(world.floors.columns, search.reached)
+    assert (lift.kind, lift.x, lift.z, abs(lift.facing)) == ("lift", pytest.approx(4.2, abs=0.2), 0, np.pi)

@@ -25,6 +25,7 @@ from ..strategy.opponent import OpponentWatch
 from .arms import Arms
 from .barrels import Barrels
 from .damage import Damage
+from .missiles import impact
 from .placed_traces import PlacedTraces, TraceLibrary
 from .points import Points
 from .social import SocialModel
@@ -59,6 +60,7 @@ class Moment(NamedTuple):
     dealt: float = 0.0
     taken: int = 0
     owned: frozenset[int] = frozenset()
+    impact: float | None = None
 
 
 class Course(NamedTuple):
@@ -132,6 +134,7 @@ class WorldModel:
             dealt=self._damage.dealt,
             taken=self._damage.taken,
             owned=self.arms.owned(),
+            impact=impact(percepts, self.profile.motion.radius),
         )
 
     def _note_jolt(self, since_hurt: float, yaw: float) -> None:

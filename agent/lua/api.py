@@ -86,6 +86,9 @@ QUERIES = {
     "Yaw": Query("number", "Degrees, -180 to 180; east is 0 and north 90.", lambda now: now.percepts.pose.yaw),
     "Height": Query("number", "Metres above the start.", lambda now: now.percepts.height),
     "OnHarm": Query("boolean", "Whether the floor underfoot is known to hurt.", lambda now: now.on_harm),
+    "Impact": Query(
+        "number?", "Seconds until a missile in view hits, if it and the bot keep their courses.", lambda now: now.impact
+    ),
     "Speed": Query("number", "Metres a second.", lambda now: now.speed),
     "StepLength": Query("integer", "Centimetres in one step.", lambda _: round(STEP_LENGTH * 100)),
     "YawStep": Query("integer", "Degrees in one turning step.", lambda _: STEP_ANGLE),

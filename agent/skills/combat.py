@@ -241,7 +241,8 @@ def dodge(body: Body, target: Any, *, distance: float = 0.9) -> Steps:
     if (place := body.locate(target)) is None:
         return False, "no target"
     start, towards = body.here, body.heading_to(place)
-    heading = max((towards + 90, towards - 90), key=lambda h: body.room(h, 2.0))
+    leftwards = placed((0.0, 0.0, -math.radians(towards)), *body.percepts.velocity)[1] >= 0
+    heading = max((towards + 90, towards - 90)[:: 1 if leftwards else -1], key=lambda h: round(body.room(h, 2.0), 1))
     while math.dist(start, body.here) < distance:
         yield body.steer(heading, math.inf, towards)
     return True, "done"

@@ -28,7 +28,7 @@ HOPELESS = 250.0
 """A price so high that the map is likelier to be wrong than the lead right."""
 OFF_THE_WAY = 110.0
 """The cost of a frontier from which a search for what a switch opened comes first."""
-GAP_SECONDS, LAST_LOOKS = 15.0, 2
+GAP_SECONDS, LAST_LOOKS = 15.0, 3
 FAR, NEARBY = 30.0, 12.0
 """Metres of route that lead away from a place; and of the place itself."""
 
@@ -77,8 +77,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
     found += leads.glimpsed(world) + [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
-    found += leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
-    found, later = leads.within_reach(world, [k for k in found if k.price <= leads.DOUBTFUL]), found
+    found, later = leads.within_reach(world, [k for k in found if k.price < leads.RECESS]), found
     walls = leads.likely_walls(world, notes)
     wish = Wish(errands=_errands(found, walls, leads.UNSEEN_PANEL), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
@@ -86,10 +85,10 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         route = yield from find_route(body, wish._replace(stale_before=notes.sweep_from, stale=stale))
     kind = found[route.goal].thing.kind if route and 0 <= route.goal < len(found) else None
     leaving = route and (_leads_away(route) or kind == TELEPORT)
-    if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _look_before_leaving(body, shoot))):
+    if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _before_leaving(body, later, shoot))):
         return looked
     notes.last_looks *= bool(leaving)
-    if not route or not leads.is_worth(route, found):
+    if not route or not leads.is_worth(route):
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
         found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))
@@ -133,15 +132,21 @@ def _leads_away(route: Route) -> bool:
     return len(route.points) * CELL > FAR or any(link.kind in (TELEPORT, DROP) for link in route.links.values())
 
 
-def _look_before_leaving(body: Body, shoot: Shoot) -> Generator[Controls, None, Result | None]:
-    """A wall that was never seen well is soon looked at now, and a long way back later."""
-    walls = [wall for wall in leads.unseen_walls(body.map, body.notes) if math.dist(wall[:2], body.here) < NEARBY]
-    errands = [leads.look_at(wall) for wall in walls]
-    route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if walls else None
+def _before_leaving(body: Body, found: list[leads.Lead], shoot: Shoot) -> Generator[Controls, None, Result | None]:
+    """A doubtful lead, or a wall that was never seen well, is soon tried now, and a long way back later."""
+    world, notes = body.map, body.notes
+    found = found + (leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else [])
+    found = [k for k in found if k.price <= leads.DOUBTFUL and math.dist(k.thing.spot[:2], body.here) < NEARBY]
+    found = leads.within_reach(world, found)
+    walls = [wall for wall in leads.unseen_walls(world, notes) if math.dist(wall[:2], body.here) < NEARBY]
+    errands = [*(k.errand._replace(price=max(k.price - leads.RECESS, 0) / 3) for k in found), *_errands([], walls, 2)]
+    route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if errands else None
     if not route:
         return None
-    body.notes.pursuing, body.notes.last_looks = "last look", body.notes.last_looks + 1
-    return (yield from inspect(body, walls[route.goal], route, shoot))
+    notes.pursuing, notes.last_looks = "last look", notes.last_looks + 1
+    if route.goal < len(found):
+        return (yield from try_lead(body, found[route.goal].thing, route, shoot))
+    return (yield from inspect(body, walls[route.goal - len(found)], route, shoot))
 
 
 def _begin_afresh(body: Body, closer: bool) -> None:

@@ -10,12 +10,12 @@ from ...contract import Controls
 from ...contract.profile import Motion
 from ...navigation.ground import ANY, room_along
 from ...world.geometry import inverse, placed
+from ..beliefs.missiles import MISSILE_RADIUS
 from .body import Body
 from .registry import Steps, skill
 
 HORIZON = 1.8
 FIRST_LEGS, SECOND_LEGS = (0.06, 0.15, 0.28, 0.45, 0.7), (0.12, 0.3, 0.55)
-MISSILE_RADIUS = 0.25
 WATCH_SECONDS = 1.2
 WALL_COST, WALL_REACH = 0.25, 2.5
 

@@ -47,7 +47,7 @@ def look_aside(body: Body, heading: float | None = None) -> float | None:
 
 @kernel
 def unknown_round(columns: Columns, inspected: np.ndarray, spot: Spot, walls: bool) -> np.ndarray:
-    """Rows of a ray's number, and the square metre in which it has met enough of the unknown, or `walls` never looked at."""
+    """Rows of a ray's number, and the square metre in which it has met enough of the unknown, or unseen `walls`."""
     found, count = np.empty((RAYS, 3), np.int64), 0
     for ray in range(RAYS):
         cos, sin, z, unknown = math.cos(math.tau * ray / RAYS), math.sin(math.tau * ray / RAYS), spot[2], 0.0

@@ -8,14 +8,13 @@ import numpy as np
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
 from ...navigation.ground import is_standable
-from ...navigation.panels import IN_A_NOOK, Stretch, jambs_of, uninspected, unknown_panels, walls_round
+from ...navigation.panels import IN_A_NOOK, Stretch, jambs_of, settings_of, uninspected, unknown_panels, walls_round
 from ...navigation.routes import Errand, Route
 from ...world.atlas import World, link_through
 from ...world.floors import CELL, ground_at
 from ...world.geometry import Point, placed, submap_of
 from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import LOCKABLE, Thing
-from ...world.walls import Z
 from .notes import Notes
 
 FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 25.0
@@ -37,7 +36,7 @@ DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 or each door or teleport that did nothing: a level may be full of their likes."""
 DOUBTFUL, AFRESH = 70.0, 100.0
 """A lead that costs more waits with the unlikely ones; and if the best does, a closer search of the level begins."""
-RUNNING = 3.5
+RUNNING = 6.0
 """Metres of running that one of price is worth, when the choice is between the likely and the unlikely."""
 EVIDENT = 12.0
 """The most that a door costs which is hardly in doubt."""
@@ -49,8 +48,8 @@ BEHIND_PAD = 3.0
 """Metres from a teleport within which a wall cannot be reached."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
-GAP = 40.0
-"""For floor just out of reach."""
+GAP, RISER, WAY_UP = 40.0, 35.0, 30.0
+"""For floor just out of reach; added if it is higher; and for such floor that the body has come down from."""
 FRESH_WALL, FRESH_FRAMES = 20, 50
 """New patches after which panels are sought again; and frames, while there is better to do."""
 LEAST_GLIMPSE = 0.4
@@ -176,18 +175,24 @@ def _needs_no_opening(world: World, thing: Thing) -> bool:
 
 
 def glimpsed(world: World) -> list[Lead]:
-    """What showed too briefly to be believed, and has not failed to show since. The way there will tell."""
-    things = (t for t in world.things.glimpsed if not (t.tries.count or t.misses) and t.weight > LEAST_GLIMPSE)
-    return [Lead(t, GLIMPSE + _doubt(world, t)) for t in things if not _needs_no_opening(world, t)]
+    """What showed too briefly to be believed. The way there will tell."""
+    things = (t for t in world.things.glimpsed if not t.tries.count and t.weight > LEAST_GLIMPSE)
+    things = (t for t in things if not _needs_no_opening(world, t))
+    return [Lead(t, GLIMPSE + _doubt(world, t) / 2 + AGAIN * bool(t.misses)) for t in things]
 
 
 def through_gaps(world: World, notes: Notes) -> list[Lead]:
-    """A rail is long, so each failure makes those near it dearer."""
+    """A rail is long, so each failure makes those near it dearer. Where the body came down, a lift may go up."""
     leads, failed = [], [gap for gap in notes.gaps if gap.tries.failures]
+    trodden = np.array(world.trail or [(math.inf,) * 3])
     for gap in (gap for gap in notes.gaps if not gap.tries.count):
         signed = any(math.dist(sign.spot, gap.spot) < 1.5 * BY_THE_SIGN for sign in world.things.present("exit"))
-        beside = sum(math.dist(other.spot, gap.spot) < 12 for other in failed)
-        leads.append(Lead(gap, (0.0 if signed else GAP) + AGAIN * beside + 3 * len(failed)))
+        beside = sum(math.dist(other.spot, gap.spot) < 12 for other in failed if other.kind == gap.kind)
+        price = (0.0 if signed else GAP) + AGAIN * beside + 3 * len(failed)
+        if gap.kind == LIFT:
+            x, y, z = (trodden - gap.before(-1.0)).T
+            price = WAY_UP if ((np.hypot(x, y) < 2.0) & (z > 1.0)).any() else price + RISER
+        leads.append(Lead(gap, price))
     return leads
 
 
@@ -229,15 +234,16 @@ def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
 
 def likely_walls(world: World, notes: Notes) -> list[Stretch]:
     """Those unseen walls that are set as a door is, or that the body has never been near."""
-    columns, trodden = world.floors.columns, np.array(world.trail[::3] or [(0.0,) * 3])[:, :2]
-
-    def is_likely(wall: Stretch) -> bool:
-        jambs = jambs_of(columns, wall.x, wall.y, float(columns.patches[wall.patches[0], Z]), wall.facing)
-        if jambs >= SET_IN or world.inspected[wall.patches].any():
-            return jambs >= SET_IN
-        return bool(np.square(trodden - wall[:2]).sum(axis=1).min() > (REMOTE[jambs < 0.5]) ** 2)
-
-    return [wall for wall in unseen_walls(world, notes) if is_likely(wall)]
+    if not (walls := unseen_walls(world, notes)):
+        return []
+    rows = np.array([(wall.x, wall.y, wall.facing, wall.patches[0]) for wall in walls])
+    jambs, apart = settings_of(world.floors.columns, rows, np.array(world.trail[::3] or [(0.0,) * 3])).T
+    remote = apart > np.where(jambs < 0.5, REMOTE[1], REMOTE[0])
+    return [
+        wall
+        for wall, set_in, far in zip(walls, (jambs >= SET_IN).tolist(), remote.tolist(), strict=True)
+        if set_in or (far and not world.inspected[wall.patches].any())
+    ]
 
 
 def within_reach(world: World, leads: list[Lead]) -> list[Lead]:
@@ -247,11 +253,9 @@ def within_reach(world: World, leads: list[Lead]) -> list[Lead]:
     return [k for k in leads if all(math.dist(start, k.thing.spot) > BEHIND_PAD for start in starts)]
 
 
-def is_worth(route: Route, leads: list[Lead]) -> bool:
+def is_worth(route: Route) -> bool:
     """Running is cheap beside trying what is unlikely. So the likelier a lead, the farther it is worth going."""
     metres = len(route.points) * CELL
-    if 0 <= route.goal < len(leads) and leads[route.goal].price >= RECESS:
-        return metres < ALCOVE - RECESS
     return metres < RUNNING * (AFRESH + metres - route.cost)
 
 

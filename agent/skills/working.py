@@ -65,9 +65,10 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
         if thing.missed % 2 == 0 and reason != "gone":  # twice it could not even be tried
             thing.tries.note(False, world.era)
         return False, "blocked" if ok else reason
-    if worked and thing.kind == DOOR and thing in body.notes.panels:
-        body.notes.panels.remove(thing)
-        world.things.adopt(thing)
+    for guesses in (body.notes.panels, body.notes.gaps):
+        if worked and thing.kind in (DOOR, LIFT) and thing in guesses:
+            guesses.remove(thing)
+            world.things.adopt(thing)
     if worked:
         world.dead_ends[:] = [spot for spot in world.dead_ends if math.dist(spot, thing.spot) > 4]
     return (True, "opened") if worked else (False, "solid")

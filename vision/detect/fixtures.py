@@ -48,7 +48,8 @@ class Surfaces(NamedTuple):
 class SurfaceReader:
     def __init__(self, classes: Sequence[str], checked: bool = False) -> None:
         self._names = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
-        self._kinds = np.array([_SOUGHT.index(kind) + 1 if kind in _SOUGHT else 0 for kind, _ in self._names], np.uint8)
+        sought = (*SUSPICION, "lift") if checked else _SOUGHT  # the texture network finds the rest
+        self._kinds = np.array([_SOUGHT.index(kind) + 1 if kind in sought else 0 for kind, _ in self._names], np.uint8)
         self._bonus = np.array([checked * SUSPICION.get(kind, 0.0) for kind, _ in self._names], np.float32)
         self._harm = classes.index(HARM) if HARM in classes else None
         self._water, self._harm_odds = classes.index(WATER) if WATER in classes else None, HARM_ODDS

@@ -88,6 +88,8 @@ class ThingNotes:
                 elif thing.id == track.id:  # players run through points, and may carry their tracks off
                     steadfast = guessed or thing.kind == "point"  # a guess misnames what the frame cuts
                     thing.refuted = not steadfast or thing.sightings < SURE
+            elif thing.id == track.id and seen.kind == thing.kind in PICKUPS and thing.sightings < SURE:
+                thing.refuted = True  # it has walked off, so it was a monster
         if seen.kind != "enemy" and seen.kind not in LASTING:
             return
         if match is None or match.kind != seen.kind:

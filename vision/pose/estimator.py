@@ -363,6 +363,8 @@ class PoseEstimator:
             self.stride.note((before[0], before[1]), self._swing[:2], z - last.z)
         variance = self._yaw_variance + OVERCONFIDENCE * fit.yaw_variance + LEAST_WANDER**2
         standing = self._shot.scenery.grain > 0 and math.hypot(*velocity) < STANDING  # finer depth sees a floor move
+        if standing and self.movers.rises_instead(last, (z - last.z) / elapsed):
+            z = 2 * last.z - z
         self._spin, offset = (yaw - last.yaw) / elapsed, self._offset
         if self._shot.scenery.guessed:  # the floor in view is placed by the one underfoot, and cannot correct it
             columns, most = self._world.floors.columns, (RETURN + math.hypot(*velocity) / 2) * elapsed

@@ -17,8 +17,8 @@ from ..camera import Viewpoint
 
 SECONDS, NEAR_PUSH, NEAR_DOOR = 3.0, 1.5, 3.5
 """For which a push may keep something moving; and metres from the push, or from a door that opens, that it matters."""
-INSET = 1.8
-"""Metres from a lift's face to its middle."""
+INSET, AT_THE_FOOT = 1.8, 1.2
+"""Metres from a lift's face to its middle; and above the floor before it, within which it is down."""
 STRIDE, DEEPEST = 0.04, 20.0
 """Metres of height: in one frame, with which it follows that floor; and to a floor that it may be falling to."""
 ON_PAD = 2.2
@@ -97,6 +97,13 @@ class Movers:
 
     def _on_a_lift(self, eye: Viewpoint, time: float) -> bool:
         return any(math.dist(middle, eye[:2]) < INSET + 0.3 for middle in self.shafts(time).tolist())
+
+    def rises_instead(self, eye: Viewpoint, climb: float) -> bool:
+        """Whether a lift seems to start down from its foot. Before a fine pattern, going up looks just the same."""
+        if climb > -RIDING[0] or abs(self._climb) > RIDING[0]:
+            return False
+        lifts = (t for t in self._world.things.all if t.kind == LIFT and abs(eye.z - t.z) < AT_THE_FOOT)
+        return any(math.dist(lift.before(-INSET)[:2], eye[:2]) < INSET + 0.3 for lift in lifts)
 
     def by_a_door(self, eye: Viewpoint, time: float) -> bool:
         """Or by anything else that has just moved."""
