@@ -10,17 +10,18 @@ from ...world.floors import floor_near
 from ...world.geometry import Placement, Point, placed
 from ...world.squares import Step
 from ..camera import LEVEL, Tilt, Viewpoint
-from ..observation import Observation, Scenery
+from ..observation import Observation
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
 from .contact import slide
+from .continuity import Continuity, Pair, too_near
 from .corners import Move, Witness
 from .fitting import TURN_STEP, Fit, Guess, carried, fit_all, fit_best, fit_walls, floor_offset, improve
 from .flight import Flight
 from .lateness import likeliest
 from .motion import Backlog, looked, predict, wanted_velocity
 from .movers import STANDING, Movers
-from .picture import Before, Overlap, Shot, likeness, misfit, overlap
+from .picture import Before, Overlap, Shot, misfit, overlap
 from .planes import plane_points
 from .reckoning import Reckoner, Turns
 from .regaining import Regainer
@@ -35,33 +36,21 @@ LATE_PRICE = 0.01
 """The share of the matches that a turn must explain besides, to be taken for later or sooner than the last."""
 UNEVEN = 0.5
 """The share of a surprise that is believed, in a game whose steps do not keep time with its frames."""
-OFF_PLANES, CLEARLY = 0.6, 0.9
-"""The share of a frame's planes that the last one shows too, under which they are of two places; and as a rule."""
+CLEARLY = 0.9
+"""The share of a frame's planes that the last one shows too, as a rule."""
 EXACT = 0.01
 """The slip of a mouse that is as good as exact."""
-WELL_SHOWN = 120
-"""Points of a view, which no turn loses to the sky or regains in one frame."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
 SINKING, RETURN = 0.6, 0.7
 """Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
-UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
-"""For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
-PLAINLY, FIRST_AID = 0.8, 25
-"""The share of its depths in which a frame agrees with the last, as a rule; and the most health that is common."""
-
-
-def _too_near(scenery: Scenery) -> bool:
-    """Whether much of the view lies within a few steps of coarse depth."""
-    row = scenery.depth[len(scenery.depth) // 2]
-    return bool(scenery.grain and np.count_nonzero(row < 11 * scenery.grain) > 0.25 * len(row))
 
 
 class PoseEstimator:
     def __init__(self, profile: Profile, world: World) -> None:
-        self._motion, self._tilts, self._fog, self._world = profile.motion, profile.view.tilts, profile.view.fog, world
+        self._motion, self._tilts, self._world = profile.motion, profile.view.tilts, world
         self.eye = Viewpoint(0.0, 0.0, 0.0, 0.0)
         self.velocity = self.surprise = (0.0, 0.0)
         """The second is how far the last frame's place lay from where the controls should have led."""
@@ -70,17 +59,10 @@ class PoseEstimator:
         self.jolt = (0.0, 0.0)
         """Degrees by which the view is raised above the aim, and rolled so that its left side is higher."""
         self.turn_held, self._flight = 0, Flight(profile.motion)
-        self.unsure = self.lost = False
-        """Whether this frame has nothing in common with the last that fitted; and whether that is for good."""
-        self.blinded = False
-        """Whether the last frame showed next to nothing."""
-        self.broke_at = -math.inf
-        """When a frame last failed to follow plainly from the one before."""
+        self.continuity = Continuity(profile.view)
         self.scan = np.zeros(0)
         self._last: tuple[Shot, Viewpoint] | None = None
-        self._time = self._spin = self._yaw_variance = self._pace = self._unsure_for = self._blind_for = 0.0
-        self._health: int | None = None
-        self._healed = self._shown = 0
+        self._time = self._spin = self._yaw_variance = self._pace = 0.0
         self._arrived_at = self._stunned_until = -math.inf
         self.stride: Stride | None = None
         """Needed only without depth."""
@@ -90,6 +72,10 @@ class PoseEstimator:
         """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
         self._witness = Witness()
+
+    @property
+    def unsure(self) -> bool:
+        return self.continuity.unsure
 
     @property
     def stunned(self) -> bool:
@@ -112,7 +98,8 @@ class PoseEstimator:
     def put(self, eye: Viewpoint, carried: bool) -> None:
         """The body has been `carried` elsewhere, or else its submap has been moved."""
         self.velocity = (0.0, 0.0) if carried else placed((0.0, 0.0, eye.yaw - self.eye.yaw), *self.velocity)
-        self.eye, self.unsure, self._unsure_for, self._last = eye, False, 0.0, (self._shot, eye)
+        self.eye, self._last = eye, (self._shot, eye)
+        self.continuity.reassure()
         self._directions[:], self._yaw_variance, self._anchor, self._regainer = 0.0, 0.0, Anchor(), Regainer()
         if carried:
             self._arrived_at, self._stunned_until, self.climb = self._time, self._time + self._motion.stun, 0.0
@@ -140,7 +127,7 @@ class PoseEstimator:
             self._witness.miss()
         move = self._witness.move(seen.scenery, self.eye) if unaided else None
         tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP), move) if self._tilts else LEVEL
-        self.scan, self._shot, self.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
+        self.scan, self._shot, self.continuity.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
             self.eye, self._arrived_at = self.eye._replace(tilt=tilt), self._arrived_at if self._last else seen.time
             self._last = (self._shot, self.eye)
@@ -155,7 +142,7 @@ class PoseEstimator:
         span = elapsed + coasted
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
-        blurred = moving and _too_near(seen.scenery)
+        blurred = moving and too_near(seen.scenery)
         feet = self.eye._replace(z=self.eye.z - bob)
         self.movers.note_climb(self.climb, math.hypot(*velocity) * (not self.movers.has_pushed(seen.time)), span)
         if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
@@ -168,9 +155,9 @@ class PoseEstimator:
             if fit.on_planes < CLEARLY or shared.compared < 40:  # then the mouse is truer than the picture
                 fit = fit._replace(pose=(*fit.pose[:2], sent - math.radians(self.owed), fit.pose[3]))
         followed = move is not None and not self.unsure
-        self._judge(fit, shared, span)
+        self._judge(Pair(self._shot, *self._last, fit, shared), span)
         if followed:
-            self.unsure, self.lost, self._unsure_for = False, False, 0.0
+            self.continuity.reassure()
         if self.unsure:
             x, y, yaw, _ = (move or guess).pose
             yaw = sent - math.radians(self.owed) if lagging else yaw
@@ -236,9 +223,7 @@ class PoseEstimator:
         return sum(abs(looked(self._motion, sent, 0.0)) for sent in (controls, *self._backlog.waiting) if sent)
 
     def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Step, Point]:
-        motion, health = self._motion, seen.hud.numbers.get("health")
-        self._healed = max((health or 0) - (self._health or health or 0), self._healed * self.unsure)
-        hurt, self._health = health is not None and health < (self._health or 0), health
+        motion, hurt = self._motion, self.continuity.note_health(seen.hud.numbers.get("health"))
         if controls is None or hurt or any(wanted_velocity(motion, controls)):
             self._pace = motion.top_speed
         self._pace *= math.exp(-min(elapsed, LONGEST_STEP) / motion.lag)
@@ -275,7 +260,7 @@ class PoseEstimator:
             guess = guess._replace(pose=pose, place=1e-5)
         elif not (self._tilts and controls and self._motion.input_lag):  # planes find the move, and `_as_late` the turn
             most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8)
-            shove = SHOVE_PRICE * (4 if _too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
+            shove = SHOVE_PRICE * (4 if too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, self.eye.yaw]), prices)
         planes = plane_points(shot.scenery, shot.tilt) if self._tilts else np.zeros((0, 3))  # only fine depth tilts
@@ -318,43 +303,17 @@ class PoseEstimator:
         scenery = self._shot.scenery
         most = 0.1 if self._time < self._arrived_at + ARRIVING else 0.25 if controls.fire else 1.0
         price = min(1e-4 / self._motion.turn_slip**2, most) + 5 * scenery.mean_error * (not scenery.guessed)
-        return max(price, 0.1) if _too_near(scenery) else price
+        return max(price, 0.1) if too_near(scenery) else price
 
     def _floor_offset(self, fit: Fit) -> float:
         (x, y, yaw, z), shot = fit.pose, self._shot
         eye = Viewpoint(x, y, z, yaw, shot.tilt)
         return floor_offset(shot.scenery, self._world.floors.columns, eye, self.movers.shafts(self._time))
 
-    def _judge(self, fit: Fit, shared: Overlap, elapsed: float) -> None:
-        strange, blind_for = fit.on_walls < 0.3, self._blind_for
-        self._blind_for = blind_for + elapsed * (self._pace > 1) if shared.shown < 12 else 0.0
-        agreement = shared.agreeing / shared.compared if shared.compared >= 20 else float(not self.unsure)
-        self.broke_at = self.broke_at if shared.compared >= 20 and agreement > PLAINLY else self._time
-        self.unsure = (fit.on_walls < 0.7 and agreement < 0.4) if self.unsure else (strange and agreement < 0.2)
-        # One corner can have the shape of another.
-        if not (self._fog or self._tilts) and self.movers.pad_near(self.eye[:3]):
-            self.unsure |= agreement < 0.4 or (fit.on_walls < 0.9 and self._likeness(fit) < 0.35)
-        elif agreement < 0.5 and fit.on_walls < 0.5:
-            self.unsure |= self._likeness(fit) < 0.15
-        emerged = self._tilts and 0 < blind_for < UNSURE_SECONDS and min(shared.shown, self._shown) > WELL_SHOWN
-        self._shown = shared.shown or self._shown  # a teleporter may blank a few frames
-        self.unsure |= fit.on_planes < OFF_PLANES or emerged
-        if self._healed > FIRST_AID and self._health == 100:  # one corridor is much like another
-            self.unsure |= shared.compared < 20 or (agreement < PLAINLY and self._likeness(fit) < 0.35)
-        shots = (self._shot, self._last[0]) if self._last else ()
-        if self._fog and not self._healed and all(_too_near(shot.scenery) for shot in shots):
-            self.unsure = False  # a teleport would show fog, and a new life more health
-        self.unsure &= self._time > self._stunned_until + self._motion.stun  # while the fog clears
-        self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0
-        self.lost = self._unsure_for > UNSURE_SECONDS or (self.unsure and shared.intruding > 0.3 * shared.compared)
-        if emerged or (strange and blind_for > BLIND_SECONDS and not self._blind_for):
-            self.unsure = self.lost = True
-        self.blinded = blind_for > UNSURE_SECONDS * self._tilts
-
-    def _likeness(self, fit: Fit) -> float:
-        assert self._last
-        last, eye = self._last
-        return likeness(self._shot.points[-1], last.pictures[-1], Before(last.scenery, eye), fit.pose)
+    def _judge(self, pair: Pair, elapsed: float) -> None:
+        arriving = self._time <= self._stunned_until + self._motion.stun
+        by_a_pad = self.movers.pad_near(self.eye[:3]) is not None
+        self.continuity.judge(pair, self._time, elapsed, moving=self._pace > 1, by_a_pad=by_a_pad, arriving=arriving)
 
     def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
         (x, y, yaw, z), last, motion = fit.pose, self.last_sure if self.stride else self.eye, self._motion
@@ -380,11 +339,11 @@ class PoseEstimator:
             self.owed = math.degrees(self._backlog.settle(guess.pose[2] - yaw))
         yaw, self._yaw_variance = consult(self._directions, self.scan, yaw, variance)
         rise = z + offset * (abs(offset) < 0.12 and not self._shot.scenery.guessed) - last.z - self._bob + bob
-        self.climb = max(min(rise / elapsed, 30.0), -40.0) * (not self._blind_for)
+        self.climb = max(min(rise / elapsed, 30.0), -40.0) * (not self.continuity.blind_for)
         if self._tilts:
             within = 0.15 + abs(self.climb) * elapsed / 2 if self.airborne else 0.8
             grounded = floor_near(self._world.floors.columns, x, y, z, within)[0] != z
-            self._flight.follow(None if self._blind_for else self.climb, grounded, elapsed)
+            self._flight.follow(None if self.continuity.blind_for else self.climb, grounded, elapsed)
             self.climb = self._flight.climb
         self.eye, self.surprise = (
             Viewpoint(x, y, z + offset, yaw, self._shot.tilt),
