@@ -9,10 +9,11 @@ import numpy as np
 from ..contract.arrays import put, ranking
 from ..contract.kernels import kernel, routine
 from ..world.atlas import STAND_OFF, World
-from ..world.floors import BLOCKED, CELL, HEIGHT, Columns, Floors, cell_at, nearest_floor, probe
+from ..world.floors import BLOCKED, CELL, HEIGHT, Columns, Floors, cell_at, floor_near, nearest_floor, probe
 from ..world.links import DOOR
 from ..world.things import SAME_HEIGHT, Thing
 from ..world.walls import NORMAL_X, NORMAL_Y, STOREY, WEIGHT, X, Y, Z, nearest_patch
+from .ground import floor_along
 
 WIDTHS, IN_LINE, JAMB = (0.9, 4.6), 0.15, 0.4
 """Metres: of a panel; by which its patches may stand out; and by which a jamb does at least."""
@@ -81,14 +82,17 @@ def jambs_of(columns: Columns, x: float, y: float, z: float, facing: float) -> f
 
 @kernel
 def settings_of(columns: Columns, walls: np.ndarray, trail: np.ndarray) -> np.ndarray:
-    """For rows of x, y, facing and a patch: each wall's jambs, and the metres from it to the trail."""
-    found = np.empty((len(walls), 2))
+    """For rows of x, y, facing and a patch: each wall's jambs, its metres from the trail, and of floor before it."""
+    found = np.empty((len(walls), 3))
     for k in range(len(walls)):
         x, y, least = walls[k, 0], walls[k, 1], np.inf
         for n in range(len(trail)):
             least = min(least, (trail[n, 0] - x) ** 2 + (trail[n, 1] - y) ** 2)
         found[k, 0] = jambs_of(columns, x, y, columns.patches[int(walls[k, 3]), Z], walls[k, 2])
-        found[k, 1] = math.sqrt(least)
+        cos, sin = math.cos(walls[k, 2]), math.sin(walls[k, 2])
+        x, y = x + STAND_OFF * cos, y + STAND_OFF * sin
+        z = floor_near(columns, x, y, columns.patches[int(walls[k, 3]), Z], 4 * STOREY)[0]
+        found[k, 1], found[k, 2] = math.sqrt(least), floor_along(columns, (x, y, z), x + 13 * cos, y + 13 * sin)[0]
     return found
 
 

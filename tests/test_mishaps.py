@@ -14,7 +14,7 @@ from framebot.navigation.doubts import start_over
 from framebot.navigation.ground import is_standable
 from framebot.vision.sensor import Sensor
 from framebot.world.atlas import World
-from framebot.world.floors import BLOCKED, Build, ground_at
+from framebot.world.floors import BLOCKED, Build, floor_near, ground_at, mark_floor
 from framebot.world.levels import KnownLevel, box_of, erase
 
 BARREL, IMP, SPECTRE = 2035, 3001, 58
@@ -127,3 +127,25 @@ def test_walls_that_were_seen_stay_when_a_recalled_map_is_taken_back(tmp_path):
     KnownLevel.of(perception.world).lay_under(floors, 0)
     erase(floors.columns, *box_of((0, 0)), True)
     assert walled()
+
+
+def test_a_death_from_full_health_is_no_teleport(tmp_path):
+    with doom(tmp_path) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(first := game.reset(0))
+        last = watch(game, perception, Controls(forward=1, strafe=-1, fire=True), 70)
+        perception.see(Frame(first.color, first.depth, last.time + 1 / 35), Controls())
+    assert (last.health, perception.journeys.reborn, perception.journeys.count) == (100, True, 0) and last.ammo < 50
+
+
+@pytest.mark.parametrize(("hurt", "marked"), [(0, False), (5, True)])
+def test_floor_that_looks_harmful_is_trusted_once_it_has_not_hurt(tmp_path, hurt, marked):
+    with doom(tmp_path) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(game.reset(0))
+        watch(game, perception, Controls(forward=1), 14)
+        mark_floor(perception.world.floors.columns, 0.0, 0.0, 0.0, 3.0, 1.0)
+        for _ in range(3):
+            game.engine.call("command", *[f"take health {hurt}"] * bool(hurt))
+            watch(game, perception, Controls(), 32)
+    assert (floor_near(perception.world.floors.columns, 0.5, 0.0, 0.0, 0.5)[1] > 0) == marked

@@ -112,14 +112,16 @@ class Perception:
 
         estimator.update(seen, controls)
         self.journeys.follow(seen)
-        self.wading.follow(estimator, world.floors.columns, controls, min(seen.time - self._time, 0.1))
-        self._time = seen.time
+        elapsed, self._time = min(seen.time - self._time, 0.1), seen.time
+        self.wading.follow(estimator, world.floors.columns, controls, elapsed)
         self.stir.watch(frame.color[: len(seen.scenery.color)], seen.time, controls)
         estimator.movers.called = self.stir.answered is not False
         watch.lap("pose")
         tracked = self._tracker.update(seen, estimator.eye)
         if self._burns.felt(seen, estimator.eye):
             self._sensor.surfaces.grow_wary()
+        elif self._burns.spared(estimator.eye, elapsed):
+            self._sensor.surfaces.grow_bold()
         watch.lap("tracking")
         if not estimator.unsure:
             if seen.frames and not seen.fogged:

@@ -77,7 +77,8 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
     found += leads.glimpsed(world) + [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
-    found, later = leads.within_reach(world, [k for k in found if k.price < leads.RECESS]), found
+    later, found = found, leads.wearied(world, notes, found)
+    found = leads.within_reach(world, [lead for lead in found if lead.is_likely])
     walls = leads.likely_walls(world, notes)
     wish = Wish(errands=_errands(found, walls, leads.UNSEEN_PANEL), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
@@ -92,7 +93,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
         found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))
-        walls = leads.unseen_walls(world, notes)
+        found, walls = leads.wearied(world, notes, found), leads.unseen_walls(world, notes)
         notes.sweep_from = notes.sweep_from or world.frame
         errands = _errands(found, walls, leads.UNSEEN)
         wish = Wish(errands=errands, frontier=leads.FRONTIER, stale_before=notes.sweep_from, stale=stale)
@@ -136,8 +137,8 @@ def _before_leaving(body: Body, found: list[leads.Lead], shoot: Shoot) -> Genera
     """A doubtful lead, or a wall that was never seen well, is soon tried now, and a long way back later."""
     world, notes = body.map, body.notes
     found = found + (leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else [])
-    found = [k for k in found if k.price <= leads.DOUBTFUL and math.dist(k.thing.spot[:2], body.here) < NEARBY]
-    found = leads.within_reach(world, found)
+    found = leads.wearied(world, notes, [lead for lead in found if math.dist(lead.thing.spot[:2], body.here) < NEARBY])
+    found = leads.within_reach(world, [lead for lead in found if lead.price <= leads.DOUBTFUL])
     walls = [wall for wall in leads.unseen_walls(world, notes) if math.dist(wall[:2], body.here) < NEARBY]
     errands = [*(k.errand._replace(price=max(k.price - leads.RECESS, 0) / 3) for k in found), *_errands([], walls, 2)]
     route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if errands else None

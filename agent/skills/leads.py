@@ -22,8 +22,9 @@ UNSEEN = 50.0
 """Added for a wall that was never seen well, unless the body is about to leave it."""
 SET_IN, UNSEEN_PANEL = 1.5, 28.0
 """The jambs from which such a wall may well be a door; and what is then added."""
-REMOTE = (6.0, 11.0)
-"""Metres from the trail, from which a wall that was never looked at is as likely: with a jamb, and without."""
+REMOTE, FACING = 6.0, (5.0, 12.0)
+"""A wall that was never looked at is as likely from so many metres off the trail, if it faces down so many of floor:
+with a jamb, and without."""
 STALE, CHANGED, FADING = 90.0, 35.0, 0.5
 """For floor that has not been seen lately; the same just after a switch; and added to that for each second since."""
 OPENED = 500
@@ -50,6 +51,8 @@ BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
 GAP, RISER, WAY_UP = 40.0, 35.0, 30.0
 """For floor just out of reach; added if it is higher; and for such floor that the body has come down from."""
+WEARY = (10.0, 8.0, 8)
+"""Within so many metres of a lead that failed, so much is added; for so many such at most."""
 FRESH_WALL, FRESH_FRAMES = 20, 50
 """New patches after which panels are sought again; and frames, while there is better to do."""
 LEAST_GLIMPSE = 0.4
@@ -63,6 +66,11 @@ _WITHIN = {"exit": 1.5, "key": 1.0, TELEPORT: 1.75}
 class Lead(NamedTuple):
     thing: Thing
     price: float
+
+    @property
+    def is_likely(self) -> bool:
+        """A key is worth far more doubt than the rest, since few things pass for one."""
+        return self.price < (AFRESH if self.thing.kind == "key" else RECESS)
 
     @property
     def errand(self) -> Errand:
@@ -233,16 +241,27 @@ def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
 
 
 def likely_walls(world: World, notes: Notes) -> list[Stretch]:
-    """Those unseen walls that are set as a door is, or that the body has never been near."""
+    """Those unseen walls that are set as a door is, or end a stretch that the body has never been down."""
     if not (walls := unseen_walls(world, notes)):
         return []
     rows = np.array([(wall.x, wall.y, wall.facing, wall.patches[0]) for wall in walls])
-    jambs, apart = settings_of(world.floors.columns, rows, np.array(world.trail[::3] or [(0.0,) * 3])).T
-    remote = apart > np.where(jambs < 0.5, REMOTE[1], REMOTE[0])
+    jambs, apart, runs = settings_of(world.floors.columns, rows, np.array(world.trail[::3] or [(0.0,) * 3])).T
+    remote = (apart > REMOTE) & (runs >= np.where(jambs < 0.5, FACING[1], FACING[0]))
     return [
         wall
         for wall, set_in, far in zip(walls, (jambs >= SET_IN).tolist(), remote.tolist(), strict=True)
         if set_in or (far and not world.inspected[wall.patches].any())
+    ]
+
+
+def wearied(world: World, notes: Notes, leads: list[Lead]) -> list[Lead]:
+    """What misleads the eye, or bars the way, seldom comes alone. So a failure makes doubtful leads nearby dearer."""
+    failures = np.array([spot for spot, keyed in notes.fruitless if keyed == world.keyed]).reshape(-1, 3)
+    spots = np.array([lead.thing.spot for lead in leads]).reshape(-1, 1, 3)
+    counts = (np.linalg.norm(spots - failures, axis=2) < WEARY[0]).sum(axis=1).tolist()
+    return [
+        lead._replace(price=lead.price + WEARY[1] * min(count, WEARY[2]) * (lead.price > 2 * EVIDENT))
+        for lead, count in zip(leads, counts, strict=True)
     ]
 
 

@@ -77,6 +77,8 @@ class Notes:
     """Stretches of wall that may be doors or switches, though they do not look it."""
     panels_from: tuple[int, int] = (0, 0)
     """How many patches of wall the map had when those were sought, and the frame."""
+    fruitless: list[tuple[Spot, int]] = field(default_factory=list)
+    """Leads that came to nothing, twice if the way was barred; each with the era of the latest key."""
     last_looks: int = 0
     """Walls looked at since it meant to leave a place."""
     gaps: list[Thing] = field(default_factory=list)

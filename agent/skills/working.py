@@ -60,6 +60,8 @@ def try_lead(body: Body, thing: Thing, route: Route, shoot: Shoot) -> Steps:
     aimed_at, worked = thing.spot, (yield from _work(body, thing)) if ok else None
     if worked is False and math.dist(aimed_at[:2], thing.spot[:2]) > MISSED:
         worked = yield from _work(body, thing)  # from in front, it has turned out to be elsewhere
+    if not worked and reason != "gone":
+        body.notes.fruitless += [(thing.spot, world.keyed)] * (1 if ok else 2)
     if worked is None:
         thing.missed += reason != "gone"
         if thing.missed % 2 == 0 and reason != "gone":  # twice it could not even be tried

@@ -56,7 +56,11 @@ class SurfaceReader:
 
     def grow_wary(self) -> None:
         """Floor has hurt that was not taken for harmful."""
-        self._harm_odds = max(self._harm_odds - 0.7, HARM_ODDS - 3)
+        self._harm_odds = max(min(self._harm_odds, HARM_ODDS) - 0.7, HARM_ODDS - 3)
+
+    def grow_bold(self) -> None:
+        """Floor that was taken for harmful has not hurt."""
+        self._harm_odds = min(self._harm_odds + 1.2, HARM_ODDS + 2.4)
 
     def read(self, reading: Reading, depth: np.ndarray, camera: Camera) -> Surfaces:
         (names, leads), sampling, sightings = _best(reading.logits, self._bonus), reading.sampling, []

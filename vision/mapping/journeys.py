@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Mapping
 
 from ...world import floors as f
 from ...world.atlas import World
@@ -10,13 +11,16 @@ from ...world.links import PAD, TELEPORT, Link
 from ...world.things import Thing
 from ..camera import Viewpoint
 from ..observation import Observation
-from ..pose.estimator import FIRST_AID, PoseEstimator
+from ..pose.continuity import FIRST_AID
+from ..pose.estimator import PoseEstimator
 from ..pose.movers import ON_PAD
 
 FOG_SECONDS, THICKENING = 2.0, 0.6
 """For which a teleport's fog may last; and by when it shows."""
 FLASH_SECONDS = 0.2
 """Without depth, the flash of its own gun may pass for fog, but for no longer than this."""
+RESET = 4
+"""So many of the HUD's numbers do not go back at once to what they first were, but for a new life."""
 HURLED = 14.0
 """Metres a second over the ground that only a pad gives."""
 THROWN, BOB, APEX = 10.0, 1.2, 0.2
@@ -29,8 +33,11 @@ class Journeys:
         self.count = 0
         """How often the body has been carried off."""
         self.reborn = False
-        """Whether it has just been, with more health than it had: the level has started again."""
+        """Whether it has just been, and has its health back or the HUD is as at first: the level has started again."""
         self._health: int | None = None
+        self._born: Mapping[str, int | None] = {}
+        self._numbers: Mapping[str, int | None] = {}
+        """The HUD's first, and its last before the view broke."""
         self._thrown: Spot | None = None
         self._lately, self._airborne = deque[Spot](maxlen=6), False
         self._thrown_at = self._moving_at = self._peak = self._clear_at = 0.0
@@ -44,21 +51,24 @@ class Journeys:
         estimator, health = self._estimator, seen.hud.numbers.get("health")
         restored = health is not None and health >= 100 > (self._health or 100)
         unaided = seen.scenery.guessed and health == 100 > (self._health or 100) + FIRST_AID  # a guess may fit anywhere
-        self.reborn = restored and (estimator.unsure or unaided)
+        self._born = self._born or (seen.hud.numbers if health else {})
+        changed = sum(self._numbers.get(name) not in (None, number) for name, number in self._born.items())
+        reset = seen.hud.numbers == self._born and changed >= (1 if estimator.unsure else RESET)
+        self.reborn = reset or (restored and (estimator.unsure or unaided))
         self._clear_at = self._clear_at if seen.fogged or seen.stale else seen.time
-        jumped = seen.time < estimator.broke_at + THICKENING  # smoke or a stained door may pass for fog
+        jumped = seen.time < estimator.continuity.broke_at + THICKENING  # smoke or a stained door may pass for fog
         borne_out = seen.time > self._clear_at + FLASH_SECONDS if seen.scenery.guessed else jumped
         landed = seen.fogged and borne_out and seen.time > self._arrived_at + FOG_SECONDS
         if not (estimator.unsure or landed):
-            self._health = self._health if health is None else health
+            self._health, self._numbers = self._health if health is None else health, seen.hud.numbers
             self._watch_for_pads(seen.time)
             for pad in self._world.things.present(TELEPORT):
                 if not pad.tries.failures and math.dist(pad.spot, estimator.eye[:3]) < 4 * ON_PAD:
                     f.mark_floor(self._world.floors.columns, *pad.spot, pad.width / 2, f.PAD)
         elif not self.reborn:
             start, world = estimator.last_sure[:3], self._world
-            if (place := estimator.movers.pad_near(start)) or estimator.lost or landed:
-                self._arrived_at = seen.time
+            if (place := estimator.movers.pad_near(start)) or estimator.continuity.lost or landed:
+                self._arrived_at, self._numbers = seen.time, seen.hud.numbers
                 known = [link for link in world.teleports if math.dist(link.start, start) < ON_PAD]
                 self._arrive(min(known, key=lambda link: math.dist(link.start, start), default=None), place or start)
                 for thing in world.things.present(TELEPORT):
@@ -70,7 +80,7 @@ class Journeys:
         estimator, world = self._estimator, self._world
         if link is None:
             link = Link(TELEPORT, start, (*world.begin_submap(), 0.0))
-            if not estimator.blinded:
+            if not estimator.continuity.blinded:
                 link, (x, y, z) = world.add_link(link), link.end
                 world.things.adopt(Thing(0, TELEPORT, x, y, 0.0, z=z, width=ON_PAD, sureness=0.7))
         link.tries.note(True, world.era)
