@@ -16,8 +16,9 @@ from framebot.vision.sensor import Sensor
 from framebot.world.atlas import World
 from framebot.world.floors import BLOCKED, Build, floor_near, ground_at, mark_floor
 from framebot.world.levels import KnownLevel, box_of, erase
+from framebot.world.things import Thing
 
-BARREL, IMP, SPECTRE = 2035, 3001, 58
+BARREL, IMP, SPECTRE, BLUE_KEY = 2035, 3001, 58, 5
 
 
 def doom(tmp_path, **level):
@@ -149,3 +150,15 @@ def test_floor_that_looks_harmful_is_trusted_once_it_has_not_hurt(tmp_path, hurt
             game.engine.call("command", *[f"take health {hurt}"] * bool(hurt))
             watch(game, perception, Controls(), 32)
     assert (floor_near(perception.world.floors.columns, 0.5, 0.0, 0.0, 0.5)[1] > 0) == marked
+
+
+def test_the_next_life_knows_where_the_key_lay_and_that_its_door_is_locked_again(tmp_path):
+    with doom(tmp_path, things=[(120, -192, 0, BLUE_KEY)], start=(200, -192, 0)) as game:
+        perception = framebot.Perception(game.profile)
+        perception.see(game.reset(0))
+        assert watch(game, perception, Controls(forward=-1), 30).keys == {"blue"}
+    for x, colour in ((10, "blue"), (20, "red")):
+        perception.world.things.adopt(Thing(0, "door", x, 0, 0.0, colour, z=0.0)).tries.note(True, 1)
+    things = KnownLevel.of(perception.world).things
+    assert [t.x for t in things if t.kind == "key"] == [pytest.approx(-2, abs=1)]
+    assert [t.lock for t in things if t.kind == "door" and t.x in (10, 20)] == ["blue", None]

@@ -53,6 +53,8 @@ class World:
     def hold(self, keys: frozenset[str]) -> None:
         if keys - self.keys:
             self.era = self.keyed = self.era + 1
+            for door in self.things.present(DOOR):  # one that opened in an earlier life may have needed this key
+                door.tries.failures *= not door.tries.successes
         self.keys = keys
 
     def begin_submap(self) -> Point:

@@ -11,7 +11,7 @@ from . import floors as f
 from .atlas import World
 from .floors import AREA, BLOCKS, CELL, FLOORS, Build, Columns, Floors
 from .geometry import SPAN, Placement, Shift, Submap, free_submap, origin_of, submap_of
-from .links import Link
+from .links import DOOR, Link
 from .things import SURE, Thing
 from .walls import NORMAL_X, NORMAL_Y, WEIGHT, X, Y, Z, add_patches
 
@@ -40,7 +40,7 @@ class KnownLevel:
     def of(cls, world: World) -> "KnownLevel":
         """What has been seen of it. What was only recalled is left out."""
         patches, tiles = world.floors.patches, np.array([(tile.x, tile.y) for tile in world.tiles.tiles], float)
-        things = tuple(_as_found(thing) for thing in world.things.all if thing.landmark)
+        things = tuple(_as_found(thing, world.keys) for thing in world.things.all if thing.landmark)
         links = tuple(link.moved(Shift({})) for link in world.stored_links if not link.recalled)
         return cls(*_rows(world.floors.columns), patches[patches[:, WEIGHT] > 0], tiles.reshape(-1, 2), things, links)
 
@@ -120,13 +120,17 @@ class KnownLevel:
             add_patches(floors.columns, self.patches)
 
 
-def _as_found(thing: Thing) -> Thing:
-    """As the next visit will find it: there, and with only its successes remembered. A switch is to be pressed anew."""
+def _as_found(thing: Thing, keys: frozenset[str]) -> Thing:
+    """As the next visit will find it: there, and with only its successes remembered.
+
+    A switch is to be pressed anew, and a door that one of the `keys` opened is locked again.
+    """
     found = Thing(0, thing.kind, thing.x, thing.y, None, thing.species, sightings=SURE, z=thing.z)
     found.facing, found.width, found.weight = thing.facing, thing.width, thing.weight
     found.sureness = thing.sureness / (1 + thing.tries.failures * (thing.species is None or thing.kind == "key"))
     found.species = None if thing.kind == "point" else thing.species
-    found.tries.count = found.tries.successes = thing.tries.successes * (thing.kind != "switch")
+    undone = thing.kind in ("switch", "key") or (thing.kind == DOOR and thing.species in keys)
+    found.tries.count = found.tries.successes = thing.tries.successes * (not undone)
     return found
 
 

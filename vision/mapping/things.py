@@ -24,7 +24,7 @@ WHOLE_IN_VIEW = 4.0
 class ThingNotes:
     def __init__(self, profile: Profile, world: World) -> None:
         self._profile, self._world, self._things = profile, world, world.things
-        self._restocks = False
+        self._restocks, self._keys = False, frozenset[str]()
         self.ignored: set[int | None] = set()
         """The ids of enemies that have turned out to be none."""
 
@@ -35,6 +35,9 @@ class ThingNotes:
             enough = CONFIRMATIONS * (2 if seen.scenery.guessed and thing.kind != "enemy" else 1)
             if track.hits >= enough and time - track.since > CONFIRMING and thing.id not in self.ignored:
                 self._note(thing, track, time, seen.scenery.guessed)
+        for colour in sorted(self._world.keys - self._keys) if self._world.frame > 1 else ():
+            self._note_taken(colour, eye, time)
+        self._keys = self._world.keys
         for known in self._things.all:
             if known.kind == "key" and known.species in self._profile.hud.lamps:
                 self._check_key(known, eye)
@@ -43,6 +46,16 @@ class ThingNotes:
             elif abs(known.x - eye.x) + abs(known.y - eye.y) < 16 and known.kind not in FIXTURES:
                 self._check(known, seen, eye)
         self._things.all = [thing for thing in self._things.all if self._worth_keeping(thing, time)]
+
+    def _note_taken(self, colour: str, eye: Viewpoint, time: float) -> None:
+        """Now it is known where that key lies, for the next life, even if it was never seen."""
+        alike = [t for t in self._things.all if t.kind == "key" and t.species == colour]
+        key = min(alike, key=lambda t: math.dist(t.spot[:2], eye[:2]), default=None)
+        if key is None or math.dist(key.spot[:2], eye[:2]) > 3 * self._profile.motion.reach:
+            key = self._things.adopt(Thing(0, "key", eye.x, eye.y, time, colour, z=eye.z))
+        key.sureness, key.seen_at = 1.0, time
+        for other in alike:
+            other.sureness /= 1 if other is key else 2
 
     def _check_key(self, key: Thing, eye: Viewpoint) -> None:
         """The HUD alone says that a key is taken. One that stays unlit under the bot's feet was never there."""
