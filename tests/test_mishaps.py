@@ -10,6 +10,7 @@ import framebot
 from framebot import Box, Controls, Frame, Object, Percepts, Pose
 from framebot.agent.beliefs.barrels import Barrels
 from framebot.agent.skills.notes import Headway
+from framebot.agent.skills.trips import go_back
 from framebot.navigation.doubts import start_over
 from framebot.navigation.ground import is_standable
 from framebot.vision.sensor import Sensor
@@ -162,3 +163,14 @@ def test_the_next_life_knows_where_the_key_lay_and_that_its_door_is_locked_again
     things = KnownLevel.of(perception.world).things
     assert [t.x for t in things if t.kind == "key"] == [pytest.approx(-2, abs=1)]
     assert [t.lock for t in things if t.kind == "door" and t.x in (10, 20)] == ["blue", None]
+
+
+def test_a_body_that_the_map_has_walled_in_goes_back_the_way_it_came(tmp_path):
+    with doom(tmp_path) as game:
+        bot, frame = framebot.Bot(game.profile, "doom/general"), game.reset(0)
+        for controls in [Controls(forward=1)] * 45 + [Controls(strafe=1)] * 15 + [Controls()] * 20:
+            frame = game.step(bot.act(frame, controls))
+        far, steps = bot.body.here, go_back(bot.body, 7.0)
+        for controls in steps:
+            bot.act(frame := game.step(controls), controls)
+    assert math.dist(bot.body.here, far) > 6.9 and abs(bot.body.here[1]) < 1 < abs(far[1])

@@ -8,7 +8,6 @@ from ...contract import Controls
 from ...contract.things import FIXTURES
 from ...navigation.doubts import clear_trail, start_over
 from ...navigation.ground import give_up_on
-from ...navigation.panels import Stretch
 from ...navigation.routes import FRONTIER, STALE, Errand, Route, Wish
 from ...world.floors import CELL, forget_felt
 from ...world.links import DOOR, DROP, TELEPORT
@@ -21,11 +20,13 @@ from .pushing import SWITCH
 from .registry import Result, Steps, skill
 from .running import Shoot
 from .travel import thing_at
-from .trips import find_route, forget_here
+from .trips import find_route, forget_here, go_back
 from .working import seek_gaps, try_lead
 
-HOPELESS = 250.0
+HOPELESS = 500.0
 """A price so high that the map is likelier to be wrong than the lead right."""
+WIDELY, SHUT_IN = 2.0, 8.0
+"""By which prices are multiplied once nothing is likely; and metres within which it is walled in at one place."""
 OFF_THE_WAY = 110.0
 """The cost of a frontier from which a search for what a switch opened comes first."""
 GAP_SECONDS, LAST_LOOKS = 15.0, 3
@@ -77,38 +78,39 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
     found += leads.glimpsed(world) + [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
-    later, found = found, leads.wearied(world, notes, found)
-    found = leads.within_reach(world, [lead for lead in found if lead.is_likely])
-    walls = leads.likely_walls(world, notes)
-    wish = Wish(errands=_errands(found, walls, leads.UNSEEN_PANEL), frontier=leads.FRONTIER, drops=2.0)
+    recesses = leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
+    later, priced = found, leads.wearied(world, notes, found + recesses)
+    found = leads.within_reach(world, [lead for lead in priced if lead.is_likely])
+    unseen = leads.unseen_walls(world, notes)
+    walls = [look for look in unseen if look.price < leads.RECESS]
+    wish = Wish(errands=_errands(found, walls), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
     if stale < leads.DOUBTFUL and (not route or route.cost > (OFF_THE_WAY if route.goal == FRONTIER else stale)):
         route = yield from find_route(body, wish._replace(stale_before=notes.sweep_from, stale=stale))
     kind = found[route.goal].thing.kind if route and 0 <= route.goal < len(found) else None
     leaving = route and (_leads_away(route) or kind == TELEPORT)
-    if leaving and notes.last_looks < LAST_LOOKS and (looked := (yield from _before_leaving(body, later, shoot))):
+    if (
+        leaving
+        and notes.last_looks < LAST_LOOKS
+        and (looked := (yield from _before_leaving(body, priced, unseen, shoot)))
+    ):
         return looked
     notes.last_looks *= bool(leaving)
     if not route or not leads.is_worth(route):
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
         found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))
-        found, walls = leads.wearied(world, notes, found), leads.unseen_walls(world, notes)
-        notes.sweep_from = notes.sweep_from or world.frame
-        errands = _errands(found, walls, leads.UNSEEN)
-        wish = Wish(errands=errands, frontier=leads.FRONTIER, stale_before=notes.sweep_from, stale=stale)
-        route = yield from find_route(body, wish)
-        if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH + 60 * notes.rounds):
-            _begin_afresh(body, closer=bool(route))
+        found, walls = leads.wearied(world, notes, found), unseen
+        route = yield from _search_widely(body, _errands(found, walls), stale)
     if not route or (route.cost > HOPELESS + len(route.points) and body.percepts.time > notes.erased_at + GAP_SECONDS):
-        forget_here(body)  # the map has the body walled in, so what it says of this place is wrong
+        yield from _break_out(body)
         return False, "nothing left"
     notes.pursuing = "frontier" if route.goal == FRONTIER else "second look"
     if route.goal == FRONTIER:
         return (yield from see_past(body, route, shoot, None))
     if route.goal >= len(found):
         notes.pursuing = "unseen wall"
-        return (yield from inspect(body, walls[route.goal - len(found)], route, shoot))
+        return (yield from inspect(body, walls[route.goal - len(found)].wall, route, shoot))
     if route.goal != STALE:
         return (yield from try_lead(body, found[route.goal].thing, route, shoot))
     ok, reason = yield from look_in(body, route, shoot, notes.sweep_from)
@@ -116,8 +118,28 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     return ok, reason
 
 
-def _errands(found: list[leads.Lead], walls: list[Stretch], price: float) -> list[Errand]:
-    return [*(lead.errand for lead in found), *(leads.look_at(wall, price) for wall in walls)]
+def _errands(found: list[leads.Lead], walls: list[leads.Look]) -> list[Errand]:
+    return [*(lead.errand for lead in found), *(look.errand for look in walls)]
+
+
+def _search_widely(body: Body, errands: list[Errand], stale: float) -> Generator[Controls, None, Route | None]:
+    """Among the unlikely, price counts for more, or the body would try all of one room before the next."""
+    notes, dearer = body.notes, [errand._replace(price=WIDELY * errand.price) for errand in errands]
+    notes.sweep_from = notes.sweep_from or body.map.frame
+    wish = Wish(errands=dearer, frontier=WIDELY * leads.FRONTIER, stale_before=notes.sweep_from, stale=WIDELY * stale)
+    route = yield from find_route(body, wish)
+    if not route or (route.goal >= 0 and errands[route.goal].price > leads.AFRESH + 60 * notes.rounds):
+        _begin_afresh(body, closer=bool(route))
+    return route
+
+
+def _break_out(body: Body) -> Generator[Controls, None, None]:
+    """The map has the body walled in, so what it says of this place is wrong. If it says so again, go back blindly."""
+    again = math.dist(body.spot, body.notes.walled_in) < SHUT_IN
+    body.notes.walled_in = body.spot
+    forget_here(body)
+    if again:
+        yield from go_back(body, 1.5 * SHUT_IN)
 
 
 def _insist(body: Body, found: list[leads.Lead]) -> Generator[Controls, None, Route | None]:
@@ -133,21 +155,22 @@ def _leads_away(route: Route) -> bool:
     return len(route.points) * CELL > FAR or any(link.kind in (TELEPORT, DROP) for link in route.links.values())
 
 
-def _before_leaving(body: Body, found: list[leads.Lead], shoot: Shoot) -> Generator[Controls, None, Result | None]:
+def _before_leaving(
+    body: Body, found: list[leads.Lead], walls: list[leads.Look], shoot: Shoot
+) -> Generator[Controls, None, Result | None]:
     """A doubtful lead, or a wall that was never seen well, is soon tried now, and a long way back later."""
     world, notes = body.map, body.notes
-    found = found + (leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else [])
-    found = leads.wearied(world, notes, [lead for lead in found if math.dist(lead.thing.spot[:2], body.here) < NEARBY])
+    found = [lead for lead in found if math.dist(lead.thing.spot[:2], body.here) < NEARBY]
     found = leads.within_reach(world, [lead for lead in found if lead.price <= leads.DOUBTFUL])
-    walls = [wall for wall in leads.unseen_walls(world, notes) if math.dist(wall[:2], body.here) < NEARBY]
-    errands = [*(k.errand._replace(price=max(k.price - leads.RECESS, 0) / 3) for k in found), *_errands([], walls, 2)]
+    walls = [look for look in walls if math.dist(look.wall[:2], body.here) < NEARBY]
+    errands = [errand._replace(price=max(errand.price - leads.RECESS, 0) / 3) for errand in _errands(found, walls)]
     route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if errands else None
     if not route:
         return None
     notes.pursuing, notes.last_looks = "last look", notes.last_looks + 1
     if route.goal < len(found):
         return (yield from try_lead(body, found[route.goal].thing, route, shoot))
-    return (yield from inspect(body, walls[route.goal - len(found)], route, shoot))
+    return (yield from inspect(body, walls[route.goal - len(found)].wall, route, shoot))
 
 
 def _begin_afresh(body: Body, closer: bool) -> None:

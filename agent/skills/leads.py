@@ -11,17 +11,17 @@ from ...navigation.ground import is_standable
 from ...navigation.panels import IN_A_NOOK, Stretch, jambs_of, settings_of, uninspected, unknown_panels, walls_round
 from ...navigation.routes import Errand, Route
 from ...world.atlas import World, link_through
-from ...world.floors import CELL, ground_at
+from ...world.floors import CELL, GUESS
 from ...world.geometry import Point, placed, submap_of
 from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import LOCKABLE, Thing
 from .notes import Notes
 
 FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 25.0
-UNSEEN = 50.0
-"""Added for a wall that was never seen well, unless the body is about to leave it."""
+UNSEEN, SIDE_WALL = 50.0, 75.0
+"""For a wall that was never seen well; and for one with little floor before it."""
 SET_IN, UNSEEN_PANEL = 1.5, 28.0
-"""The jambs from which such a wall may well be a door; and what is then added."""
+"""The jambs from which such a wall may well be a door; and its price then."""
 REMOTE, FACING = 6.0, (5.0, 12.0)
 """A wall that was never looked at is as likely from so many metres off the trail, if it faces down so many of floor:
 with a jamb, and without."""
@@ -32,6 +32,8 @@ OPENED = 500
 PRICES = {"switch": 5.0, DOOR: 8.0, LIFT: 25.0, TELEPORT: 36.0, "exit": 0.0, "key": 0.0}
 AGAIN, PLAIN_WALL, RECESS, ALCOVE = 30.0, 120.0, 48.0, 70.0
 """Added for each earlier try; and for a bare wall: any; one between jambs; and a broad one nearly so."""
+NOOK = 45.0
+"""For one that was never stood in."""
 DOUBT, LOCKED, LOOKALIKE = 80.0, 25.0, 8.0
 """Added for a fixture that the eye is not sure of; for a door that looks locked; and for each switch pressed before,
 or each door or teleport that did nothing: a level may be full of their likes."""
@@ -78,9 +80,15 @@ class Lead(NamedTuple):
         return Errand(stand_for(self.thing), self.price, _WITHIN.get(kind, 0.75), ON_A_LEDGE * (kind == "key"))
 
 
-def look_at(wall: Stretch, price: float = 0.0) -> Errand:
-    """The more of it there is, the likelier."""
-    return Errand((*placed(wall[:3], 1.2, 0.0), math.nan), price + UNINSPECTED * max(1.6 - len(wall.patches) / 6, 0.0))
+class Look(NamedTuple):
+    wall: Stretch
+    price: float
+
+    @property
+    def errand(self) -> Errand:
+        """The more of it there is, the likelier."""
+        small = UNINSPECTED * max(1.6 - len(self.wall.patches) / 6, 0.0)
+        return Errand((*placed(self.wall[:3], 1.2, 0.0), math.nan), self.price + small)
 
 
 def stale_price(world: World, notes: Notes, time: float) -> float:
@@ -218,7 +226,7 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
     ]
     leads += [Lead(t, WAY_BACK) for t in fixtures if t.kind == TELEPORT and not t.tries.count and _is_arrival(world, t)]
     columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
-    ledges = (ledge for ledge in ledges if ground_at(columns, *ledge.before(1.2)[:2], math.nan) < 0)
+    ledges = (ledge for ledge in ledges if not is_standable(columns, *ledge.before(1.2)[:2], math.nan, 2 * GUESS))
     leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]
     return leads + bare_walls(world, notes)
 
@@ -236,22 +244,16 @@ def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]
     return [lead for lead in leads if lead.price <= most]
 
 
-def unseen_walls(world: World, notes: Notes) -> list[Stretch]:
-    return [wall for wall in uninspected(world, notes.scrutiny) if not _by_a_teleport(world, wall[:2])]
-
-
-def likely_walls(world: World, notes: Notes) -> list[Stretch]:
-    """Those unseen walls that are set as a door is, or end a stretch that the body has never been down."""
-    if not (walls := unseen_walls(world, notes)):
-        return []
-    rows = np.array([(wall.x, wall.y, wall.facing, wall.patches[0]) for wall in walls])
-    jambs, apart, runs = settings_of(world.floors.columns, rows, np.array(world.trail[::3] or [(0.0,) * 3])).T
-    remote = (apart > REMOTE) & (runs >= np.where(jambs < 0.5, FACING[1], FACING[0]))
-    return [
-        wall
-        for wall, set_in, far in zip(walls, (jambs >= SET_IN).tolist(), remote.tolist(), strict=True)
-        if set_in or (far and not world.inspected[wall.patches].any())
-    ]
+def unseen_walls(world: World, notes: Notes) -> list[Look]:
+    """A wall is likely to hide something if it is set as a door is, or ends a stretch that the body was never down."""
+    walls = [wall for wall in uninspected(world, notes.scrutiny) if not _by_a_teleport(world, wall[:2])]
+    rows = np.array([(wall.x, wall.y, wall.facing, wall.patches[0]) for wall in walls]).reshape(-1, 4)
+    looks, settings = [], settings_of(world.floors.columns, rows, np.array(world.trail[::3] or [(0.0,) * 3]))
+    for wall, (jambs, apart, run) in zip(walls, settings.tolist(), strict=True):
+        remote = apart > REMOTE and run >= FACING[jambs < 0.5] and not world.inspected[wall.patches].any()
+        price = UNSEEN_PANEL if remote or jambs >= SET_IN else UNSEEN if run >= FACING[0] else SIDE_WALL
+        looks.append(Look(wall, price))
+    return looks
 
 
 def wearied(world: World, notes: Notes, leads: list[Lead]) -> list[Lead]:
@@ -283,8 +285,8 @@ def _by_a_teleport(world: World, place: Point) -> bool:
 
 
 def _bare_price(panel: Thing, trodden: np.ndarray) -> float:
-    """A nook that was never stood in may hold a teleport."""
+    """A nook that was never stood in may hold a teleport, or a lift that goes down."""
     if panel.weight == IN_A_NOOK:
-        return ALCOVE + AGAIN if np.linalg.norm(trodden - panel.spot, axis=1).min() < 2.5 else RECESS
+        return ALCOVE + AGAIN if np.linalg.norm(trodden - panel.spot, axis=1).min() < 2.5 else NOOK
     broad = panel.width > 2.8
     return RECESS if panel.weight == 2 else ALCOVE if panel.weight > 1 and broad else PLAIN_WALL - 22 * panel.weight

@@ -66,6 +66,8 @@ class Notes:
     trail_was_blocked: bool = False
     erased_at: float = -math.inf
     """When the map round the body was last forgotten."""
+    walled_in: Spot = (math.inf,) * 3
+    """Where the map last had no way out."""
     cleared: set[tuple[int, ...]] = field(default_factory=set)
     """Frontiers that it has gone far to see past, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ...contract import Controls
 from ...navigation.doubts import clear_trail
 from ...navigation.following import Follower
@@ -59,6 +61,17 @@ def doubt_map(body: Body) -> bool:
 def forget_here(body: Body) -> None:
     (x, y), body.notes.erased_at = body.here, body.percepts.time
     erase(body.map.floors.columns, x - DOUBTED, y - DOUBTED, x + DOUBTED, y + DOUBTED, False)
+
+
+def go_back(body: Body, metres: float) -> Generator[Controls, None, None]:
+    """Along the trail, whatever the map says and leaving out its loops, until so far away or held up."""
+    trail, start, motion = np.array(body.map.trail, float).reshape(-1, 3), body.here, body.profile.motion
+    index, waited = len(trail) - 1, 0.0
+    while index > 0 and waited < PATIENCE and math.dist(body.here, start) < metres:
+        [reached] = np.nonzero(np.linalg.norm(trail[:index] - body.spot, axis=1) < 2 * motion.radius)
+        index, waited = (int(reached[0]), 0.0) if len(reached) else (index, waited + body.elapsed)
+        heading = body.heading_to((float(trail[max(index - 1, 0), 0]), float(trail[max(index - 1, 0), 1])))
+        yield body.steer(heading, motion.speed / 2, heading)
 
 
 def search_for(body: Body, wish: Wish, start: Spot | None = None) -> Generator[Controls, None, Search]:

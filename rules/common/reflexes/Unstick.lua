@@ -6,7 +6,8 @@ goals = "free=false"
 
 function When()
   if Query("Enemies") == 0 then return Query("Stuck") > 1 end
-  return Query("Stuck") > 3 and Query("SinceHurt") > 2 -- one that is cornered must not turn its back
+  local cornered = Query("SinceHurt") < 2 or Query("EnemyDistance") < 3 -- then it must not turn its back
+  return Query("Stuck") > (cornered and 8 or 3)
 end
 
 function Rule() free = Await("unstick") end
