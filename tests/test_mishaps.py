@@ -9,6 +9,7 @@ from halls import hall
 import framebot
 from framebot import Box, Controls, Frame, Object, Percepts, Pose
 from framebot.agent.beliefs.barrels import Barrels
+from framebot.agent.skills.leads import likely
 from framebot.agent.skills.notes import Headway
 from framebot.agent.skills.trips import go_back
 from framebot.navigation.doubts import start_over
@@ -174,3 +175,12 @@ def test_a_body_that_the_map_has_walled_in_goes_back_the_way_it_came(tmp_path):
         for controls in steps:
             bot.act(frame := game.step(controls), controls)
     assert math.dist(bot.body.here, far) > 6.9 and abs(bot.body.here[1]) < 1 < abs(far[1])
+
+
+def test_a_locked_switch_that_seemed_to_work_is_a_lead_again_with_its_key():
+    world = World(Build())
+    for x, colour in ((0, "red"), (5, "blue"), (10, None)):
+        world.things.adopt(Thing(0, "switch", x, 0, 0.0, colour, z=0.0, sightings=9)).tries.note(True, world.era)
+    assert not likely(world)
+    world.hold(frozenset({"red"}))
+    assert [lead.thing.species for lead in likely(world)] == ["red"]

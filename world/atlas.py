@@ -55,6 +55,8 @@ class World:
             self.era = self.keyed = self.era + 1
             for door in self.things.present(DOOR):  # one that opened in an earlier life may have needed this key
                 door.tries.failures *= not door.tries.successes
+            for switch in self.things.present("switch"):  # and one that needs it cannot have worked yet
+                switch.tries.successes *= switch.species not in keys - self.keys
         self.keys = keys
 
     def begin_submap(self) -> Point:

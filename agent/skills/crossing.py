@@ -11,14 +11,12 @@ from ...world.geometry import inverse, placed
 from ...world.links import DOOR, DROP, JUMP, LIFT, PAD, TELEPORT, WALK, Link
 from .body import Body
 from .gait import DOWN
-from .pushing import SWITCH, Attempt, push
+from .pushing import DEEPEST, SWITCH, Attempt, push
 
 PASSING, RIDING, FLYING = 1.2, 7.0, 5.0
 """Seconds."""
 LIFT_WAITS = 4.5
 """Seconds within which a lift begins to rise."""
-DEEPEST = 5.0
-"""Metres from where a lift is boarded to its far wall."""
 RAIL, SHAFT, CLOSET = 4.0, 1.4, 5.0
 """Metres: along which one leap stands for others; and past a door, within which a wall is a lift's, or may well hold a
 switch."""
@@ -68,7 +66,10 @@ def _door(body: Body, link: Link, again: bool = True) -> Attempt:
 def _lift(body: Body, link: Link) -> Attempt:
     if not (came := (yield from push(body, link))):
         return came
-    return (yield from _pass(body, link, 0.45, 2 * PASSING)) and (yield from _ride(body, link))
+    (line, length), since = link.line, placed(inverse(link.line[0]), *body.here)[0]
+    short = min(max(length + SHAFT - since - body.perception.wall_ahead(), 0.45), 1.0)  # of a shallow one's far wall
+    boarded = (yield from _pass(body, link, short, PASSING)) or placed(inverse(line), *body.here)[0] > STAND_OFF + 0.3
+    return (boarded or (yield from _pass(body, link, short, PASSING))) and (yield from _ride(body, link))
 
 
 def _ride(body: Body, link: Link) -> Attempt:

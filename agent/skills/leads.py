@@ -51,7 +51,7 @@ BEHIND_PAD = 3.0
 """Metres from a teleport within which a wall cannot be reached."""
 BY_THE_SIGN = 4.0
 """Metres from an exit sign within which anything comes first."""
-GAP, RISER, WAY_UP = 40.0, 35.0, 30.0
+GAP, RISER, WAY_UP = 40.0, 60.0, 50.0
 """For floor just out of reach; added if it is higher; and for such floor that the body has come down from."""
 WEARY = (10.0, 8.0, 8)
 """Within so many metres of a lead that failed, so much is added; for so many such at most."""

@@ -18,6 +18,8 @@ LINING_UP, SETTLING, MOVING = 2.5, 1.3, 0.3
 """Seconds: in which to get into place; to come to rest too; and after which what still changes is no switch."""
 GIVE, GUESSED_GIVE = 0.4, 0.9
 """Metres by which a wall must seem to recede, to have opened; and the same without depth."""
+DEEPEST = 5.0
+"""Metres from where a lift is boarded to its far wall."""
 ASIDE, STILL = 38.0, 0.55
 """Degrees; and metres a second."""
 Attempt = Generator[Controls, None, bool | None]
@@ -37,7 +39,8 @@ def push(body: Body, link: Link) -> Attempt:
         if face is None:
             reached = wall - motion.use_reach + 0.55 if square and doubted and wall < length + 0.2 else usual
             stand = max(usual, reached)
-            clear = link.kind == DOOR and wall > length + 0.2
+            down = link.kind == LIFT and wall < length + DEEPEST and _has_room(body, LIFT, STAND_OFF - on)
+            clear = (link.kind == DOOR or down) and wall > length + 0.2  # a line in the floor may have called the lift
         else:
             clear = link.kind != SWITCH and wall > face + give
             clear = clear and (_has_room(body, link.kind, face - on) or (waited > limit - 0.2 and not stir.going))
