@@ -87,7 +87,8 @@ def _ride(body: Body, link: Link) -> Attempt:
             break
         if emerged or (top > foot + motion.step_height and rested > 0.25):
             off = replace(link, end=(*placed(line, beyond, 0.0), top))
-            return (yield from _pass(body, off, 0.3, (1.5 if emerged else 0.5) * PASSING)) or not emerged
+            passed = yield from _pass(body, off, 0.3, (1.5 if emerged else 0.5) * PASSING)
+            return passed or max(top, body.percepts.height) > foot + motion.step_height
     return False
 
 

@@ -77,7 +77,8 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     world, notes, found = body.map, body.notes, leads.likely(body.map)
     if (first := leads.pressing(world, found)) and (route := (yield from _insist(body, first))):
         return (yield from try_lead(body, first[route.goal].thing, route, shoot))
-    found += leads.glimpsed(world) + [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
+    found += leads.glimpsed(world) + leads.ledges(world)
+    found += [lead for lead in leads.through_gaps(world, notes) if lead.price < leads.GAP]
     recesses = leads.bare_walls(world, notes, leads.RECESS) if body.profile.motion.use_shows else []
     later, priced = found, leads.wearied(world, notes, found + recesses)
     found = leads.within_reach(world, [lead for lead in priced if lead.is_likely])

@@ -17,7 +17,7 @@ from ...world.links import DOOR, LIFT, TELEPORT
 from ...world.things import LOCKABLE, Thing
 from .notes import Notes
 
-FRONTIER, UNINSPECTED, LEDGE, GLIMPSE = 30.0, 25.0, 55.0, 25.0
+FRONTIER, UNINSPECTED, LEDGE, HOLE, GLIMPSE = 30.0, 25.0, 55.0, 38.0, 25.0
 UNSEEN, SIDE_WALL = 50.0, 75.0
 """For a wall that was never seen well; and for one with little floor before it."""
 SET_IN, UNSEEN_PANEL = 1.5, 28.0
@@ -213,7 +213,7 @@ def through_gaps(world: World, notes: Notes) -> list[Lead]:
 
 
 def unlikely(world: World, notes: Notes) -> list[Lead]:
-    """What has failed or is locked; a leap in the dark; and any wall of a door's width."""
+    """What has failed or is locked, and any wall of a door's width."""
     fixtures = [thing for thing in world.things.present() if thing.kind in PRICES]
     fixtures = [
         t
@@ -225,10 +225,18 @@ def unlikely(world: World, notes: Notes) -> list[Lead]:
         for t in fixtures
     ]
     leads += [Lead(t, WAY_BACK) for t in fixtures if t.kind == TELEPORT and not t.tries.count and _is_arrival(world, t)]
-    columns, ledges = world.floors.columns, (ledge for ledge in world.ledges.values() if ledge.sightings > 3)
-    ledges = (ledge for ledge in ledges if not is_standable(columns, *ledge.before(1.2)[:2], math.nan, 2 * GUESS))
-    leads += [Lead(ledge, LEDGE * (1 + 3 * ledge.tries.count)) for ledge in ledges]
     return leads + bare_walls(world, notes)
+
+
+def ledges(world: World) -> list[Lead]:
+    """Edges with no floor seen just beyond. One with walls close round it is a hole, and is meant to be taken."""
+    columns, leads = world.floors.columns, []
+    for ledge in (ledge for ledge in world.ledges.values() if ledge.sightings > 3):
+        x, y, z = map(float, ledge.before(1.0))
+        if not is_standable(columns, x, y, math.nan, 2 * GUESS):
+            price = HOLE if walls_round(columns, x, y, z) >= 4 else LEDGE
+            leads.append(Lead(ledge, price * (1 + 3 * ledge.tries.count)))
+    return leads
 
 
 def bare_walls(world: World, notes: Notes, most: float = math.inf) -> list[Lead]:
