@@ -34,11 +34,16 @@ def test_the_bot_finds_the_goal_and_then_knows_the_way(renderer):
 
 
 def test_a_level_is_recognised_from_elsewhere_and_not_taken_for_another():
-    level = maps.generate(8004)
-    elsewhere = level.text.replace("S", ".").replace("H", "S", 1)
-    bot = framebot.Bot(framebot.Profile.load("arena"))
-    play(arena(level.text, textures=5), bot)
-    assert play(arena(elsewhere, textures=5), bot).success
+    level, bot, path = maps.generate(8004), framebot.Bot(framebot.Profile.load("arena")), []
+    frame = (game := arena(level.text, textures=5)).reset(0)
+    while not game.finished:
+        frame = game.step(bot.act(frame))
+        path.append(game.truth().pose)
+    bot.end_episode(frame)
+    (x, y, _), rows = path[len(path) // 2], [list(row) for row in level.text.replace("S", ".").split()]
+    rows[-1 - int(y // maps.level.CELL)][int(x // maps.level.CELL)] = "S"  # in a part that it has seen
+    assert math.dist((x, y), path[0][:2]) > 10
+    assert play(arena("\n".join(map("".join, rows)), textures=5), bot).success
     assert bot.percepts.recognised
     play(arena(maps.generate(8005).text, textures=5, seconds=20), bot)
     assert [known.visits for known in bot.brain.levels] == [1, 2]
