@@ -159,10 +159,13 @@ def _leads_away(route: Route) -> bool:
 def _before_leaving(
     body: Body, found: list[leads.Lead], walls: list[leads.Look], shoot: Shoot
 ) -> Generator[Controls, None, Result | None]:
-    """A doubtful lead, or a wall that was never seen well, is soon tried now, and a long way back later."""
+    """A doubtful lead, or a wall that was never seen well, is soon tried now, and a long way back later.
+
+    A drop is left alone, since there may be no way back at all.
+    """
     world, notes = body.map, body.notes
     found = [lead for lead in found if math.dist(lead.thing.spot[:2], body.here) < NEARBY]
-    found = leads.within_reach(world, [lead for lead in found if lead.price <= leads.DOUBTFUL])
+    found = leads.within_reach(world, [k for k in found if k.price <= leads.DOUBTFUL and k.thing.kind != DROP])
     walls = [look for look in walls if math.dist(look.wall[:2], body.here) < NEARBY]
     errands = [errand._replace(price=max(errand.price - leads.RECESS, 0) / 3) for errand in _errands(found, walls)]
     route = (yield from find_route(body, Wish(errands=errands, most=NEARBY + 8))) if errands else None
