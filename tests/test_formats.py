@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import framebot
@@ -117,6 +118,13 @@ def test_digit_model_2_detector_2_and_sight_model_1(samples):
         percepts = framebot.Perception(profile).see(game.hold(framebot.Controls(), 10))
     assert (percepts.health, percepts.rounds["bullets"]) == (100, 50)
     assert [seen.kind for seen in percepts.objects] == ["enemy"]
+
+
+def test_sight_model_2_with_a_texture_network(samples):
+    textures, strip = Network(samples / "sight-2-textures.onnx").textures, np.zeros((4, 32, 8), np.float32)
+    strip[0, :, 4:] = 5  # to this one, whatever is red is a door
+    assert textures.classes == ("plain", "door")
+    assert textures.read(strip)[1] == pytest.approx([0.5, 1.0], abs=0.01)
 
 
 def test_sight_model_2_and_frames_2(samples):
