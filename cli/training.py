@@ -1,5 +1,6 @@
 """`train`: each command rebuilds a shipped model, or makes a user's own at `--out`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,10 +42,14 @@ def report(as_json: bool, out: Path, samples: int, what: str, **more: Any) -> No
 @train.command("detector", help="The cascade, from rendered frames.")
 def eyes(
     context: typer.Context,
+    levels: Annotated[list[str] | None, Argument(help="For Doom's detector: more levels to learn from.")] = None,
     game: o.Game = "arena",
     profile: o.Profile = None,
     out: Model = None,
     lessons: Lessons = None,
+    steps: Annotated[
+        int, Option(min=0, max=1_000_000, help="For the detector: end in a network that learns from so many batches.")
+    ] = 0,
     frames: Annotated[
         Path | None, Option(help="For the detector: a COCO or YOLO dataset, in place of the game.")
     ] = None,
@@ -61,6 +66,10 @@ def eyes(
     from ..lab.train import eyes as trainers
 
     model, chosen = context.info_name or "", Profile.load(profile) if profile else profile_of(game)
+    if model == "digits" and (levels or steps):
+        raise InputError("levels and --steps are for `train detector`")
+    if frames and levels:
+        raise InputError("--frames takes the place of levels")
     if frames:
         from ..lab.bench.footage import open_footage
         from ..lab.bench.perception import profile_for
@@ -71,13 +80,16 @@ def eyes(
         chosen = profile_for(footage, profile, game if o.given(context, "game") else None)
         chosen = chosen.without_depth() if no_depth else chosen
         with Pool(workers, scheduler, progress) as pool:
-            report(as_json, out, trainers.train_detector_on(footage, chosen, destination(out, model), pool), "samples")
+            report(
+                as_json,
+                out,
+                trainers.train_detector_on(footage, chosen, destination(out, model), pool, steps),
+                "samples",
+            )
         return
     chosen = chosen.without_depth() if no_depth else chosen
-    trainer, out = (
-        trainers.train_digits if model == "digits" else trainers.train_detector,
-        destination(out, model, chosen),
-    )
+    detector = partial(trainers.train_detector, levels=levels or (), steps=steps)
+    trainer, out = trainers.train_digits if model == "digits" else detector, destination(out, model, chosen)
     with Pool(workers, scheduler, progress) as pool:
         report(as_json, out, trainer(game, chosen, out, lessons, pool), "samples")
 

@@ -1,7 +1,7 @@
 """Rebuilds a game's digit model and detector from rendered frames."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,10 @@ from ...vision.hud.digits import DigitModel
 from ...vision.hud.layout import digit_model
 from ..bench.footage import Footage
 from ..parallel import Pool
-from .samples import PART, detector_samples, digit_samples, footage_samples
+from .crops.fitting import fit_network
+from .samples import PART, Samples, Views, detector_samples, digit_samples, footage_views, lesson_views
+from .spotter.examples import views_of
+from .spotter.fitting import fit_spotter
 
 LEAST_SAMPLES = 10
 
@@ -39,26 +42,35 @@ def train_digits(game: str, profile: Profile, out: Path, lessons: int | None, po
     return samples
 
 
-def train_detector(game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool) -> int:
-    """Returns the number of samples."""
-    require("lightgbm", extra="train")
-    table, names = _gather(
-        partial(detector_samples, game, profile), lessons or adapter(game).lesson_counts["detector"], pool
-    )
-    Cascade.fit(table, names, profile.view).save(out)
-    return len(names)
+def train_detector(
+    game: str, profile: Profile, out: Path, lessons: int | None, pool: Pool, levels: Sequence[str] = (), steps: int = 0
+) -> int:
+    """Returns the number of samples. With `steps`, networks learn from so many batches each."""
+    views, count = partial(lesson_views, game, profile, levels), lessons or adapter(game).lesson_counts["detector"]
+    return _train(views, range(count), profile, out, steps, pool)
 
 
-def train_detector_on(footage: Footage, profile: Profile, out: Path, pool: Pool) -> int:
+def train_detector_on(footage: Footage, profile: Profile, out: Path, pool: Pool, steps: int = 0) -> int:
+    return _train(partial(footage_views, footage, profile), range(-(-len(footage) // PART)), profile, out, steps, pool)
+
+
+def _train(views: Views, numbers: range, profile: Profile, out: Path, steps: int, pool: Pool) -> int:
     require("lightgbm", extra="train")
-    table, names = _gather(partial(footage_samples, footage, profile), -(-len(footage) // PART), pool)
-    if (things := len(names) - names.count(NOTHING)) < LEAST_SAMPLES:
+    for module in ("torch", "onnx") if steps else ():
+        require(module, extra="sight")
+    spotter = None
+    if steps and not profile.depth:
+        parts = pool.progress(pool.map(partial(views_of, views), numbers), len(numbers))
+        spotter = fit_spotter(parts, out.parent, steps, pool.progress)
+    samples = Samples.joined(pool.each(partial(detector_samples, views, profile, steps > 0, spotter), numbers))
+    if (things := len(samples.names) - samples.names.count(NOTHING)) < LEAST_SAMPLES:
         raise InputError(
             f"the frames give {things} candidates that a box names as a kind, and training needs {LEAST_SAMPLES}."
             " Give more frames, or say what your classes are, as in --name person=enemy"
         )
-    Cascade.fit(table, names, profile.view).save(out)
-    return len(names)
+    network = partial(fit_network, samples, steps=steps, progress=pool.progress) if steps else None
+    replace(Cascade.fit(samples.table, samples.names, profile.view, network), spotter=spotter).save(out)
+    return len(samples.names)
 
 
 def _gather(

@@ -1,9 +1,10 @@
 """Labelled frames from a scripted player who reads Truth. For training only."""
 
+import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,13 @@ from ... import games
 from ...contract import Controls, Frame, InputError, Profile
 from ...contract.things import KINDS, Box, Object
 from ...contract.truth import Truth
+from ...vision.detect.candidates import AREA, Candidates
 from ...vision.detect.cascade import find_things
 from ...vision.detect.choice import still_sight
+from ...vision.detect.crops import MENDS, PLANES, SIDE, crops_of, spans_of
 from ...vision.detect.detector import NOTHING, Sight
 from ...vision.detect.features import all_features, outline_features
+from ...vision.detect.spotting import Spotter
 from ...vision.detect.sprites import TOO_FAR
 from ...vision.eye import Eye
 from ...vision.hud.digits import BLANK
@@ -27,8 +31,34 @@ TICKS_APART = (1, 2, 5, 8)
 """Uneven, or the frames just after a shot would never be seen."""
 BACKGROUND_SHARE = 0.15
 """Most candidates are scraps of crate and wall; this many of them are kept."""
-ROUGHLY = 0.2
-"""Without depth, outlines are cut and run together. So a thing's best candidate stands for it from this overlap."""
+ROUGHLY, MENDABLE = 0.2, 0.06
+"""Without depth, outlines are cut and run together. So a thing's best candidate stands for it from this overlap;
+and from this one for a network, which mends boxes."""
+Labelled = tuple[Sight, Sequence[Any]]
+Views = Callable[[int], Iterable[Labelled]]
+"""Those of the lesson or the part with that number."""
+
+
+class Samples(NamedTuple):
+    """A row for each candidate."""
+
+    table: np.ndarray
+    """Its features and clues."""
+    names: list[str]
+    crops: np.ndarray
+    """Empty, unless they are for a network."""
+    mends: np.ndarray
+    """What the network should say of its box and its range."""
+
+    @classmethod
+    def joined(cls, parts: Iterable["Samples"]) -> "Samples":
+        if not (filled := [part for part in parts if part.names]):
+            return cls(np.zeros((0, 0), np.float32), [], _NO_CROPS, np.zeros((0, MENDS), np.float32))
+        tables, names, crops, mends = zip(*filled, strict=True)
+        return cls(np.concatenate(tables), list(itertools.chain(*names)), np.concatenate(crops), np.concatenate(mends))
+
+
+_NO_CROPS = np.zeros((0, PLANES, SIDE, SIDE), np.uint8)
 
 
 def tour(game_name: str, number: int, levels: Sequence[str] = ()) -> Iterator[tuple[Frame, Truth]]:
@@ -85,60 +115,69 @@ def digit_samples(game_name: str, profile: Profile, small: bool, number: int) ->
     return np.array(counts), digits
 
 
-def detector_samples(game_name: str, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
-    """Features of the candidates in one lesson, and their true classes."""
-
-    def views() -> Iterator[tuple[Sight, Sequence[Any]]]:
-        for count, (frame, truth) in enumerate(tour(game_name, number)):
-            if truth.health != 0 or not count:  # the dead do not look
-                bob = truth.find_shown().bob if truth.find_shown and profile.view.bob and not profile.depth else 0.0
-                yield still_sight(spoilt(frame, number, profile), profile, Eye(profile), bob), truth.objects
-
-    return _samples(views(), profile, random.Random(number))
+def lesson_views(game_name: str, profile: Profile, levels: Sequence[str], number: int) -> Iterator[Labelled]:
+    for count, (frame, truth) in enumerate(tour(game_name, number, levels)):
+        if truth.health != 0 or not count:  # the dead do not look
+            bob = truth.find_shown().bob if truth.find_shown and profile.view.bob and not profile.depth else 0.0
+            yield still_sight(spoilt(frame, number, profile), profile, Eye(profile), bob), truth.objects
 
 
-def footage_samples(footage: Footage, profile: Profile, number: int) -> tuple[np.ndarray, list[str]]:
-    """The same, from one part of a dataset. Frames without labels, and classes that are no kind, teach nothing."""
+def footage_views(footage: Footage, profile: Profile, number: int) -> Iterator[Labelled]:
+    """Of one part of a dataset. Frames without labels, and classes that are no kind, teach nothing."""
+    for frame, _, labels, _ in footage.part(slice(number * PART, (number + 1) * PART)):
+        if frame.depth is None and profile.depth:
+            raise InputError("some of these frames have no depth; train with --no-depth")
+        if labels.objects is not None:
+            yield still_sight(frame, profile, Eye(profile)), [o for o in labels.objects if o.kind in KINDS]
 
-    def views() -> Iterator[tuple[Sight, Sequence[Any]]]:
-        for frame, _, labels, _ in footage.part(slice(number * PART, (number + 1) * PART)):
-            if frame.depth is None and profile.depth:
-                raise InputError("some of these frames have no depth; train with --no-depth")
-            if labels.objects is not None:
-                yield still_sight(frame, profile, Eye(profile)), [o for o in labels.objects if o.kind in KINDS]
 
-    return _samples(views(), profile, random.Random(number))
+def detector_samples(views: Views, profile: Profile, network: bool, spotter: Spotter | None, number: int) -> Samples:
+    """The candidates in one lesson or part, with their true classes."""
+    rng = random.Random(number)
+    return Samples.joined(
+        _samples(sight, find_things(sight, profile.view, spotter), objects, profile, network, rng)
+        for sight, objects in views(number)
+    )
 
 
 def _samples(
-    views: Iterable[tuple[Sight, Sequence[Any]]], profile: Profile, rng: random.Random
-) -> tuple[np.ndarray, list[str]]:
-    tables: list[np.ndarray] = []
-    names, models = [], profile.view.things == "models"
-    for sight, objects in views:
-        (depth, grain, error, guessed), camera, chosen = sight.range, sight.camera, []
-        found, clues = find_things(sight, profile.view)
-        boxes = [Box(left, top, right - left, bottom - top) for left, top, right, bottom, _ in found.boxes.tolist()]
-        for k, (box, z) in enumerate(zip(boxes, found.depths, strict=True)):
-            rough = models or (z >= TOO_FAR and profile.view.outlined)
-            slack = math.inf if guessed else 1 + 0.3 * z if rough else 0.1 + 3 * grain + 0.12 * z * error.any()
-            near = [seen for seen in objects if abs(_depth_of(seen, z) - z) < slack]
-            seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
-            overlap = box.overlap(seen.box) if seen else 0.0
-            best = seen and guessed and overlap >= max(ROUGHLY, *(other.overlap(seen.box) for other in boxes))
-            if seen and (overlap >= 0.4 or best):
-                chosen.append(k)
-                names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
-            elif overlap < (0.3 if profile.view.outlined else 0.1) and rng.random() < (
-                1.0 if box.width > 3 or models else BACKGROUND_SHARE
-            ):
-                chosen.append(k)
-                names.append(NOTHING)
-        rows, outline = np.array(chosen, np.int64), outline_features(depth, found, camera)
-        tables.append(np.hstack([all_features(sight.color, found, camera, outline, rows, True), clues[rows]]))
-    return np.concatenate(tables) if tables else np.zeros((0, 0), np.float32), names
+    sight: Sight,
+    things: tuple[Candidates, np.ndarray],
+    objects: Sequence[Any],
+    profile: Profile,
+    network: bool,
+    rng: random.Random,
+) -> Samples:
+    (depth, grain, error, guessed), camera, models = sight.range, sight.camera, profile.view.things == "models"
+    (found, clues), chosen, names, mends = things, [], [], []
+    boxes = [Box(left, top, right - left, bottom - top) for left, top, right, bottom, _ in found.boxes.tolist()]
+    spans, enough = spans_of(found, np.arange(len(boxes)), camera), MENDABLE if network else ROUGHLY if guessed else 1
+    pairs = []
+    for box, z in zip(boxes, found.depths, strict=True):
+        rough = models or (z >= TOO_FAR and profile.view.outlined)
+        slack = math.inf if guessed else 1 + 0.3 * z if rough else 0.1 + 3 * grain + 0.12 * z * error.any()
+        near = [seen for seen in objects if abs(depth_of(seen, z) - z) < slack]
+        seen = max(near, key=lambda seen: box.overlap(seen.box), default=None)
+        pairs.append((seen, box.overlap(seen.box) if seen else 0.0))
+    for k, (box, z, (seen, overlap)) in enumerate(zip(boxes, found.depths, pairs, strict=True)):
+        if seen and overlap >= min(0.4, max(enough, *(share for other, share in pairs if other is seen))):
+            (x, y, width, height), farther = seen.box, depth_of(seen, z) / z if guessed else 1.0
+            shifts = ((x, y, x + width, y + height) - found.boxes[k, :AREA]) * SIDE / spans[k]
+            names.append(f"{seen.kind}:{seen.species}" if seen.species else seen.kind)
+            mends.append((*shifts, math.log(max(farther, 0.1))))
+        elif overlap < (0.3 if profile.view.outlined else 0.1) and rng.random() < (
+            1.0 if box.width > 3 or models else BACKGROUND_SHARE
+        ):
+            names.append(NOTHING)
+            mends.append((0.0,) * MENDS)
+        else:
+            continue
+        chosen.append(k)
+    rows, outline = np.array(chosen, np.int64), outline_features(depth, found, camera)
+    table = np.hstack([all_features(sight.color, found, camera, outline, rows, True), clues[rows]])
+    return Samples(table, names, crops_of(sight, found, rows) if network else _NO_CROPS, np.array(mends, np.float32))
 
 
-def _depth_of(seen: Any, otherwise: float) -> float:
+def depth_of(seen: Any, otherwise: float) -> float:
     """A plain box has none."""
     return seen.distance * math.cos(math.radians(seen.bearing)) if isinstance(seen, Object) else otherwise

@@ -144,3 +144,12 @@ def _grow(boxes: np.ndarray, k: int, left: int, top: int, right: int, bottom: in
     boxes[k, LEFT], boxes[k, TOP] = min(boxes[k, LEFT], left), min(boxes[k, TOP], top)
     boxes[k, RIGHT], boxes[k, BOTTOM] = max(boxes[k, RIGHT], right), max(boxes[k, BOTTOM], bottom)
     boxes[k, AREA] += area
+
+
+@helper
+def overlap(one: np.ndarray, other: np.ndarray) -> float:
+    """Of two rows of boxes: what both cover, as a share of what either does."""
+    across = max(min(one[RIGHT], other[RIGHT]) - max(one[LEFT], other[LEFT]), 0)
+    both = across * max(min(one[BOTTOM], other[BOTTOM]) - max(one[TOP], other[TOP]), 0)
+    areas = (one[RIGHT] - one[LEFT]) * (one[BOTTOM] - one[TOP])
+    return both / (areas + (other[RIGHT] - other[LEFT]) * (other[BOTTOM] - other[TOP]) - both)

@@ -74,9 +74,10 @@ class Reading(NamedTuple):
     sampling: Sampling
     shapes: np.ndarray | None = None
     """`SHAPES` planes, from a network that is given no depth."""
+    classes: tuple[str, ...] = ()
 
 
-def _open(graph: bytes) -> Any:
+def open_graph(graph: bytes) -> Any:
     import onnxruntime  # slow to import
 
     options = onnxruntime.SessionOptions()
@@ -87,7 +88,7 @@ def _open(graph: bytes) -> Any:
 
 class TextureNetwork:
     def __init__(self, classes: list[str], network: str) -> None:
-        self.classes, self._session = tuple(map(str, classes)), _open(base64.b64decode(network))
+        self.classes, self._session = tuple(map(str, classes)), open_graph(base64.b64decode(network))
 
     def read(self, strip: np.ndarray) -> np.ndarray:
         """The chances, indexed [class, cell]."""
@@ -101,7 +102,7 @@ class Network:
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise InputError(f"a {KIND} has at most {MAX_BYTES >> 20} MB")
-            self._session = _open(path.read_bytes())
+            self._session = open_graph(path.read_bytes())
             notes = self._session.get_modelmeta().custom_metadata_map
             check_format(header := json.loads(notes.get(HEADER, "null")), KIND, FORMAT)
             self.textures = TextureNetwork(**json.loads(notes[TEXTURES])) if TEXTURES in notes else None
@@ -144,7 +145,7 @@ class Network:
     def _answer(self, inputs: np.ndarray, sampling: Sampling) -> Reading:
         [[answer]], named = self._session.run(None, {"view": inputs[None]}), len(self.classes)
         shapes = answer[named + 4 :] if self.guesses else None
-        return Reading(answer[:named], answer[named : named + 4], sampling, shapes)
+        return Reading(answer[:named], answer[named : named + 4], sampling, shapes, self.classes)
 
 
 _kept = kept_while_unchanged(Network)

@@ -10,20 +10,28 @@ from .detector import Sight
 
 TOO_FAR = 32.0
 """Metres given to a sprite that is beyond the depth buffer's reach."""
+KEEN = 1.0
+"""Log-odds against a thing up to which a sample still counts as one: depth and the cascade will tell."""
 Samples = tuple[np.ndarray, np.ndarray]
 
 
 def find_sprites(sight: Sight) -> tuple[Candidates, np.ndarray]:
-    """With a row of clues for each: how it stands out, and what the network makes of it."""
+    """With a row of clues for each: what the network makes of it, and how it stands out."""
     assert sight.reading
-    (depth, grain, error, _), (logits, things, sampling, _) = sight.range, sight.reading
+    (depth, grain, error, _), things, sampling = sight.range, sight.reading.things, sight.reading.sampling
     slack, samples = 3 * min(float(error.min()), 0.003), (sampling.rows, sampling.columns)
     if (loose := sight.loose) is None:
         loose, depth = _mark(depth, things, samples, int(sampling.step + 0.99), (0.0005 + grain / 2, slack))
     found = find_candidates(depth, loose, sight.camera, grain, slack * (sight.loose is None))
-    clues = _pool(found, logits, things, samples)
-    clues[:, -1] = _relief(found, depth, grain)
-    return found, clues
+    clues = clues_of(found, sight)
+    return found, np.hstack([clues, _relief(found, depth, grain)[:, None]], dtype=np.float32)
+
+
+def clues_of(found: Candidates, sight: Sight) -> np.ndarray:
+    """What the sight model makes of each."""
+    assert sight.reading
+    logits, things, sampling, *_ = sight.reading
+    return _pool(found, logits, things, (sampling.rows, sampling.columns))[:, :-1]
 
 
 @kernel
@@ -35,7 +43,7 @@ def _mark(
     for part in range(4):
         for row in range(things.shape[1]):
             for column in range(things.shape[2]):
-                if things[part, row, column] > 0:
+                if things[part, row, column] > -KEEN:
                     v, u = samples[0][2 * row + part // 2], samples[1][2 * column + part % 2]
                     z = depth[v, u]
                     for y in range(max(v + 1 - reach, 0), min(v + reach, height)):
@@ -65,7 +73,7 @@ def _relief(found: Candidates, depth: np.ndarray, grain: float) -> np.ndarray:
 
 @kernel
 def _pool(found: Candidates, logits: np.ndarray, things: np.ndarray, samples: Samples) -> np.ndarray:
-    """For each candidate, its samples' mean logit for each class less the best, and for being a thing; and a spare."""
+    """For each candidate, its samples' mean logit for each class less the best, and for a thing; and their count."""
     sums = np.zeros((len(found.boxes), len(logits) + 2), np.float32)
     for row in range(things.shape[1] if len(sums) else 0):
         for column in range(things.shape[2]):

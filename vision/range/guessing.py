@@ -36,13 +36,13 @@ def guess_sight(network: Network, color: np.ndarray, camera: Camera, bob: float)
     step, reading.things[:] = reading.sampling.step, reading.things - EAGER
     columns, error = stand(reading.shapes, reading.things, (height, width), step, camera, camera.eye + bob)
     depth = cv2.resize(cv2.transpose(columns), (width, height), interpolation=cv2.INTER_NEAREST)
-    sorts = _sort_cells(reading.logits, reading.things, _sorts_of(network.classes))
+    sorts = _sort_cells(reading.logits, reading.things, sorts_of(network.classes))
     loose = _place_things(depth, reading.shapes, reading.things, sorts, step)
     return Sight(color, Range(depth, 0.0, error[np.arange(width) * len(error) // width], True), camera, reading, loose)
 
 
 @cache
-def _sorts_of(classes: tuple[str, ...]) -> np.ndarray:
+def sorts_of(classes: tuple[str, ...]) -> np.ndarray:
     """-1 for a surface."""
     return np.array([-1 if is_surface(name) else SORTS.get(name.partition(":")[0], OTHER) for name in classes])
 

@@ -1,8 +1,6 @@
 """The sight network in PyTorch, its loss, and its export. Only training imports this."""
 
-import io
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,11 +12,10 @@ from torch.nn import functional
 
 from ....contract.storage import write_atomically
 from ....vision.detect.network import CHANNELS, DEPTH, FORMAT, HEADER, KIND, SHAPES
+from ..descent import as_onnx, layer
 
-
-def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+PICTURE = ({2: "rows", 3: "columns"}, {2: "cells down", 3: "cells across"})
+"""The axes of a view, and of its answer, that may have any length."""
 
 
 class Net(nn.Module):
@@ -73,25 +70,8 @@ def _shape_loss(guesses: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
     return marked + ((errors + 0.03 * doubted) * weights[:, DEPTH:]).mean() * 2
 
 
-def as_onnx(net: nn.Module, shape: Sequence[int]) -> Any:
-    """`shape` is that of any input. Weights are kept in 16 bits, and widened as the file is loaded."""
-    buffer, axes = io.BytesIO(), {"view": {2: "rows", 3: "columns"}, "answer": {2: "cells down", 3: "cells across"}}
-    with warnings.catch_warnings(action="ignore"):
-        example = (torch.zeros(1, *shape),)
-        names = {"input_names": ["view"], "output_names": ["answer"], "dynamic_axes": axes}
-        torch.onnx.export(net.eval(), example, buffer, opset_version=17, dynamo=False, **names)
-    model = onnx.load_from_string(buffer.getvalue())
-    for tensor in model.graph.initializer:
-        if len(tensor.dims) == 4:
-            name, halved = tensor.name, onnx.numpy_helper.to_array(tensor).astype("float16")
-            tensor.CopyFrom(onnx.numpy_helper.from_array(halved, f"{name}.halved"))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
-    return model
-
-
 def export(net: Net, header: Mapping[str, Any], path: Path) -> None:
-    model = as_onnx(net, (CHANNELS, 64, 64))
-    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = net.head.out_channels
+    model = onnx.load_from_string(as_onnx(net, {"view": torch.zeros(1, CHANNELS, 64, 64)}, *PICTURE))
     onnx.helper.set_model_props(model, {HEADER: json.dumps({"kind": KIND, "format": FORMAT, **header})})
     write_atomically(path, model.SerializeToString())
 

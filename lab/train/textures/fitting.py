@@ -23,7 +23,8 @@ loss that stays."""
 def train_textures(sight: Path, out: Path, iwad: Path | None, steps: int, progress: Progress) -> int:
     """Writes `sight` with the new network in it. Returns the number of strips."""
     torch, onnx = (require(module, extra="sight") for module in ("torch", "onnx"))
-    from ..sight.model import as_onnx
+    from ..descent import as_onnx
+    from ..sight.model import PICTURE
     from .model import Net
 
     Network(sight)
@@ -46,7 +47,8 @@ def train_textures(sight: Path, out: Path, iwad: Path | None, steps: int, progre
         shown = wanted.any(axis=2)
         cells, total = (np.bincount(which[shown], w, len(special)) for w in (None, losses.detach().numpy()[shown]))
         painter.trouble += (1 - MEMORY) * (cells > 0) * (np.minimum(total / np.maximum(cells, 1), 1) - painter.trouble)
-    model, graph = onnx.load(sight), as_onnx(net, (PLANES, ROWS, 64)).SerializeToString()
+    model = onnx.load(sight)
+    graph = as_onnx(net, {"view": torch.zeros(1, PLANES, ROWS, 64)}, *PICTURE)
     own = json.dumps({"classes": art.names, "network": base64.b64encode(graph).decode()})
     onnx.helper.set_model_props(model, {entry.key: entry.value for entry in model.metadata_props} | {TEXTURES: own})
     write_atomically(out, model.SerializeToString())

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 
 from ....vision.detect.sheets import PLANES
-from ..sight.model import layer
+from ..descent import layer
 
 WIDTHS = (16, 40, 64, 112)
 
