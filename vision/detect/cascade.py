@@ -26,6 +26,8 @@ DECISIVE = 7.0
 """Log-odds by which one class must lead for the last stage to stop early."""
 KEEP = 0.999
 """The share of real objects in training that each rejecting stage lets through."""
+WORTH_A_LOOK = -3.0
+"""Log-odds of being real that a candidate needs in any case to reach a network, which costs far more than trees."""
 Trainer = Callable[[Sequence[str], np.ndarray], CropNetwork]
 """Given the classes, and the rows that reach the last stage."""
 
@@ -73,7 +75,8 @@ class Cascade:
             forest = fit_forest(table[:, :columns], labels > 0, outputs=1, rounds=trees, leaves=24)
             scores = score(forest, table, np.inf)[:, 0]
             forests.append(forest)
-            thresholds.append(float(np.quantile(scores[labels > 0], 1 - KEEP)))
+            least = WORTH_A_LOOK if network and columns > OUTLINE_FEATURES else -np.inf
+            thresholds.append(max(float(np.quantile(scores[labels > 0], 1 - KEEP)), least))
             table, labels, rows = (part[scores >= thresholds[-1]] for part in (table, labels, rows))
         rounds = 56 if view.outlined else 140  # the sight model's clues leave less to learn
         last = network(classes, rows) if network else fit_forest(table, labels, len(classes), rounds, leaves=40)
