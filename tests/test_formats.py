@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from helpers import arena
 from PIL import Image
 
 import framebot
@@ -18,6 +19,7 @@ from framebot.lab.run.standing import load_level
 from framebot.lab.train.evolution import ladder
 from framebot.lab.train.evolution.history import History
 from framebot.lab.train.strategy.cases import read_cases
+from framebot.vision.detect.choice import open_finder
 from framebot.vision.detect.network import Network
 from framebot.vision.eye import Eye
 from framebot.vision.range.guessing import guess_sight
@@ -118,6 +120,14 @@ def test_digit_model_2_detector_2_and_sight_model_1(samples):
         percepts = framebot.Perception(profile).see(game.hold(framebot.Controls(), 10))
     assert (percepts.health, percepts.rounds["bullets"]) == (100, 50)
     assert [seen.kind for seen in percepts.objects] == ["enemy"]
+
+
+def test_detector_3_with_both_networks(samples):
+    game = arena("......\nS..E..\n.....G", size=(320, 240))
+    frame = game.reset(0)
+    [real] = [seen.box for seen in game.truth().objects if seen.kind == "enemy"]
+    found = open_finder(samples / "detector-3.npz", game.profile)(framebot.Frame(frame.color, None, 0.0))
+    assert any(one.kind.startswith("enemy") and real.overlap(type(real)(*one.box)) > 0.5 for one in found)
 
 
 def test_sight_model_2_with_a_texture_network(samples):
