@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from helpers import arena
 
 import framebot
 from framebot.contract.storage import read_archive, write_archive
@@ -17,6 +18,8 @@ from framebot.vision.detect.boxes import Found
 from framebot.vision.detect.candidates import Candidates
 from framebot.vision.detect.cascade import FORMAT, Cascade
 from framebot.vision.detect.choice import open_finder
+from framebot.vision.sensor import Sensor
+from framebot.vision.stopwatch import Stopwatch
 
 ARENA = framebot.Profile.load("arena")
 CAMERA = camera_for(ARENA, 240, 320, 240)
@@ -64,6 +67,14 @@ def test_from_colour_alone_most_enemies_in_unseen_lessons_are_found_and_few_are_
         counts += [len(boxes) for boxes in match(seen, truth.objects, ["enemy"])]
     found, missed, false = counts
     assert found > 60 and found > 2 * missed and found > 4 * false
+
+
+def test_a_rejected_candidate_keeps_no_pixels_of_a_thing_or_they_would_be_mapped_as_wall():
+    game = arena("......\nS.E...\n...E.G", size=(320, 240))
+    color, shown = game.reset(0).color, game.truth().find_shown()
+    scenery = Sensor(ARENA.without_depth()).observe(framebot.Frame(color, None, 0.0), Stopwatch()).scenery
+    enemies = np.array([name.startswith("enemy") for name in shown.names])[shown.pixels]
+    assert scenery.is_thing[scenery.owner][enemies].mean() > 0.7
 
 
 @pytest.mark.parametrize("fault", ["classes", "spotter.network", "identity.network"])

@@ -16,7 +16,7 @@ from .detector import NOTHING, Detections, Sight
 from .features import ALL_FEATURES, OUTLINE_FEATURES, all_features, outline_features
 from .forest import Forest, checked, fit_forest, score
 from .models import find_models
-from .spotting import Spotter
+from .spotting import Spotter, owners
 from .sprites import find_sprites
 from .surfaces import find_loose, find_loose_in_steps
 
@@ -101,6 +101,8 @@ class Cascade:
         else:
             facts = np.hstack([outline[survivors, :SIZES], clues[survivors]])
             survivors, logits = self.last.name(sight, found, survivors, facts)
+        if self.spotter and sight.loose is not None:  # or what was rejected would keep pixels of the things behind it
+            found = found._replace(owner=owners(found.boxes, survivors[logits.argmax(axis=1) > 0], sight.loose))
         watch.lap("identity")
         return Detections(found, survivors, logits, counts)
 

@@ -49,7 +49,7 @@ class Spotter:
         assert sight.loose is not None
         [[answer]] = self._session.run(None, {"cells": (cells := cells_of(sight))[None]})
         boxes, depths, chances = _peaks(answer, cells, pixels_a_cell(sight), sight.loose.shape)
-        found = Candidates(boxes, depths, _own(boxes, sight.loose))
+        found = Candidates(boxes, depths, owners(boxes, np.arange(len(boxes)), sight.loose))
         return found, np.hstack([clues_of(found, sight), chances])
 
 
@@ -128,11 +128,12 @@ def _peaks(
 
 
 @kernel
-def _own(boxes: np.ndarray, loose: np.ndarray) -> np.ndarray:
-    """Each box takes the outlined pixels in it, or else its oval; the small from the large. Counts their areas."""
+def owners(boxes: np.ndarray, rows: np.ndarray, loose: np.ndarray) -> np.ndarray:
+    """Each of these boxes takes the outlined pixels in it, or else its oval; the small from the large. Counts their areas."""
     owner = np.zeros(loose.shape, np.uint16)
-    for k in ranking((boxes[:, LEFT] - boxes[:, RIGHT]) * (boxes[:, BOTTOM] - boxes[:, TOP])):
+    for k in rows[ranking(((boxes[:, LEFT] - boxes[:, RIGHT]) * (boxes[:, BOTTOM] - boxes[:, TOP]))[rows])]:
         left, top, right, bottom, _ = boxes[k]
+        boxes[k, AREA] = 0
         outlined = loose[top:bottom, left:right].sum() > FILLED * (right - left) * (bottom - top)
         for v in range(top, bottom):
             down = (2 * v + 1 - top - bottom) / (bottom - top)
