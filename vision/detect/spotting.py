@@ -129,7 +129,7 @@ def _peaks(
 
 @kernel
 def owners(boxes: np.ndarray, rows: np.ndarray, loose: np.ndarray) -> np.ndarray:
-    """Each of these boxes takes the outlined pixels in it, or else its oval; the small from the large. Counts their areas."""
+    """Each of these boxes takes the outlined pixels in it, or its oval; the small from the large. Sets their areas."""
     owner = np.zeros(loose.shape, np.uint16)
     for k in rows[ranking(((boxes[:, LEFT] - boxes[:, RIGHT]) * (boxes[:, BOTTOM] - boxes[:, TOP]))[rows])]:
         left, top, right, bottom, _ = boxes[k]
