@@ -12,9 +12,11 @@ from ..world.geometry import Spot
 from ..world.things import Thing
 from .routes import Search, Wish
 
-WORK, CALLS, LEAST_CALLS, WITHIN = 800, 90, 8, 0.5
-NEAR_CALLS, FAR_EVERY = 24, 3
-"""What so many calls do not reach is far, and is measured by one flood in so many. The others rest as long again."""
+WORK, LEAST_FRAMES, WITHIN = 1600, 8, 0.5
+CALLS = (45, 5, 13, 5)
+"""Of the floods in turn, so that what is near is measured most often."""
+FRAMES_APART, RESTING = 3, 30
+"""Frames from call to call; and that a flood takes at least, if it leaves things unmeasured."""
 
 
 def stand_for(thing: Thing) -> Spot:
@@ -23,17 +25,17 @@ def stand_for(thing: Thing) -> Spot:
 
 
 def measure_routes(world: World, here: Callable[[], Spot]) -> Iterator[None]:
-    for flood in itertools.count():
+    for calls in itertools.cycle(CALLS):
         waiting = world.things.present()
         search = Search(world, here(), Wish()) if waiting else None
-        most = NEAR_CALLS if flood % FAR_EVERY else CALLS
-        for call in range(min(2 * most, CALLS)):
+        for frame in range(max(calls * FRAMES_APART, RESTING)):
             yield
-            if search and waiting and call <= most and ((over := search.advance(WORK)) or call % 4 == 0):
+            call, idle = divmod(frame, FRAMES_APART)
+            if search and waiting and not idle and call < calls and ((over := search.advance(WORK)) or call % 2 == 0):
                 lengths = search.lengths_to(np.array([stand_for(thing) for thing in waiting]), WITHIN).tolist()
                 for thing, length in zip(waiting, lengths, strict=True):
                     if over or not math.isnan(length):
                         thing.route = None if math.isnan(length) else length
                 waiting = [] if over else [t for t, length in zip(waiting, lengths, strict=True) if math.isnan(length)]
-            if not waiting and (call >= LEAST_CALLS or not search):
+            if not waiting and (frame >= LEAST_FRAMES or not search):
                 break

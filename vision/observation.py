@@ -48,4 +48,4 @@ class Observation(NamedTuple):
     fogged: bool
     """Whether the fog of a teleport is right before the eye."""
     stale: bool = False
-    """Whether the scenery is the last close look's, as in a glance without depth."""
+    """Whether the scenery is the last frame's, as in a blink."""

@@ -13,6 +13,7 @@ from ..world.atlas import World
 from ..world.floors import Build
 from ..world.levels import KnownLevel
 from ..world.recognition import Recogniser
+from .attention import Outlook
 from .camera import Camera
 from .detect.choice import Choice
 from .detect.fixtures import HURTS
@@ -103,7 +104,8 @@ class Perception:
         frame, watch, world, estimator = checked_time(frame), Stopwatch(), self.world, self.estimator
         if frame.depth is None and self.profile.depth:
             self._open(self.profile.without_depth())
-        seen = self._sensor.observe(frame, watch, lambda: estimator.bob_at(frame.time, controls))
+        outlook = Outlook(estimator.eye.yaw, estimator.foresees(controls))
+        seen = self._sensor.observe(frame, watch, lambda: estimator.bob_at(frame.time, controls), outlook)
         world.frame, readings = world.frame + 1, self._from_hud(seen.hud)
         world.hold(readings["keys"])
         if (harm := seen.surfaces.harm).size and np.count_nonzero(harm == HURTS) > HARM_SHARE * harm.size:

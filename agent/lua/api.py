@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 from ...contract.errors import unknown
@@ -51,6 +52,11 @@ class Caller:
             self.warn(printable(f"{path}:{line}: {unknown('field of an object', name, begun or OBJECT_FIELDS)}"))
 
 
+@cache
+def _required(*parameters: str) -> int:
+    return sum(not name.endswith(("?", "...")) for name in parameters)
+
+
 class Function(NamedTuple):
     parameters: dict[str, str]
     """Each one's LuaLS type; a name that ends in `?` may be left out."""
@@ -60,7 +66,7 @@ class Function(NamedTuple):
 
     @property
     def least(self) -> int:
-        return sum(not name.endswith(("?", "...")) for name in self.parameters)
+        return _required(*self.parameters)
 
     @property
     def most(self) -> int:

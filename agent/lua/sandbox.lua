@@ -23,6 +23,7 @@ end
 local function hook()
   left = left - STRIDE
   if blown or left < 0 then blow(TOO_LONG) end
+  if not deadline then deadline, look_at = thread_time() + limits.seconds, clock() + limits.seconds end
   if clock() < look_at then return end -- this clock is cheap, but counts the time of all threads
   -- The host may stop to collect its garbage, and one pause of any length is not held against the rule.
   if not excused and thread_time() > deadline then excused, deadline = true, thread_time() + 0.15 end
@@ -194,8 +195,7 @@ end
 local host, rule_thread = {}, nil
 
 function host.refill()
-  left, excused = limits.instructions, false
-  deadline, look_at = thread_time() + limits.seconds, clock() + limits.seconds
+  left, excused, deadline = limits.instructions, false, nil -- most calls end before the clocks are worth reading
 end
 
 function host.provide(name, path, source)

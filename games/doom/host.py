@@ -105,7 +105,7 @@ class Host:
         start = self.game.get_episode_time()
         if tics > 1:
             self.game.make_action(buttons, tics - 1)
-        before = self._read()
+        before = self._read() if tics > 1 else self._variables_now
         self.game.make_action(buttons)
         news = self.look()
         news["played"] = min(max(self.game.get_episode_time() - start, 1), tics) if news["over"] else tics
@@ -117,8 +117,9 @@ class Host:
     def look(self) -> dict[str, Any]:
         """There is no picture after an episode's last tic."""
         game = self.game
-        news = self._read()
-        news |= {"reward": game.get_total_reward(), "over": game.is_episode_finished(), "dead": game.is_player_dead()}
+        self._variables_now = self._read()
+        news = self._variables_now | {"reward": game.get_total_reward(), "dead": game.is_player_dead()}
+        news["over"] = game.is_episode_finished()
         news["late"] = game.is_episode_timeout_reached()
         if state := game.get_state():
             news["color"], news["depth"] = state.screen_buffer, state.depth_buffer

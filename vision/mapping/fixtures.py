@@ -20,6 +20,8 @@ from ..pose import scan as s
 
 CONFIRMED, MOST_GLIMPSED = 2.5, 60
 """The weight of sightings from which a fixture is believed; and how many with less are kept in mind."""
+MOST_FRAMES = (5, 3)
+"""That one look counts for, with depth and without."""
 LEAST_WIDTH = {"door": 0.9, "lift": 0.9, "teleport": 0.8, "switch": 0.4, "exit": 0.3}
 LOCK_REACH = 1.6
 """Metres beyond a door's end within which a key's colour marks it."""
@@ -50,7 +52,8 @@ class FixtureNotes:
             return
         if not seen.hud.flashing:  # which drowns a dark wall's pattern
             _inspect(self._world.inspected, self._world.floors.columns, scan, eye)
-        self._frames, self._looked_at = min(self._world.frame - self._looked_at, 3), self._world.frame
+        self._frames = min(self._world.frame - self._looked_at, MOST_FRAMES[seen.scenery.guessed])
+        self._looked_at = self._world.frame
         things = self._world.things
         things.glimpsed = [thing for thing in things.glimpsed[-MOST_GLIMPSED:] if not (thing.id or thing.refuted)]
         known, self._pending = (

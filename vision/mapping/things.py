@@ -37,15 +37,16 @@ class ThingNotes:
                 self._note(thing, track, time, seen.scenery.guessed)
         for colour in sorted(self._world.keys - self._keys) if self._world.frame > 1 else ():
             self._note_taken(colour, eye, time)
-        self._keys = self._world.keys
+        self._keys, near = self._world.keys, 16 if seen.frames else 2 * self._profile.motion.reach
         for known in self._things.all:
             if known.kind == "key" and known.species in self._profile.hud.lamps:
                 self._check_key(known, eye)
             elif known.gone:
                 self._restock(known, time)
-            elif abs(known.x - eye.x) + abs(known.y - eye.y) < 16 and known.kind not in FIXTURES:
+            elif abs(known.x - eye.x) + abs(known.y - eye.y) < near and known.kind not in FIXTURES:
                 self._check(known, seen, eye)
-        self._things.all = [thing for thing in self._things.all if self._worth_keeping(thing, time)]
+        if seen.things:
+            self._things.all = [thing for thing in self._things.all if self._worth_keeping(thing, time)]
 
     def _note_taken(self, colour: str, eye: Viewpoint, time: float) -> None:
         """Now it is known where that key lies, for the next life, even if it was never seen."""

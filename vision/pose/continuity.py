@@ -3,11 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from ...contract.profile import View
 from ..camera import Viewpoint
-from ..observation import Scenery
 from .fitting import Fit
 from .picture import Before, Overlap, Shot, likeness
 
@@ -19,12 +16,6 @@ UNSURE_SECONDS, BLIND_SECONDS = 0.3, 1.5
 """For which a view may fit nothing, since a blast may only hide it; and may show nothing, before the place is lost."""
 PLAINLY, FIRST_AID = 0.8, 25
 """The share of its depths in which a frame agrees with the last, as a rule; and the most health that is common."""
-
-
-def too_near(scenery: Scenery) -> bool:
-    """Whether much of the view lies within a few steps of coarse depth."""
-    row = scenery.depth[len(scenery.depth) // 2]
-    return bool(scenery.grain and np.count_nonzero(row < 11 * scenery.grain) > 0.25 * len(row))
 
 
 class Pair(NamedTuple):
@@ -82,7 +73,7 @@ class Continuity:
         self.unsure |= fit.on_planes < OFF_PLANES or emerged
         if self._healed > FIRST_AID and self._health == 100:  # one corridor is much like another
             self.unsure |= shared.compared < 20 or (agreement < PLAINLY and pair.likeness < 0.35)
-        if self._fog and not self._healed and too_near(pair.shot.scenery) and too_near(pair.last.scenery):
+        if self._fog and not self._healed and pair.shot.too_near and pair.last.too_near:
             self.unsure = False  # a teleport would show fog, and a new life more health
         self.unsure &= not arriving
         self._unsure_for = self._unsure_for + elapsed if self.unsure else 0.0

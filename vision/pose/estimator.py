@@ -14,7 +14,7 @@ from ..observation import Observation
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
 from .contact import slide
-from .continuity import Continuity, Pair, too_near
+from .continuity import Continuity, Pair
 from .corners import Move, Witness
 from .fitting import TURN_STEP, Fit, Guess, carried, fit_all, fit_best, fit_walls, floor_offset, improve
 from .flight import Flight
@@ -44,6 +44,8 @@ HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
+AS_TOLD, BOBBING = 0.08, 3.0
+"""Metres of surprise, and metres a second up or down, that are usual for a body that runs on open floor."""
 SINKING, RETURN = 0.6, 0.7
 """Metres from the mapped floor within which the height is drawn back; and metres a second, which a lift outruns."""
 
@@ -112,6 +114,13 @@ class PoseEstimator:
             velocity = self._foretell(controls, elapsed)[1]
         return self.stride.height(time, math.hypot(*velocity)) if self.stride else 0.0
 
+    def foresees(self, controls: Controls | None) -> bool:
+        """Whether the body has gone as it was told, and nothing near is likely to stop or carry it."""
+        if not (controls and self._last) or controls.use or self.unsure or self.stunned or self._tilts:
+            return False
+        steady = math.hypot(*self.surprise) < AS_TOLD and abs(self.climb) < BOBBING
+        return steady and not (self.movers.has_pushed(self._time) or self._shot.too_near)
+
     def update(self, seen: Observation, controls: Controls | None) -> None:
         bob, self._bob = self._bob, self.bob_at(seen.time, controls) if self.stride else 0.0
         elapsed, self._time = seen.time - self._time, seen.time
@@ -142,7 +151,7 @@ class PoseEstimator:
         span = elapsed + coasted
         guess = self._doubt((*pose[:3], pose[3] + self._bob - bob), controls, span)
         moving = math.hypot(*velocity) > 1.5 or abs(guess.pose[2] - self.eye.yaw) > TURN_STEP
-        blurred = moving and too_near(seen.scenery)
+        blurred = moving and self._shot.too_near
         feet = self.eye._replace(z=self.eye.z - bob)
         self.movers.note_climb(self.climb, math.hypot(*velocity) * (not self.movers.has_pushed(seen.time)), span)
         if (steady := self.movers.steady_height(feet, guess.pose[:2], controls, seen.time, blurred)) is not None:
@@ -164,7 +173,7 @@ class PoseEstimator:
             self.eye, self.velocity = Viewpoint(x, y, self.eye.z, yaw, tilt), velocity
             self.owed *= not seen.scenery.guessed
         else:
-            self._accept(fit, guess, velocity, span)
+            self._accept(fit, guess, velocity, span, self.last_sure if self.stride or coasted else self.eye)
             east, north = self._regainer.correction(self.scan, self._world.floors.columns, self.eye, blurred, span)
             if (east or north) and not self.movers.by_a_door(self.eye, seen.time):  # which changes a room's shape
                 self.eye = self.eye._replace(x=self.eye.x + east, y=self.eye.y + north)
@@ -260,7 +269,7 @@ class PoseEstimator:
             guess = guess._replace(pose=pose, place=1e-5)
         elif not (self._tilts and controls and self._motion.input_lag):  # planes find the move, and `_as_late` the turn
             most = min(1.3 * math.radians(self._motion.rate_after(99, True)) * elapsed, 0.8)
-            shove = SHOVE_PRICE * (4 if too_near(shot.scenery) else 1)  # there any move seems to fit worse than none
+            shove = SHOVE_PRICE * (4 if shot.too_near else 1)  # there any move seems to fit worse than none
             prices = (self._turn_price(controls), shove) if controls else (0.01, 0.05)
             guess = improve(shot.points[-1], last.pictures[-1], before, guess, np.array([most, self.eye.yaw]), prices)
         planes = plane_points(shot.scenery, shot.tilt) if self._tilts else np.zeros((0, 3))  # only fine depth tilts
@@ -303,7 +312,7 @@ class PoseEstimator:
         scenery = self._shot.scenery
         most = 0.1 if self._time < self._arrived_at + ARRIVING else 0.25 if controls.fire else 1.0
         price = min(1e-4 / self._motion.turn_slip**2, most) + 5 * scenery.mean_error * (not scenery.guessed)
-        return max(price, 0.1) if too_near(scenery) else price
+        return max(price, 0.1) if self._shot.too_near else price
 
     def _floor_offset(self, fit: Fit) -> float:
         (x, y, yaw, z), shot = fit.pose, self._shot
@@ -315,8 +324,8 @@ class PoseEstimator:
         by_a_pad = self.movers.pad_near(self.eye[:3]) is not None
         self.continuity.judge(pair, self._time, elapsed, moving=self._pace > 1, by_a_pad=by_a_pad, arriving=arriving)
 
-    def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float) -> None:
-        (x, y, yaw, z), last, motion = fit.pose, self.last_sure if self.stride else self.eye, self._motion
+    def _accept(self, fit: Fit, guess: Guess, velocity: Point, elapsed: float, last: Viewpoint) -> None:
+        (x, y, yaw, z), motion = fit.pose, self._motion
         (*before, bob), self._swing = self._swing, (self._time, math.hypot(*velocity), self._bob)
         if self.stride and guess.height:
             self.stride.note((before[0], before[1]), self._swing[:2], z - last.z)

@@ -183,10 +183,10 @@ def improve(
     for k, other in enumerate(np.concatenate((turns[1:], sweep))):
         odd = 1.0 if k < len(turns) - 1 else ((other - yaw) / (guess.yaw + TURN_STEP)) ** 2
         price = min(prices[0] * odd, 0.11 + prices[0])
-        cost = misfit(points, picture, before, (x, y, other, z)) + price
+        cost = misfit(points, picture, before, (x, y, other, z)) + price if price < least else np.inf
         least, best = (cost, (x, y, other, z)) if cost < least else (least, best)
     turned, dx, dy, reach = best[2], x - last.x, y - last.y, 2 * guess.place + 0.03
-    least = misfit(points, picture, before, best)
+    least = misfit(points, picture, before, best) if turned != yaw else least
     for way in range(13):
         angle = math.atan2(dy, dx) + way * math.pi / 4
         if way < 8:  # a shove
@@ -194,12 +194,8 @@ def improve(
         else:  # a stop, a slowing, or a slide along a wall
             along, across = ((0.0, 0.0), (0.35, 0.0), (0.7, 0.0), (0.5, 0.5), (0.5, -0.5))[way - 8]
             pose = (last.x + along * dx - across * dy, last.y + along * dy + across * dx, turned, z)
-        cost = (
-            misfit(points, picture, before, pose)
-            + 0.02
-            + 0.01 * (way < 8)
-            + prices[1] * math.hypot(pose[0] - x, pose[1] - y)
-        )
+        price = 0.02 + 0.01 * (way < 8) + prices[1] * math.hypot(pose[0] - x, pose[1] - y)
+        cost = misfit(points, picture, before, pose) + price if price < least else np.inf
         least, best = (cost, pose) if cost < least else (least, best)
     level, least = best, misfit(points, picture, before, best)
     for rise in (last.z - z, 0.08, -0.08, 0.18, -0.18, 0.3, -0.3):

@@ -35,6 +35,8 @@ class Shot:
 
     def __init__(self, observation: Observation, tilt: Tilt) -> None:
         self.scenery, self.tilt, self.areas = observation.scenery, tilt, observation.hud.areas
+        self.too_near = bool(self.scenery.grain) and _too_near(self.scenery.depth, self.scenery.grain)
+        """Whether much of the view lies within a few steps of coarse depth."""
 
     @cached_property
     def pictures(self) -> tuple[np.ndarray, ...]:
@@ -70,6 +72,11 @@ class Before(NamedTuple):
 
     scenery: Scenery
     eye: Viewpoint
+
+
+@kernel
+def _too_near(depth: np.ndarray, grain: float) -> bool:
+    return bool((depth[len(depth) // 2] < 11 * grain).sum() > 0.25 * depth.shape[1])
 
 
 @kernel
