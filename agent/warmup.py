@@ -25,9 +25,10 @@ from ..navigation.routes import Search, Wish
 from ..navigation.sight import sight_along
 from ..navigation.swimming import way_ashore
 from ..vision.camera import Viewpoint, camera_for
+from ..vision.detect import bearings
 from ..vision.detect.candidates import Candidates
 from ..vision.detect.fixtures import Surfaces
-from ..vision.detect.tracking import pair_tracks, places_of, weigh
+from ..vision.detect.tracking import cheapest_pairs, pair_tracks, places_of, weigh
 from ..vision.mapping.fixtures import in_plain_view
 from ..vision.mapping.sweep import Surveyor
 from ..vision.mapping.things import plainly_empty
@@ -53,6 +54,8 @@ def warm_up(profile: Profile) -> None:
     places_of(nothing, np.zeros(0, np.int64), scenery.camera, perception.estimator.eye)
     weigh(np.zeros(1), np.zeros(1), np.zeros(1), np.zeros(1, np.int64))
     pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))
+    if not profile.depth:
+        _warm_up_bearings()
     warm_up_map(profile)
 
 
@@ -98,6 +101,14 @@ def warm_up_map(profile: Profile) -> None:
         deque(propose(level.patches, level, columns))
         level.extended(level, (0, 0), start, 0.0)
     world.tiles.around(world.tiles.visit(*start))
+
+
+def _warm_up_bearings() -> None:
+    belief = bearings.first_belief(seen := np.ones(bearings.ALONG + 1))
+    bearings.rouse(belief, seen, 1.0, 0.0)
+    bearings.foretell(belief, 0.1, 1.0, 1.0)
+    bearings.correct(belief, seen)
+    cheapest_pairs(bearings.pairing_costs(belief[None], seen[None], np.zeros((1, 1), np.bool_)))
 
 
 def is_first_use() -> bool:

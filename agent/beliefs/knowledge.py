@@ -192,7 +192,7 @@ class MentalModel(Restartable):
     def __init__(self, perception: Perception, world: WorldModel, social: SocialModel, traces: TraceLibrary) -> None:
         self.map, self.tiles, self.things = perception.world, perception.world.tiles, perception.world.things
         self.points, self.traces = Points(self.things, perception.profile.points), PlacedTraces(traces, self.map)
-        self._world, self._social = world, social
+        self._perception, self._world, self._social = perception, world, social
         self._history: deque[Moment] = deque()
         self.restart()
 
@@ -215,18 +215,26 @@ class MentalModel(Restartable):
         return self._history[max(bisect.bisect(self._history, wanted, key=lambda then: then.percepts.time) - 1, 0)]
 
     def courses(self, kind: str, seconds: float) -> dict[int | None, Course]:
-        """By id, for whatever was seen at least three times lately, in view or not."""
+        """By id, for whatever was seen at least three times lately, in view or not.
+
+        Without depth, a missile's last sighting has weighed all the others already.
+        """
+        filtered = kind == "projectile" and not self._perception.profile.depth
         now, sightings = self._world.now.percepts.time, defaultdict(list)
         for then in reversed(self._history):
             if now - then.percepts.time > seconds:
                 break
             for seen in then.percepts.objects:
                 if seen.kind == kind:
-                    sightings[seen.id].append((then.percepts.time - now, *place_of(seen, then.percepts.pose)))
+                    place = place_of(seen, then.percepts.pose)
+                    sightings[seen.id].append((then.percepts.time - now, *place, *(seen.velocity or (0.0, 0.0))))
         courses = {}
         for number, rows in sightings.items():
-            if len(rows) >= 3 and (span := rows[0][0] - rows[-1][0]) > 0:
-                table = np.array(rows)
+            (ago, x, y, vx, vy), span = rows[0], rows[0][0] - rows[-1][0]
+            if len(rows) >= 3 and filtered:
+                courses[number] = Course(x - vx * ago, y - vy * ago, vx, vy, span)
+            elif len(rows) >= 3 and span > 0:
+                table = np.array(rows)[:, :3]
                 mean = table.mean(axis=0)
                 moments = (table[:, 0] - mean[0]) @ (table - mean)
                 velocity = moments[1:] / moments[0]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...contract import Controls
 from ...contract.profile import Motion
-from ...navigation.ground import ANY, room_along
+from ...navigation.ground import ANY, KNOWN, room_along
 from ...world.geometry import inverse, placed
 from ..beliefs.missiles import MISSILE_RADIUS
 from .body import Body
@@ -17,7 +17,9 @@ from .registry import Steps, skill
 HORIZON = 1.8
 FIRST_LEGS, SECOND_LEGS = (0.06, 0.15, 0.28, 0.45, 0.7), (0.12, 0.3, 0.55)
 WATCH_SECONDS = 1.2
-WALL_COST, WALL_REACH = 0.25, 2.5
+NEARER = (1.0, 0.85, 0.7)
+"""Shares of its guessed range at which a missile may be. The guess lags, and leans to whoever threw it."""
+WALL_COST, WALL_REACH, WIDEST = 0.25, 2.5, 25.0
 
 
 @cache
@@ -51,17 +53,27 @@ def evade(body: Body) -> Steps:
         ends = paths[:, [len(coasting) // 2, -1]]
         cost = WALL_COST * (np.exp((ends - left) / WALL_REACH) + np.exp((-right - ends) / WALL_REACH)).mean(axis=1)
         for course in body.knowledge.mental.courses("projectile", WATCH_SECONDS).values():
-            place = placed(inverse((*body.here, yaw)), course.x, course.y)
-            cost += _danger(motion, paths, place, placed((0.0, 0.0, -yaw), course.vx, course.vy), course.seconds)
+            ahead, aside = placed(inverse((*body.here, yaw)), course.x, course.y)
+            velocity = placed((0.0, 0.0, -yaw), course.vx, course.vy)
+            for share in (shares := (1.0,) if body.perception.profile.depth else NEARER):
+                cost += _danger(motion, paths, (share * ahead, share * aside), velocity, course.seconds) / len(shares)
         yield Controls(strafe=float(first_keys[cost.argmin()]))
 
 
 def _room_beside(body: Body, side: float) -> float:
-    """The walls at the shoulders are out of view, so those further on stand in. A blast may pass for one of three."""
+    """The walls at the shoulders are out of view, so those further on stand in. A blast may pass for one of three.
+
+    Where no wall is known, the end of the known floor is taken for one.
+    """
     yaw, columns = body.pose.yaw, body.map.floors.columns
-    ahead, across = body.room(yaw, 30.0), placed((0.0, 0.0, math.radians(yaw + side)), 25.0, 0.0)
+    ahead, across = body.room(yaw, 30.0), placed((0.0, 0.0, math.radians(yaw + side)), WIDEST, 0.0)
     starts = [body.along(yaw, share * ahead) for share in (0.2, 0.45, 0.7)]
-    return sorted(room_along(columns, (x, y, body.spot[2]), x + across[0], y + across[1], ANY) for x, y in starts)[1]
+
+    def room(flags: int) -> float:
+        lines = (((x, y, body.spot[2]), x + across[0], y + across[1]) for x, y in starts)
+        return sorted(room_along(columns, *line, flags) for line in lines)[1]
+
+    return metres if (metres := room(ANY)) < WIDEST - 0.1 else room(KNOWN)
 
 
 def _danger(

@@ -19,7 +19,8 @@ SIZES = 10
 MENDS = 5
 """Outputs after the classes: the shift of each edge, in `SIDE`ths of the crop; and of the logarithm of the range."""
 SAME, THICK, UNSURE = 0.5, 0.3, 0.2
-"""Two mended boxes are of one thing: from this overlap, within these metres, and this share of a guessed range."""
+"""Two mended boxes are of one thing: from this overlap, within these metres, and this share of a guessed range.
+Of one class, they are so whatever their guessed ranges."""
 _SHADES = (np.sqrt(np.arange(1021) / 1020) * 255).astype(np.uint8)
 """For the sum of four pixels."""
 
@@ -103,6 +104,8 @@ def _mend(found: Candidates, chosen: np.ndarray, answer: np.ndarray, camera: Cam
         for m in things:
             one, other = found.boxes[chosen[n]], found.boxes[chosen[m]]
             z = found.depths[chosen[n]]
-            apart = abs(found.depths[chosen[m]] - z) > THICK + UNSURE * guessed * z or overlap(one, other) < SAME
+            twins = guessed and answer[n, :named].argmax() == answer[m, :named].argmax()
+            behind = abs(found.depths[chosen[m]] - z) > THICK + UNSURE * guessed * z and not twins
+            apart = behind or overlap(one, other) < SAME
             kept[n] &= apart or (one[AREA], n) >= (other[AREA], m)
     return kept

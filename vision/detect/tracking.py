@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ...contract.things import Box, Object
 from ...world.geometry import inverse, placed
 from ..camera import Camera, Vector, Viewpoint, project, unproject
 from ..observation import Observation
+from . import bearings
 from .candidates import BOTTOM, LEFT, RIGHT, TOP, Candidates
 from .detector import NOTHING, Detections
 
@@ -44,6 +45,9 @@ class Track:
     hits: int = 1
     z: float = 0.0
     """The height of the lowest part in view."""
+    belief: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))
+    """Without depth, that of `bearings`."""
+    nature: bearings.Nature = bearings.AT_REST
 
 
 class Tracker:
@@ -58,7 +62,7 @@ class Tracker:
         self._ids = itertools.count(1)
         self._tracks: list[Track] = []
         self._seen: list[tuple[Object, Track]] = []
-        self._seen_from = Viewpoint(0.0, 0.0, 0.0, 0.0)
+        self._seen_from, self._looked_at = Viewpoint(0.0, 0.0, 0.0, 0.0), 0.0
 
     def update(self, observation: Observation, eye: Viewpoint) -> list[tuple[Object, Track]]:
         """The objects in this frame, nearest first."""
@@ -83,28 +87,46 @@ class Tracker:
         return _object(track, seen.species, Box(x0, y0, x1 - x0, y1 - y0), (ahead, left, up)), track
 
     def _follow(self, things: Detections, observation: Observation, eye: Viewpoint) -> list[tuple[Object, Track]]:
-        (found, survivors, logits, _), camera, time = things, observation.scenery.camera, observation.time
+        (found, survivors, logits, _), scenery, time = things, observation.scenery, observation.time
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
+        if scenery.guessed:
+            for track in self._tracks:
+                bearings.foretell(track.belief, time - self._looked_at, track.nature.swerve, track.nature.wander)
+        self._looked_at = time
         if not len(survivors):
             return []
-        boxes, (depths, lefts, ups, feet) = found.boxes.tolist(), places_of(found, survivors, camera, eye).tolist()
+        depths, lefts, ups, feet = places_of(found, survivors, scenery.camera, eye).tolist()
+        boxes = [Box(x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1, _ in found.boxes[survivors].tolist()]
         places = [placed(eye.placement, z, left) for z, left in zip(depths, lefts, strict=True)]
-        kinds, scenery = [self._classes[best][0] for best in logits.argmax(axis=1).tolist()], observation.scenery
-        matches = self._associate(places, kinds, time, GATE + 3 * scenery.grain + 30 * scenery.mean_error)
+        kinds = [self._classes[best][0] for best in logits.argmax(axis=1).tolist()]
+        if scenery.guessed:
+            view = (scenery.camera.focal, scenery.depth.shape[1])
+            sightings = np.array([bearings.sighting(eye[:2], *pair, *view) for pair in zip(places, boxes, strict=True)])
+            matches = self._associate_guessed(sightings, kinds)
+        else:
+            matches = self._associate(places, kinds, time, GATE + 3 * scenery.grain + 30 * scenery.mean_error)
 
         objects = []
-        for k, ((x, y), row) in enumerate(zip(places, survivors.tolist(), strict=True)):
-            if track := matches.get(k):
-                _advance(track, x, y, time, self._memory)
-            else:
+        for k, (x, y) in enumerate(places):
+            if not (track := matches.get(k)):
                 self._tracks.append(track := Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time))
                 track.evidence[0] = SCEPTICISM * scenery.guessed
+            elif not scenery.guessed:
+                _advance(track, x, y, time, self._memory)
             track.kind, species = self._classes[weigh(track.evidence, logits[k], self._floor, self._kinds)]
-            track.z, (x0, y0, x1, y1, _) = feet[k], boxes[row]
+            farther = _filter(track, sightings[k], kinds[k], eye, time) if scenery.guessed else 1.0
+            track.z = feet[k]
             if track.kind != NOTHING:
-                box = Box(x0, y0, x1 - x0, y1 - y0)
-                objects.append((_object(track, species, box, (depths[k], lefts[k], ups[k])), track))
+                place = (farther * depths[k], farther * lefts[k], farther * ups[k])
+                objects.append((_object(track, species, boxes[k], place), track))
         return sorted(objects, key=lambda pair: pair[0].distance)
+
+    def _associate_guessed(self, sightings: np.ndarray, kinds: list[str]) -> dict[int, Track]:
+        if not self._tracks:
+            return {}
+        unlike = np.array([[kind != track.kind for track in self._tracks] for kind in kinds])
+        costs = bearings.pairing_costs(np.array([track.belief for track in self._tracks]), sightings, unlike)
+        return {k: self._tracks[row] for k, row in enumerate(cheapest_pairs(costs).tolist()) if row >= 0}
 
     def _associate(
         self, places: list[tuple[float, float]], kinds: list[str], time: float, slack: float
@@ -146,17 +168,24 @@ def places_of(found: Candidates, rows: np.ndarray, camera: Camera, eye: Viewpoin
 @kernel
 def pair_tracks(tracks: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """For each row of x, y and kind, the track that it continues, or -1. Tracks have a gate besides."""
-    costs, pairs, count = np.empty(len(seen) * len(tracks)), np.empty(len(seen) * len(tracks), np.int64), 0
+    costs = np.empty((len(seen), len(tracks)))
     for k in range(len(seen)):
         for row in range(len(tracks)):
             cost = math.hypot(seen[k, 0] - tracks[row, 0], seen[k, 1] - tracks[row, 1])
-            costs[count], pairs[count] = cost + 0.25 * (seen[k, 2] != tracks[row, 2]), k * len(tracks) + row
-            count += costs[count] < tracks[row, 3]
-    matches, taken = np.full(len(seen), -1), np.zeros(len(tracks), np.bool_)
-    for at in ranking(costs[:count]):
-        k, row = divmod(int(pairs[at]), len(tracks))
-        if matches[k] < 0 and not taken[row]:
-            matches[k], taken[row] = row, True
+            cost += 0.25 * (seen[k, 2] != tracks[row, 2])
+            costs[k, row] = cost if cost < tracks[row, 3] else np.inf
+    return cheapest_pairs(costs)
+
+
+@kernel
+def cheapest_pairs(costs: np.ndarray) -> np.ndarray:
+    """For each row its column, or -1."""
+    pairs, (rows, columns) = np.flatnonzero(costs.ravel() < np.inf), costs.shape
+    matches, taken = np.full(rows, -1), np.zeros(columns, np.bool_)
+    for at in ranking(costs.ravel()[pairs]):
+        row, column = divmod(int(pairs[at]), columns)
+        if matches[row] < 0 and not taken[column]:
+            matches[row], taken[column] = column, True
     return matches
 
 
@@ -172,3 +201,17 @@ def _advance(track: Track, x: float, y: float, time: float, memory: float) -> No
         track.vx += gain * ((x - track.x) / elapsed - track.vx)
         track.vy += gain * ((y - track.y) / elapsed - track.vy)
     track.x, track.y, track.time, track.hits = x, y, time, track.hits + 1
+
+
+def _filter(track: Track, sighting: np.ndarray, looks: str, eye: Viewpoint, time: float) -> float:
+    """Returns how many times farther it is than it seems. Until its kind is decided, it moves as what it `looks`."""
+    if len(track.belief):
+        bearings.correct(track.belief, sighting)
+        track.hits += 1
+    else:
+        track.belief = bearings.first_belief(sighting)
+    nature = bearings.NATURES.get(looks if track.kind == NOTHING else track.kind, bearings.AT_REST)
+    if nature != track.nature:
+        bearings.rouse(track.belief, sighting, nature.speed, nature.closing)
+    (track.x, track.y, track.vx, track.vy), track.time, track.nature = track.belief[0].tolist(), time, nature
+    return max(math.dist(eye[:2], (track.x, track.y)), NEAREST) / float(sighting[bearings.RANGE])
