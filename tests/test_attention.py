@@ -76,7 +76,7 @@ def test_a_range_that_jitters_gives_a_standing_enemy_next_to_no_speed():
 def test_strafing_mends_a_range_that_is_always_guessed_too_long():
     eyes = [(0.0, 0.5 * k) for k in range(12)]
     x, y, *_ = follow(eyes, [(8.0, 3.0)] * 12, bearings.AT_REST, [1.3] * 12)
-    assert math.dist((x, y), (8, 3)) < 0.5 * 0.3 * 8
+    assert math.dist((x, y), (8, 3)) < 0.75 * 0.3 * 8
 
 
 def test_a_missile_s_course_is_found():

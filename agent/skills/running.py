@@ -9,6 +9,7 @@ from ...world.geometry import Point
 from .aiming import aim, better_slot, ready_slot, weapon_in
 from .body import Body
 from .lookout import look_out
+from .shunning import keep_off
 
 SHOOTING_RANGE, REPORTED_RANGE = 14.0, 18.0
 WEAVE = 1.3
@@ -37,7 +38,11 @@ def run_at(
     enemy = threat(body) if around else None
     gaze = look_out(body, heading) if body.profile.ready_range and gaze is None else gaze
     face = next(way for way in (enemy, gaze, face) if way is not None)
-    return body.steer(heading, speed, face, weapon=ready_slot(body))
+    return keep_off(body, body.steer(heading, speed, face, weapon=ready_slot(body)), _shunned(body, avoid))
+
+
+def _shunned(body: Body, species: str | None) -> list[Point]:
+    return [(t.x, t.y) for t in body.map.things.present() if t.species == species] if species else []
 
 
 def threat(body: Body) -> float | None:
@@ -68,7 +73,7 @@ def round_things(body: Body, towards: Point, avoid: str | None) -> float:
         for seen in body.percepts.objects
         if seen.kind in ("enemy", "mate", "prop", "base")
     ]
-    shunned = [(t.x, t.y) for t in body.map.things.present() if t.species == avoid] if avoid else []
+    shunned = _shunned(body, avoid)
     things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]
     for distance, direction, berth in sorted(things):
         if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):

@@ -90,8 +90,8 @@ class Tracker:
         (found, survivors, logits, _), scenery, time = things, observation.scenery, observation.time
         self._tracks = [track for track in self._tracks if time - track.time <= LIFETIME]
         if scenery.guessed:
-            for track in self._tracks:
-                bearings.foretell(track.belief, time - self._looked_at, track.nature.swerve, track.nature.wander)
+            for old in self._tracks:
+                bearings.foretell(old.belief, time - self._looked_at, old.nature.swerve, old.nature.wander)
         self._looked_at = time
         if not len(survivors):
             return []
