@@ -62,7 +62,8 @@ def _train(views: Views, numbers: range, profile: Profile, out: Path, steps: int
     if steps and not profile.depth:
         parts = pool.progress(pool.map(partial(views_of, views), numbers), len(numbers))
         spotter = fit_spotter(parts, out.parent, steps, pool.progress)
-    samples = Samples.joined(pool.each(partial(detector_samples, views, profile, steps > 0, spotter), numbers))
+    sample = partial(detector_samples, views, profile, steps > 0, spotter)
+    samples = Samples.joined(pool.progress(pool.map(sample, numbers), len(numbers)))
     if (things := len(samples.names) - samples.names.count(NOTHING)) < LEAST_SAMPLES:
         raise InputError(
             f"the frames give {things} candidates that a box names as a kind, and training needs {LEAST_SAMPLES}."

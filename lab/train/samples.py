@@ -54,8 +54,18 @@ class Samples(NamedTuple):
     def joined(cls, parts: Iterable["Samples"]) -> "Samples":
         if not (filled := [part for part in parts if part.names]):
             return cls(np.zeros((0, 0), np.float32), [], _NO_CROPS, np.zeros((0, MENDS), np.float32))
-        tables, names, crops, mends = zip(*filled, strict=True)
-        return cls(np.concatenate(tables), list(itertools.chain(*names)), np.concatenate(crops), np.concatenate(mends))
+        tables, names, crops, mends = map(list, zip(*filled, strict=True))
+        filled.clear()
+        return cls(_drained(tables), list(itertools.chain(*names)), _drained(crops), _drained(mends))
+
+
+def _drained(parts: list[np.ndarray]) -> np.ndarray:
+    """Joined, with each let go once it is copied, since crops may fill half the memory."""
+    whole = np.empty((stop := sum(map(len, parts)), *parts[0].shape[1:]), parts[0].dtype)
+    while parts:
+        part = parts.pop()
+        whole[stop - len(part) : stop], stop = part, stop - len(part)
+    return whole
 
 
 _NO_CROPS = np.zeros((0, PLANES, SIDE, SIDE), np.uint8)

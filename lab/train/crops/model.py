@@ -9,6 +9,8 @@ from ..descent import layer
 
 WIDTHS, SUMMED, JOINED = (24, 48, 96), 32, 256
 """Planes at each size; those that are kept of the last; and the neurons in which they meet the facts."""
+EDGES, RANGING, OVERLAP = 0.15, 2.0, 1.5
+"""Weights of the errors of mending, beside those of naming."""
 
 
 class Net(nn.Module):
@@ -32,13 +34,16 @@ class Net(nn.Module):
         return self.head(self.joined(torch.cat([self.summed(coarse), coarse.mean((2, 3)), facts], dim=1)))
 
 
-def loss(answer: Tensor, labels: Tensor, kinds: Tensor, mends: Tensor, weights: Tensor) -> Tensor:
-    """`kinds` is true of each two classes of one kind: a wrong species costs less. `weights` are for the mends."""
-    logits, guesses = answer.float().split([len(kinds), MENDS], dim=1)
-    named = functional.cross_entropy(logits, labels)
-    sorted_out = -logits.log_softmax(1).masked_fill(~kinds[labels], -1e4).logsumexp(1).mean()
-    return (
-        named / 2
-        + sorted_out
-        + (functional.smooth_l1_loss(guesses, mends, reduction="none", beta=0.05) * weights).mean()
-    )
+def naming_losses(logits: Tensor, labels: Tensor, kinds: Tensor) -> Tensor:
+    """One for each row. `kinds` is true of each two classes of one kind: a wrong species costs less."""
+    odds = logits.log_softmax(1)
+    return functional.nll_loss(odds, labels, reduction="none") / 2 - odds.masked_fill(~kinds[labels], -1e4).logsumexp(1)
+
+
+def mending_losses(guesses: Tensor, mends: Tensor, sizes: Tensor) -> Tensor:
+    """One for each row. `sizes` are those of the boxes before mending, since a small box needs the truer edges."""
+    errors = functional.smooth_l1_loss(guesses, mends, reduction="none", beta=0.05)
+    (low, high), (true_low, true_high) = ((shifts[:, :2], sizes + shifts[:, 2:4]) for shifts in (guesses, mends))
+    both = (high.minimum(true_high) - low.maximum(true_low)).clamp(min=0).prod(1)
+    either = (high - low).clamp(min=0).prod(1) + (true_high - true_low).prod(1) - both
+    return EDGES * errors[:, :4].sum(1) + RANGING * errors[:, 4] + OVERLAP * (1 - both / (either + 1e-3))
