@@ -35,6 +35,8 @@ from .stopwatch import Stopwatch
 
 HARM_SHARE = 0.01
 """Of the view, from which harmful floor counts as seen."""
+FOOTSTEP = 0.7
+"""Metres after which the trail gets a point, even between close looks."""
 
 
 class Perception:
@@ -126,8 +128,10 @@ class Perception:
             self._sensor.surfaces.grow_bold()
         watch.lap("tracking")
         if not estimator.unsure:
-            if seen.frames and not seen.fogged:
+            strode = bool(world.trail) and math.dist(world.trail[-1], estimator.eye[:3]) > FOOTSTEP
+            if (seen.frames or strode) and not seen.fogged:
                 world.trail.append(estimator.eye[:3])
+            if seen.frames and not seen.fogged:
                 self._surveyor.map(seen, estimator.eye, estimator.scan, self.wading.swimming or estimator.airborne)
             watch.lap("map")
             self.things.update(tracked, seen, estimator.eye)
