@@ -13,8 +13,8 @@ from framebot.vision.pose.motion import predict
 DOOM = Profile.load("doom")
 
 
-def nearest_in_a_run(poison, shunned):
-    pose, velocity, held, gaps = (0.0, 0.0, 0.0), (9.0, 0.0), 0, []
+def nearest_in_a_run(poison, shunned, speed=9.0):
+    pose, velocity, held, gaps = (0.0, 0.0, 0.0), (speed, 0.0), 0, []
     for _ in range(70):
         body = SimpleNamespace(
             profile=DOOM,
@@ -39,3 +39,8 @@ def test_it_does_not_brush_poison_that_lies_in_its_way(aside):
 def test_poison_well_aside_does_not_slow_it():
     poison = (8.0, 3.0)
     assert nearest_in_a_run(poison, [poison]) == nearest_in_a_run(poison, [])
+
+
+def test_at_rest_beside_poison_it_sets_off_past_it():
+    poison = (0.5, 1.75)
+    assert nearest_in_a_run(poison, [poison], speed=0.0)[1] > 5

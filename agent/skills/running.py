@@ -9,7 +9,7 @@ from ...world.geometry import Point
 from .aiming import aim, better_slot, ready_slot, weapon_in
 from .body import Body
 from .lookout import look_out
-from .shunning import keep_off
+from .shunning import BERTH, keep_off
 
 SHOOTING_RANGE, REPORTED_RANGE = 14.0, 18.0
 WEAVE = 1.3
@@ -74,7 +74,7 @@ def round_things(body: Body, towards: Point, avoid: str | None) -> float:
         if seen.kind in ("enemy", "mate", "prop", "base")
     ]
     shunned = _shunned(body, avoid)
-    things += [(math.dist(body.here, place), body.heading_to(place), 1.6 * motion.reach) for place in shunned]
+    things += [(math.dist(body.here, place), body.heading_to(place), BERTH * motion.reach) for place in shunned]
     for distance, direction, berth in sorted(things):
         if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):
             clearance, off = math.degrees(math.asin(min(berth / distance, 1.0))), wrap(heading - direction)

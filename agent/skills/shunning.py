@@ -10,8 +10,9 @@ from ...vision.pose.motion import predict
 from ...world.geometry import Point
 from .body import Body
 
-BERTH, HEEDED = 1.75, 6.0
-"""Reaches that are kept from one, since a body may be square; and metres within which it matters."""
+BERTH, AT_REST, HEEDED = 1.75, 1.35, 6.0
+"""Reaches that are kept from one, since a body may be square; the same at rest, or it might never set off again; and
+metres within which it matters."""
 LEG, LEGS, PUSHED = 0.086, 8, 5
 """Seconds in each leg of a rehearsal; their number; and in how many of them an escape holds its keys."""
 ESCAPES = (Controls(), Controls(forward=1.0, turn=1.0), Controls(forward=1.0, turn=-1.0))
@@ -21,7 +22,9 @@ def keep_off(body: Body, wanted: Controls, shunned: Sequence[Point]) -> Controls
     """The controls most like those `wanted` after which the body can still stop or swerve in time."""
     if not (near := [place for place in shunned if math.dist(place, body.here) < HEEDED]):
         return wanted
-    berths = [min(BERTH * body.profile.motion.reach, math.dist(place, body.here) - 0.01) for place in near]
+    motion = body.profile.motion
+    reaches = AT_REST + (BERTH - AT_REST) * min(math.hypot(*body.percepts.velocity) / motion.speed, 1.0)
+    berths = [min(reaches * motion.reach, math.dist(place, body.here) - 0.01) for place in near]
     turns, forwards = (dict.fromkeys(keys) for keys in ((wanted.turn, 0.0, 1.0, -1.0), (wanted.forward, 0.0, 1.0)))
     best, most = wanted, -math.inf
     for turn, forward in itertools.product(turns, forwards):
