@@ -15,6 +15,7 @@ import pytest
 import framebot
 from framebot import Controls
 from framebot.games.injector.desktop import Desktop
+from framebot.games.openarena import lessons
 from framebot.games.openarena.lessons import Demo
 from framebot.games.openarena.scores import Tally, read_causes, read_scores
 from framebot.games.openarena.zones import read_layout
@@ -149,6 +150,16 @@ def test_on_a_demo_the_hud_and_the_detector_agree_with_its_labels(installed):
     assert np.median(differing) < 0.1, "the two showings keep in step"
     assert right >= 0.9 * frames
     assert found >= max(missed, false)
+
+
+def test_a_demo_that_is_shorter_than_was_asked_for_ends(installed, monkeypatch):
+    record, frames = lessons.record, 0
+    monkeypatch.setattr(lessons, "record", lambda name, seed, *_: record(name, seed, 30, 0))
+    with Demo("oa_dm1", seconds=30) as demo:
+        demo.reset(3)
+        while not demo.finished:
+            frames += bool(demo.step(Controls()))
+    assert 10 < frames < 100
 
 
 @pytest.mark.parametrize(

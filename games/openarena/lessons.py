@@ -90,13 +90,14 @@ class Demo(Game):
             size,
         )
         self._first_seed, self._views, self._zones = first_seed, views, read_layout(self._map).zones
+        self._start, self._end = 0, math.inf
         self._frames, self._shown, self._stack = SETTLING + round(1000 * (seconds or 30) / STEP), 0, ExitStack()
 
     def reset(self, seed: int = 0) -> Frame:
         self.close()
         demo, self._shown = record(self._map, self._first_seed + seed, self._frames, self._views), 0
         self._snapshots = {snapshot.time: snapshot for snapshot in snapshots(demo)}
-        self._start = min(self._snapshots)
+        self._start, self._end = min(self._snapshots), max(self._snapshots)
         self._engines = [
             self._stack.enter_context(closing(Engine(self._size, settings, commands, waits=True, demo=demo)))
             for settings, commands in (
@@ -120,7 +121,8 @@ class Demo(Game):
 
     @property
     def finished(self) -> bool:
-        return self._shown >= self._frames + self._views
+        """A demo may be shorter than was asked for."""
+        return self._shown >= self._frames + self._views or self._start + (self._shown + 1) * STEP >= self._end
 
     def truth(self, player: int = 0) -> Truth:
         shown, bare = self._pictures
