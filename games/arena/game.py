@@ -1,6 +1,7 @@
 """The arena as a `Game`."""
 
 import math
+import random
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -83,8 +84,7 @@ class Arena(Game):
     def lesson(cls, number: int, more: Sequence[str] = ()) -> Game:
         if more:
             raise InputError("the arena generates its own lessons, and takes no levels to learn from")
-        size = lessons.SIZES[number % len(lessons.SIZES)]
-        return cls(lessons.level(number), size=size, seconds=12, **lessons.SETTINGS[number % len(lessons.SETTINGS)])
+        return Lesson(number)
 
     def __init__(
         self,
@@ -211,3 +211,14 @@ class Arena(Game):
 
     def close(self) -> None:
         self._renderer.close()
+
+
+class Lesson(Arena):
+    def __init__(self, number: int) -> None:
+        size, settings = lessons.SIZES[number % len(lessons.SIZES)], lessons.SETTINGS[number % len(lessons.SETTINGS)]
+        super().__init__(lessons.level(number), size=size, seconds=12, **settings)
+        self._rng = random.Random(number)
+
+    def hold(self, controls: Controls, ticks: int) -> Frame:
+        lessons.whisk(self.world, self._rng)
+        return super().hold(controls, ticks)

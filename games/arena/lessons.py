@@ -8,6 +8,8 @@ import numpy as np
 
 from ... import maps
 from ...maps.level import WORKS
+from . import tuning
+from .world import World
 
 FIRST_SEED = 1_000_000
 SIZES = ((320, 240),) * 6 + ((640, 480), (427, 320), (683, 384), (160, 120))
@@ -17,6 +19,9 @@ SETTINGS = (
     *[_ALONE] * 9, *[{"mode": "domination", **_MIXED}] * 2, {"mode": "judge", "opponents": 7, "skill": 1},
     {"mode": "defend", "opponents": 2, "teams": (0, 1, 1)},
 )  # fmt: skip
+WHISKED, SIGHT, WEAK = 0.35, 22.0, 30
+"""The share of steps before which the player is moved; the most metres from what it then faces; and the health below
+which it is then healed."""
 
 
 def level(number: int) -> maps.Level:
@@ -43,3 +48,21 @@ def level(number: int) -> maps.Level:
             cells[row, column] = rng.choice("PPPHAMWWUUC" if mode else "EEPPHAMWGK" if quest else "SSSEEEPPPPHAMWGC")
     pairs = tuple("".join(rng.choice("BYR") if cell in "KX" else "." for cell in row) for row in cells)
     return maps.Level(f"lesson {number}", tuple(map("".join, cells)), plain.heights, pairs)
+
+
+def whisk(world: World, rng: random.Random) -> None:
+    """Now and then, set the player down where something is far off in view. Left alone, it sees most things close."""
+    me, terrain = world.players[0], world.terrain
+    others = [fighter for fighter in world.fighters() if fighter is not me]
+    if me.health <= 0 or rng.random() > WHISKED:
+        return
+    thing = rng.choice(others if others and rng.random() < 0.75 else [*world.items, *world.props, me])
+    angles = [rng.uniform(0, math.tau) for _ in range(8)]
+    room, angle = max((terrain.ray(thing.x, thing.y, angle, SIGHT, z=thing.z), angle) for angle in angles)
+    reach = room * rng.uniform(0.5, 0.95)
+    x, y = thing.x + reach * math.cos(angle), thing.y + reach * math.sin(angle)
+    if terrain.is_open(x, y) and all(math.hypot(x - near.x, y - near.y) > 1.5 for near in (*others, *world.items)):
+        me.z = me.view_z = terrain.floor_at(x, y)
+        world.place(me, *terrain.slide(x, y, me.radius, me.z))
+        me.yaw = angle + math.pi + rng.gauss(0, 0.3)
+        me.health = me.health if me.health > WEAK else rng.randint(WEAK, tuning.MAX_HEALTH)

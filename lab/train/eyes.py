@@ -47,22 +47,24 @@ def train_detector(
 ) -> int:
     """Returns the number of samples. With `steps`, networks learn from so many batches each."""
     views, count = partial(lesson_views, game, profile, levels), lessons or adapter(game).lesson_counts["detector"]
-    return _train(views, range(count), profile, out, steps, pool)
+    return _train(views, range(count), range(count, 2 * count), profile, out, steps, pool)
 
 
 def train_detector_on(footage: Footage, profile: Profile, out: Path, pool: Pool, steps: int = 0) -> int:
-    return _train(partial(footage_views, footage, profile), range(-(-len(footage) // PART)), profile, out, steps, pool)
+    parts = range(-(-len(footage) // PART))
+    return _train(partial(footage_views, footage, profile), parts, parts, profile, out, steps, pool)
 
 
-def _train(views: Views, numbers: range, profile: Profile, out: Path, steps: int, pool: Pool) -> int:
+def _train(views: Views, first: range, fresh: range, profile: Profile, out: Path, steps: int, pool: Pool) -> int:
+    """A spotter errs less on what it has learned. So the stages after it, which mend its errors, learn from `fresh`."""
     require("lightgbm", extra="train")
     for module in ("torch", "onnx") if steps else ():
         require(module, extra="sight")
     spotter = None
     if steps and not profile.depth:
-        parts = pool.progress(pool.map(partial(views_of, views), numbers), len(numbers))
+        parts = pool.progress(pool.map(partial(views_of, views), first), len(first))
         spotter = fit_spotter(parts, out.parent, steps, pool.progress)
-    sample = partial(detector_samples, views, profile, steps > 0, spotter)
+    sample, numbers = partial(detector_samples, views, profile, steps > 0, spotter), fresh if spotter else first
     samples = Samples.joined(pool.progress(pool.map(sample, numbers), len(numbers)))
     if (things := len(samples.names) - samples.names.count(NOTHING)) < LEAST_SAMPLES:
         raise InputError(

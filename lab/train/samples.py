@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,8 @@ BACKGROUND_SHARE = 0.15
 ROUGHLY, MENDABLE = 0.2, 0.06
 """Without depth, outlines are cut and run together. So a thing's best candidate stands for it from this overlap;
 and from this one for a network, which mends boxes."""
-Labelled = tuple[Sight, Sequence[Any]]
+Labelled = tuple[Callable[[], Sight], Sequence[Any]]
+"""A view, which is dear and not always wanted, and the things in it."""
 Views = Callable[[int], Iterable[Labelled]]
 """Those of the lesson or the part with that number."""
 
@@ -128,8 +130,12 @@ def digit_samples(game_name: str, profile: Profile, small: bool, number: int) ->
 def lesson_views(game_name: str, profile: Profile, levels: Sequence[str], number: int) -> Iterator[Labelled]:
     for count, (frame, truth) in enumerate(tour(game_name, number, levels)):
         if truth.health != 0 or not count:  # the dead do not look
-            bob = truth.find_shown().bob if truth.find_shown and profile.view.bob and not profile.depth else 0.0
-            yield still_sight(spoilt(frame, number, profile), profile, Eye(profile), bob), truth.objects
+            yield partial(_lesson_sight, frame, truth, number, profile), truth.objects
+
+
+def _lesson_sight(frame: Frame, truth: Truth, number: int, profile: Profile) -> Sight:
+    bob = truth.find_shown().bob if truth.find_shown and profile.view.bob and not profile.depth else 0.0
+    return still_sight(spoilt(frame, number, profile), profile, Eye(profile), bob)
 
 
 def footage_views(footage: Footage, profile: Profile, number: int) -> Iterator[Labelled]:
@@ -138,15 +144,16 @@ def footage_views(footage: Footage, profile: Profile, number: int) -> Iterator[L
         if frame.depth is None and profile.depth:
             raise InputError("some of these frames have no depth; train with --no-depth")
         if labels.objects is not None:
-            yield still_sight(frame, profile, Eye(profile)), [o for o in labels.objects if o.kind in KINDS]
+            yield partial(still_sight, frame, profile, Eye(profile)), [o for o in labels.objects if o.kind in KINDS]
 
 
 def detector_samples(views: Views, profile: Profile, network: bool, spotter: Spotter | None, number: int) -> Samples:
     """The candidates in one lesson or part, with their true classes."""
     rng = random.Random(number)
+    sights = ((look(), objects) for look, objects in views(number))
     return Samples.joined(
         _samples(sight, find_things(sight, profile.view, spotter), objects, profile, network, rng)
-        for sight, objects in views(number)
+        for sight, objects in sights
     )
 
 

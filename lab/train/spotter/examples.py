@@ -12,8 +12,10 @@ from ....vision.detect.network import USUAL
 from ....vision.range.guessing import FLYING, OTHER, SORTS
 from ..samples import Views, depth_of
 
-KEPT, CROP, AIMED = 0.6, (32, 40), 0.8
-"""The share of frames that is kept; cells down and across that are cut from one; and the share cut round a thing."""
+KEPT, DULL = 0.6, 0.2
+"""The share of frames that is kept; and of those with nothing of more than usual worth."""
+CROP, AIMED = (32, 40), 0.8
+"""Cells down and across that are cut from a frame; and the share cut round a thing."""
 LIGHT, TINT = 0.08, 0.025
 """Standard deviations of the logarithm by which all colours, and each, are scaled."""
 SORT, LOG_RANGE, WORTH = 4, 5, 6
@@ -33,9 +35,9 @@ class View(NamedTuple):
 
 def views_of(views: Views, number: int) -> list[View]:
     rng, kept = random.Random(number), list[View]()
-    for sight, objects in views(number):
-        if rng.random() < KEPT or not kept:
-            rows, pixels = [], s.pixels_a_cell(sight)
+    for look, objects in views(number):
+        if rng.random() < (KEPT if any(_WORTH.get(seen.kind, 1) > 1 for seen in objects) else DULL) or not kept:
+            rows, pixels = [], s.pixels_a_cell(sight := look())
             for seen in objects:
                 (x, y, width, height), sort = np.divide(seen.box, pixels), SORTS.get(seen.kind, OTHER)
                 worth = _WORTH.get(seen.kind, 1.0) * min(max(width, height) / SLIGHT, 1) ** 2

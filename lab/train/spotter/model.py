@@ -7,8 +7,10 @@ from torch.nn import functional
 from ....vision.detect.spotting import COLOURS, EDGES, HINTS, ODDS, OUTPUTS, RANGE, SPOTS
 from ..descent import layer
 
-WIDTHS, RARE, RANGING = (32, 48, 64, 96), -4.0, 2.0
-"""Planes at each size; the log-odds of a middle before any learning; and the weight of the range beside the edges'."""
+WIDTHS, RARE = (32, 48, 64, 96), -4.0
+"""Planes at each size; and the log-odds of a middle before any learning."""
+BOXING, RANGING, OVERLAP = 0.5, 2.0, 2.0
+"""Weights of the errors, beside those of the middles."""
 
 
 class Net(nn.Module):
@@ -43,4 +45,13 @@ def loss(answer: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
     missed = worth * (1 - chance) ** 2 * functional.softplus(-odds)
     false = (1 - near) ** 4 * chance**2 * functional.softplus(odds)
     errors = ((answer - wanted).abs() * weights).sum(dim=(0, 1, 3, 4))
-    return (missed.sum() + false.sum() + errors[EDGES:RANGE].sum() + RANGING * errors[RANGE]) / (worth.sum() + 1)
+    boxed = weights[:, :, EDGES] > 0
+    own, true = (part[:, :, EDGES:RANGE].movedim(2, -1)[boxed].clamp(max=6).sinh() for part in (answer, wanted))
+    both = _area(own.minimum(true))
+    apart = weights[:, :, EDGES][boxed] * (1 - both / (_area(own) + _area(true) - both + 1e-3))
+    rest = BOXING * errors[EDGES:RANGE].sum() + RANGING * errors[RANGE] + OVERLAP * apart.sum()
+    return (missed.sum() + false.sum() + rest) / (worth.sum() + 1)
+
+
+def _area(reaches: Tensor) -> Tensor:
+    return (reaches[:, :2] + reaches[:, 2:]).clamp(min=0).prod(1)
