@@ -154,7 +154,7 @@ def test_on_a_demo_the_hud_and_the_detector_agree_with_its_labels(installed):
 
 def test_a_demo_that_is_shorter_than_was_asked_for_ends(installed, monkeypatch):
     record, frames = lessons.record, 0
-    monkeypatch.setattr(lessons, "record", lambda name, seed, *_: record(name, seed, 30, 0))
+    monkeypatch.setattr(lessons, "record", lambda name, seed, _, cast: record(name, seed, 30, cast))
     with Demo("oa_dm1", seconds=30) as demo:
         demo.reset(3)
         while not demo.finished:

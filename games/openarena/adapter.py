@@ -5,8 +5,15 @@ from typing import Any, ClassVar
 
 from ...contract.game import Game
 from .content import DEFAULT_MAP, MAPS
-from .lessons import FIRST_SEED, HELD_OUT, SIZES, TOURED, TRAINING, Demo
+from .lessons import CROWDED, FIRST_SEED, HELD_OUT, QUIET, SIZES, SURVEYED, TOURED, TRAINING, Demo
 from .match import Match
+
+_LESSONS = (
+    *((name, SIZES[k % len(SIZES)], 16 if name in MAPS else 4, CROWDED) for k, name in enumerate(TRAINING)),
+    *((name, SIZES[0], 1, QUIET) for name in TRAINING),
+    *((name, SIZES[0], 4, SURVEYED) for name in TOURED),
+)
+"""The map, the size, the seconds of play and the cast of each."""
 
 
 class OpenArena(Match):
@@ -14,7 +21,7 @@ class OpenArena(Match):
     default_map = DEFAULT_MAP
     bench_maps, bench_seconds = ",".join(HELD_OUT), 45
     bench_sizes: ClassVar = [(320, 240)]
-    lesson_counts: ClassVar = {"digits": len(TRAINING), "detector": len(TRAINING), "sight": len(TRAINING + TOURED)}
+    lesson_counts: ClassVar = {"digits": len(TRAINING), "detector": 2 * len(TRAINING), "sight": len(_LESSONS)}
 
     @classmethod
     def expand(cls, map: str) -> list[str]:
@@ -30,7 +37,5 @@ class OpenArena(Match):
 
     @classmethod
     def lesson(cls, number: int, more: Sequence[str] = ()) -> Game:
-        name = (TRAINING + TOURED)[place := number % len(TRAINING + TOURED)]
-        if place >= len(TRAINING):
-            return Demo(name, SIZES[0], 4, FIRST_SEED, 400)
-        return Demo(name, SIZES[number % len(SIZES)], 16 if name in MAPS else 4, FIRST_SEED, 120)
+        name, size, seconds, cast = _LESSONS[number % len(_LESSONS)]
+        return Demo(name, size, seconds, FIRST_SEED, cast)

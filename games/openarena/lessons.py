@@ -8,6 +8,7 @@ import math
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,22 +26,32 @@ HELD_OUT = ("oa_dm3", "oa_dm5", "aggressor", "oa_shine", UNSEEN)
 """The detector and the digits are not trained on these; and nothing is trained or tuned on the last."""
 TRAINING = tuple(name for name in (*MAPS, *TEAM_MAPS) if name not in HELD_OUT)
 TOURED = tuple(name for name in MAPS if name != UNSEEN)
-"""After a lesson on each of `TRAINING`, the sight model has many more views of these."""
+"""After two lessons on each of `TRAINING`, the sight model has many more views of these."""
 STEP = 50
 """Milliseconds between a demo's snapshots, and between the frames of `timedemo`."""
 SETTLING = 6
 """Frames that pass before the two showings differ as they should."""
-PLAYERS, CROWD, FIRST_SEED, AIMED = 5, 11, 1_000_000, 0.7
-"""Bots in a demo to measure on, and in one to learn from; its seed; and the share of its views that are aimed."""
-SIZES = ((320, 240),) * 11 + ((640, 480),)
+FIRST_SEED, SIZES = 1_000_000, ((320, 240),) * 11 + ((640, 480),)
 
 
-def _tour(layout: Layout, views: int, rng: random.Random) -> Iterator[str]:
-    """Commands that show each frame from another place. Bots seldom look at liquids and pads, so most of these do."""
+class Cast(NamedTuple):
+    bots: int = 5
+    views: int = 0
+    """Stills that follow the play. They have no HUD."""
+    aimed: float = 0.7
+    """The share of them that face liquids and pads, which bots seldom look at."""
+
+
+MEASURED, CROWDED, QUIET, SURVEYED = Cast(), Cast(11, 120), Cast(2, 200, 0.15), Cast(11, 400)
+"""A crowd leaves few pickups lying, and a detector that has seen few takes them for players."""
+
+
+def _tour(layout: Layout, cast: Cast, rng: random.Random) -> Iterator[str]:
+    """Commands that show each frame from another place."""
     yield from ("team spectator", "+lookdown")
-    for _ in range(views):
+    for _ in range(cast.views):
         spot, yaw = rng.choice(layout.spots), rng.uniform(0, 360)
-        if layout.zones and rng.random() < AIMED:
+        if layout.zones and rng.random() < cast.aimed:
             kind = rng.choice(sorted({zone.name for zone in layout.zones}))
             zone = rng.choice([zone for zone in layout.zones if zone.name == kind])
             aim = np.array([*map(rng.uniform, zone.least[:2], zone.most[:2]), zone.most[2]])
@@ -51,18 +62,15 @@ def _tour(layout: Layout, views: int, rng: random.Random) -> Iterator[str]:
         yield from ("setviewpos {:.0f} {:.0f} {:.0f} {:.0f}".format(*spot, yaw), "wait 2")
 
 
-def record(name: str, seed: int, frames: int, views: int) -> bytes:
-    """So many frames follow a bot, and then come `views`. The clock takes one step a frame, and so runs fast."""
+def record(name: str, seed: int, frames: int, cast: Cast) -> bytes:
+    """So many frames follow a bot, and then come the stills. The clock takes one step a frame, and so runs fast."""
     rng = random.Random(f"openarena {seed}")
-    bots = [
-        f"addbot {bot} {rng.randint(1, 4) if k else 5}"
-        for k, bot in enumerate(rng.sample(BOTS, CROWD if views else PLAYERS))
-    ]
+    bots = [f"addbot {bot} {rng.randint(1, 4) if k else 5}" for k, bot in enumerate(rng.sample(BOTS, cast.bots))]
     settings = {"com_maxfps": 0, "fixedtime": STEP, "r_picmip": 5, "r_drawworld": 0, "fraglimit": 0, "bot_nochat": 1}
-    settings["sv_maxclients"] = CROWD + 1
+    settings["sv_maxclients"] = CROWDED.bots + 1
     watch = ["team spectator", "wait 60", "follow 0", "wait 120", "record lesson"]
     commands = [f"devmap {name}", *bots, "wait 60", *watch, f"wait {2 * frames}"]
-    commands += [*(_tour(read_layout(name), views, rng) if views else ()), "wait 20", "stoprecord"]
+    commands += [*(_tour(read_layout(name), cast, rng) if cast.views else ()), "wait 20", "stoprecord"]
     with closing(Engine((64, 48), settings, commands, waits=True)) as engine:
         while not engine.demo.read_bytes().endswith(b"\xff" * 8):
             for _ in range(20):
@@ -79,9 +87,8 @@ class Demo(Game):
         size: tuple[int, int] = (320, 240),
         seconds: float | None = None,
         first_seed: int = 0,
-        views: int = 0,
+        cast: Cast = MEASURED,
     ) -> None:
-        """After `seconds` of play come so many still `views`, which have no HUD."""
         check_size(size)
         check_tools(None)
         self.profile, self._map, self._size = (
@@ -89,13 +96,13 @@ class Demo(Game):
             map if map in TEAM_MAPS else stock_map(map),
             size,
         )
-        self._first_seed, self._views, self._zones = first_seed, views, read_layout(self._map).zones
+        self._first_seed, self._cast, self._zones = first_seed, cast, read_layout(self._map).zones
         self._start, self._end = 0, math.inf
         self._frames, self._shown, self._stack = SETTLING + round(1000 * (seconds or 30) / STEP), 0, ExitStack()
 
     def reset(self, seed: int = 0) -> Frame:
         self.close()
-        demo, self._shown = record(self._map, self._first_seed + seed, self._frames, self._views), 0
+        demo, self._shown = record(self._map, self._first_seed + seed, self._frames, self._cast), 0
         self._snapshots = {snapshot.time: snapshot for snapshot in snapshots(demo)}
         self._start, self._end = min(self._snapshots), max(self._snapshots)
         self._engines = [
@@ -122,7 +129,7 @@ class Demo(Game):
     @property
     def finished(self) -> bool:
         """A demo may be shorter than was asked for."""
-        return self._shown >= self._frames + self._views or self._start + (self._shown + 1) * STEP >= self._end
+        return self._shown >= self._frames + self._cast.views or self._start + (self._shown + 1) * STEP >= self._end
 
     def truth(self, player: int = 0) -> Truth:
         shown, bare = self._pictures
