@@ -28,24 +28,25 @@ class Headway:
     """Whether the body still gets anywhere. New floor on the map is no sign of that, since a slip draws it again."""
 
     patience: float = PATIENCE
+    idle: float = 0.0
+    """Seconds without headway."""
     _trodden: set[tuple[float, float]] = field(default_factory=set)
     _counted: int = 0
     """How many of those had been trodden at the last headway."""
     _era: int = 0
-    _idle: float = 0.0
     _asked: tuple[float, int] = (math.inf, 0)
     """The time, and the trail's length."""
 
     def has_stalled(self, world: World, time: float) -> bool:
         (then, walked), self._asked = self._asked, (time, len(world.trail))
         self._trodden |= {(x // SQUARE, y // SQUARE) for x, y, _ in world.trail[walked:]}
-        self._idle += min(max(time - then, 0.0), PATIENCE / 9)  # the rules may have had other business
+        self.idle += min(max(time - then, 0.0), PATIENCE / 9)  # the rules may have had other business
         if len(self._trodden) >= self._counted + NEW_GROUND or world.keyed > self._era:
-            self._counted, self._idle = len(self._trodden), 0.0
+            self._counted, self.idle = len(self._trodden), 0.0
         elif world.era > self._era:  # a switch, or so it seemed
-            self._idle = min(self._idle, self.patience * 2 / 3)
+            self.idle = min(self.idle, self.patience * 2 / 3)
         self._era = world.era
-        return self._idle > self.patience
+        return self.idle > self.patience
 
 
 @dataclass
