@@ -51,7 +51,7 @@ def level(number: int) -> maps.Level:
 
 
 def whisk(world: World, rng: random.Random) -> None:
-    """Now and then, set the player down where something is far off in view. Left alone, it sees most things close."""
+    """Now and then, set the player down with something in view. Left alone, it meets few things and soon dies."""
     me, terrain = world.players[0], world.terrain
     others = [fighter for fighter in world.fighters() if fighter is not me]
     if me.health <= 0 or rng.random() > WHISKED:
