@@ -80,6 +80,8 @@ class Motion(_Data):
     """Anything taller is in the way."""
     turn_slip: PositiveFloat = 0.1
     """The share by which a turn may differ from what was sent."""
+    move_slip: NonNegativeFloat = 0.0
+    """The same for a move on open floor. Without depth, it weighs sight against the controls."""
     slow_turn_ticks: NonNegativeInt = 0
     """A turn key gives half the walking rate until it has been held for this many ticks."""
     run: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (1.0, 1.0, 1.0)

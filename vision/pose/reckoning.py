@@ -92,7 +92,8 @@ class Reckoner:
         share = travel.support / max(matches, 1)
         noises = OVERCONFIDENCE * noises * (1 + (FEW / (travel.support + 1e-3)) ** 4 + (CREDIBLE / (share + 1e-3)) ** 4)
         noises += (OFF_SCALE * math.hypot(*travel.move[:2])) ** 2 + LEAST_NOISE**2
-        surprises, free = (travel.move[:2] - moves) @ axes, (self._variance + WANDER**2) * span**2
+        surprises, slip = (travel.move[:2] - moves) @ axes, self._motion.move_slip * math.hypot(*moves[0])
+        free = (self._variance + WANDER**2) * span**2 + slip**2
         variances = free + np.array([[0.0], [ROUGH * math.dist(moves[0], moves[1])], [JOLT * span]]) ** 2
         totals = variances + noises
         odds = chances * (1 + (surprises**2 / totals).sum(axis=1) / 6) ** -4 / np.sqrt(totals.prod(axis=1))
