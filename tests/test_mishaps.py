@@ -1,7 +1,6 @@
 """What may kill the bot in Doom, or lose it its way."""
 
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,9 +9,8 @@ from halls import hall
 import framebot
 from framebot import Box, Controls, Frame, Object, Percepts, Pose
 from framebot.agent.beliefs.barrels import Barrels
-from framebot.agent.skills import doors
 from framebot.agent.skills.leads import likely
-from framebot.agent.skills.notes import Headway, Notes
+from framebot.agent.skills.notes import Headway
 from framebot.agent.skills.trips import go_back
 from framebot.navigation.doubts import start_over
 from framebot.navigation.ground import is_standable
@@ -99,17 +97,6 @@ def test_headway_is_new_ground_or_a_key(step, key_at, stalls_at):
         world.hold(frozenset({"red"} if key_at and second >= key_at else ()))
         stalls += [second] * headway.has_stalled(world, second)
     assert next(iter(stalls), None) == stalls_at
-
-
-@pytest.mark.parametrize(
-    ("depth", "opened", "idle", "sealed"),
-    [(False, 0, 20, True), (False, 0, 5, False), (False, 1, 20, False), (True, 0, 20, False)],
-)
-def test_a_guessed_map_is_soon_doubted_where_nothing_has_opened(depth, opened, idle, sealed):
-    world = World(Build())
-    world.things.recall("door", 1.0, 0.0).tries.successes = opened
-    perception, notes = SimpleNamespace(profile=SimpleNamespace(depth=depth)), Notes(headway=Headway(idle=idle))
-    assert doors._may_be_sealed(SimpleNamespace(map=world, perception=perception, notes=notes)) == sealed
 
 
 def test_a_map_that_is_started_over_is_drawn_again(tmp_path):

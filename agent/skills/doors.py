@@ -29,7 +29,7 @@ WIDELY, SHUT_IN = 2.0, 8.0
 """By which prices are multiplied once nothing is likely; and metres within which it is walled in at one place."""
 OFF_THE_WAY = 110.0
 """The cost of a frontier from which a search for what a switch opened comes first."""
-GAP_SECONDS, SEALED_SECONDS, LAST_LOOKS = 15.0, 15.0, 3
+GAP_SECONDS, LAST_LOOKS = 15.0, 3
 FAR, NEARBY = 30.0, 12.0
 """Metres of route that lead away from a place; and of the place itself."""
 
@@ -83,6 +83,7 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     later, priced = found, leads.wearied(world, notes, found + recesses)
     found = leads.within_reach(world, [lead for lead in priced if lead.is_likely])
     unseen = leads.unseen_walls(world, notes)
+    unseen += [] if body.perception.profile.depth else leads.faint_walls(world, notes)
     walls = [look for look in unseen if look.price < leads.RECESS]
     wish = Wish(errands=_errands(found, walls), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)
@@ -98,9 +99,6 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
         return looked
     notes.last_looks *= bool(leaving)
     if not route or not leads.is_worth(route):
-        if _may_be_sealed(body):
-            yield from _start_over(body)
-            return True, "seen"
         if body.percepts.time > notes.gaps_at + GAP_SECONDS:
             yield from seek_gaps(body)
         found = leads.within_reach(world, later + leads.unlikely(world, notes) + leads.through_gaps(world, notes))
@@ -120,12 +118,6 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     ok, reason = yield from look_in(body, route, shoot, notes.sweep_from)
     give_up_on(world.floors.columns, *end_of(route), world.frame)
     return ok, reason
-
-
-def _may_be_sealed(body: Body) -> bool:
-    """Guessed walls thicken until they shut a passage. If nothing has opened, a hidden door is less likely."""
-    opened = any(thing.tries.successes for thing in body.map.things.all)
-    return not (body.perception.profile.depth or opened) and body.notes.headway.idle > SEALED_SECONDS
 
 
 def _errands(found: list[leads.Lead], walls: list[leads.Look]) -> list[Errand]:

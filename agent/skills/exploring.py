@@ -73,7 +73,7 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
     end, world = end_of(route), body.map
 
     def seen() -> bool:
-        return bool((world.inspected[wall.patches] >= 1 / body.notes.scrutiny).mean() > 0.7)
+        return bool((world.inspected[wall.patches] >= 1 / body.notes.scrutiny).sum() > 0.7 * len(wall.patches))
 
     def over() -> Result | None:
         gap = math.dist(body.spot, end)
@@ -87,6 +87,7 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
         facing += body.elapsed * (1 if abs(wrap(heading - body.pose.yaw)) < 25 else 0.15)
         yield body.steer(face=heading)
     world.inspected[wall.patches] = 1.0
+    body.notes.faced.append(wall[:2])
     return ok, reason
 
 
@@ -108,9 +109,10 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
         yield from _peer(body, edge, seen) if body.gait.wary else look_round(body, seen)
         ok, reason = (True, "seen") if seen() else (ok, reason)
     again = (place := tuple(round(2 * axis) for axis in edge)) in notes.cleared
-    if ok and len(route.points) > FAR_POINTS:
+    cut = reason == "no route" and not body.perception.profile.depth  # guessed walls come and go
+    if cut or (ok and len(route.points) > FAR_POINTS):
         notes.cleared.add(place)
-    if again or not ok:
+    if again or not (ok or cut):
         body.map.dead_ends.append(edge)
     return ok, reason
 

@@ -28,25 +28,24 @@ class Headway:
     """Whether the body still gets anywhere. New floor on the map is no sign of that, since a slip draws it again."""
 
     patience: float = PATIENCE
-    idle: float = 0.0
-    """Seconds without headway."""
     _trodden: set[tuple[float, float]] = field(default_factory=set)
     _counted: int = 0
     """How many of those had been trodden at the last headway."""
     _era: int = 0
+    _idle: float = 0.0
     _asked: tuple[float, int] = (math.inf, 0)
     """The time, and the trail's length."""
 
     def has_stalled(self, world: World, time: float) -> bool:
         (then, walked), self._asked = self._asked, (time, len(world.trail))
         self._trodden |= {(x // SQUARE, y // SQUARE) for x, y, _ in world.trail[walked:]}
-        self.idle += min(max(time - then, 0.0), PATIENCE / 9)  # the rules may have had other business
+        self._idle += min(max(time - then, 0.0), PATIENCE / 9)  # the rules may have had other business
         if len(self._trodden) >= self._counted + NEW_GROUND or world.keyed > self._era:
-            self._counted, self.idle = len(self._trodden), 0.0
+            self._counted, self._idle = len(self._trodden), 0.0
         elif world.era > self._era:  # a switch, or so it seemed
-            self.idle = min(self.idle, self.patience * 2 / 3)
+            self._idle = min(self._idle, self.patience * 2 / 3)
         self._era = world.era
-        return self.idle > self.patience
+        return self._idle > self.patience
 
 
 @dataclass
@@ -70,7 +69,7 @@ class Notes:
     walled_in: Spot = (math.inf,) * 3
     """Where the map last had no way out."""
     cleared: set[tuple[int, ...]] = field(default_factory=set)
-    """Frontiers that it has gone far to see past, in half metres."""
+    """Frontiers that it has gone far to see past, or lost the way to, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)
     """Where and when it last tried to get unstuck."""
     pushed_at: float = -math.inf
@@ -82,6 +81,8 @@ class Notes:
     """How many patches of wall the map had when those were sought, and the frame."""
     fruitless: list[tuple[Spot, int]] = field(default_factory=list)
     """Leads that came to nothing, twice if the way was barred; each with the era of the latest key."""
+    faced: list[Point] = field(default_factory=list)
+    """Walls that it has gone to look at."""
     last_looks: int = 0
     """Walls looked at since it meant to leave a place."""
     gaps: list[Thing] = field(default_factory=list)
