@@ -4,10 +4,13 @@ import itertools
 import math
 
 import numpy as np
+import pytest
 from helpers import Match, arena, rule
 
 import framebot
 from framebot import Controls
+from framebot.agent.skills.leads import faint_walls
+from framebot.agent.skills.notes import Notes
 from framebot.navigation.doubts import clear_trail
 from framebot.navigation.gaps import find_gaps
 from framebot.navigation.routes import Search, Wish
@@ -84,3 +87,23 @@ def test_floor_behind_a_thin_barrier_is_a_gap_to_try():
         pass
     [gap] = find_gaps(world.floors.columns, flood.reached)
     assert gap.before(-gap.weight)[0] > 4 > gap.x
+
+
+@pytest.mark.parametrize(
+    ("weight", "floor_to", "found"),
+    [(0.0, 2.0, False), (0.5, 2.0, True), (2.0, 2.0, False), (0.5, 4.0, False)],
+    ids=["no wall", "a guess", "seen well", "nothing hidden"],
+)
+def test_a_guessed_wall_that_hides_something_is_worth_a_look(weight, floor_to, found):
+    world = World(floors.Build())
+    world.floors.reserve()
+    columns, wall = world.floors.columns, floors.index_of(2.0)
+    for x, y in itertools.product(range(floors.index_of(floor_to) + 1), range(16)):
+        if x == wall and 4 <= y < 12:
+            floors.lay_block(columns, floors.make(columns, x, y), (0.0, 2.0, floors.WALL), weight, 1)
+        else:
+            floors.lay_floor(columns, floors.make(columns, x, y), 0.0, 1.0, 1)
+    looks = faint_walls(world, Notes())
+    assert bool(looks) == found
+    assert all(look.errand.spot[0] < 1.5 for look in looks)
+    assert not faint_walls(world, Notes(faced=[(2.0, 2.0)]))

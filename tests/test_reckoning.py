@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers import arena
 
 import framebot
 from framebot import Controls
@@ -15,9 +16,9 @@ from framebot.vision.pose.motion import Backlog
 from framebot.vision.pose.odometry import fit_travel
 
 
-def follow(game, profile, script, late=0):
+def follow(game, profile, script, late=0, seed=0):
     """The game gets each control so many ticks after it is sent."""
-    eyes, frame, sent, queue = framebot.Perception(profile), game.reset(0), None, deque([Controls()] * late)
+    eyes, frame, sent, queue = framebot.Perception(profile), game.reset(seed), None, deque([Controls()] * late)
     drift = Drift.from_pose(game.truth().pose)
     for controls in [Controls()] * 10 + script + [Controls()] * 10:
         believed, true = eyes.see(frame, sent).pose, game.truth().pose
@@ -33,6 +34,14 @@ def test_running_into_walls_in_view_or_not_does_not_carry_the_pose_through_them(
         drift, _ = follow(game, game.profile, [replace(push, run=True)] * 120)
     assert drift.path < 30  # a free run would be 55 m
     assert drift.largest_error < 0.5 + 0.15 * drift.path
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sight_makes_up_for_controls_that_slip(seed):
+    with arena("S" + "." * 17 + "\n" + "." * 18, depth=False, opponents=0) as game:
+        drift, _ = follow(game, game.profile, [Controls(1, 0)] * 180, seed=seed)
+    assert drift.path > 20
+    assert drift.largest_error < 0.04 * drift.path
 
 
 def test_turns_that_come_late_leave_the_yaw_whole():
