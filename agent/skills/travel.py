@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
+from ...navigation.routes import Errand, Wish
 from ...world.geometry import Point, Spot
 from ...world.things import Thing
 from .body import Body
 from .registry import Result, Steps, skill
 from .running import Shoot
-from .trips import Trip, travel
+from .trips import Trip, find_route, travel
 
 _GAUGES = {"health": "health", "armor": "armor", "ammo": "ammo"}
 
@@ -26,7 +27,13 @@ def goto(body: Body, target: Any, *, within: float = 0.3, shoot: Shoot = False) 
         lost = thing and (thing.gone or thing not in body.map.things.all) and math.dist(body.here, place) > 1
         return (False, "gone") if lost else None
 
-    return (yield from travel(body, Trip(spot_of(place, thing), over, shoot)))
+    trip = Trip(spot_of(place, thing), over, shoot)
+    ok, reason = yield from travel(body, trip)
+    if thing and reason == "no route":  # a guess may have put it in a wall, or drawn it as one
+        if route := (yield from find_route(body, Wish(errands=[Errand(trip.place)]))):
+            return (yield from travel(body, trip._replace(route=route)))
+        thing.route = None
+    return ok, reason
 
 
 @skill(timeout=40)
