@@ -7,7 +7,6 @@ import numpy as np
 from ..contract import Controls, Frame, Profile
 from ..contract.kernels import is_cached
 from ..navigation.doubts import clear_trail
-from ..navigation.faint import faint_stretches
 from ..navigation.following import Follower
 from ..navigation.ground import (
     ANY,
@@ -75,8 +74,8 @@ def warm_up_map(profile: Profile) -> None:
         Follower(world, route).aim(start)
     room_along(columns, start, 1.0, 0.0, ANY)
     floor_along(columns, start, 1.0, 0.0)
-    unseen_at(columns, *start)
-    unknown_round(columns, world.inspected, start, True)
+    unseen_at(columns, *start, 0.0)
+    unknown_round(columns, world.inspected, start, True, 0.0)
     is_standable(columns, *start, 0.0)
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)
@@ -87,8 +86,6 @@ def warm_up_map(profile: Profile) -> None:
     settings_of(columns, np.zeros((0, 4)), np.zeros((0, 3)))
     walls_round(columns, *start)
     unknown_panels(world.floors, [])
-    if not profile.depth:
-        faint_stretches(columns)
     prospects(columns, search.reached, search.costs, 1, 1.0)
     way_ashore(columns, start, np.zeros((0, 2)))
     steer_down(columns, start, start, 1.0, 1.0)

@@ -130,8 +130,24 @@ def give_up_on(columns: Columns, x: float, y: float, z: float, frame: int) -> No
                 columns.floors[cell, slot, f.SEEN] = frame
 
 
+@helper
+def sound(columns: Columns, cell: int, z: float, firm: float) -> int:
+    """As `probe`, but a wall of less than this weight is taken for unknown, since it may be the blur of an opening."""
+    met, weight = f.probe(columns, cell, z), max(columns.blocks[cell, 0, f.WEIGHT], columns.blocks[cell, 1, f.WEIGHT])
+    return UNKNOWN if met == f.BLOCKED and f.STANDING <= weight < firm else met
+
+
 @routine
-def unseen_beside(columns: Columns, cell: int, z: float, scratch: np.ndarray) -> int:
+def is_clear(columns: Columns, cell: int, z: float, firm: float) -> bool:
+    """Whether no firm block or edge touches a cell."""
+    touched = False
+    for dx, dy in f.STEPS:
+        touched = touched or sound(columns, f.beside(columns, cell, dx, dy), z, firm) < UNKNOWN
+    return not touched
+
+
+@routine
+def unseen_beside(columns: Columns, cell: int, z: float, firm: float, scratch: np.ndarray) -> int:
     """How many unknown cells hang together with this one, and keep clear of blocks. `scratch` is from `new_scratch`."""
     side, (x, y) = 2 * UNSEEN_REACH + 1, f.indices(columns, cell)
     scratch[0, 0] += 1
@@ -142,7 +158,7 @@ def unseen_beside(columns: Columns, cell: int, z: float, scratch: np.ndarray) ->
         for dx, dy in f.SIDES:
             column, row = at % side + dx, at // side + dy
             if 0 <= column < side and 0 <= row < side:
-                met = f.probe(columns, f.find(columns, x + column - UNSEEN_REACH, y + row - UNSEEN_REACH), z)
+                met = sound(columns, f.find(columns, x + column - UNSEEN_REACH, y + row - UNSEEN_REACH), z, firm)
                 walled |= met < UNKNOWN
                 if met == UNKNOWN and scratch[1, row * side + column] != stamp:
                     scratch[2, queued], queued = row * side + column, queued + 1
@@ -159,6 +175,6 @@ def new_scratch() -> np.ndarray:
 
 
 @kernel
-def unseen_at(columns: Columns, x: float, y: float, z: float) -> int:
+def unseen_at(columns: Columns, x: float, y: float, z: float, firm: float) -> int:
     cell = f.cell_at(columns, x, y)
-    return unseen_beside(columns, cell, z, new_scratch()) if f.probe(columns, cell, z) >= 0 else 0
+    return unseen_beside(columns, cell, z, firm, new_scratch()) if f.probe(columns, cell, z) >= 0 else 0

@@ -54,7 +54,7 @@ def prospects(columns: Columns, reached: np.ndarray, costs: np.ndarray, frame: i
         central, unseen = 1 - math.hypot((x & 15) - 7.5, (y & 15) - 7.5) / 40, 0
         for dx, dy in f.SIDES:
             if room >= 0.45 and (x + y) % 3 == 0 and f.probe(columns, f.beside(columns, cell, dx, dy), z) == UNKNOWN:
-                unseen = unseen_beside(columns, cell, z, scratch)
+                unseen = unseen_beside(columns, cell, z, 0.0, scratch)
                 break
         for kind, merit in enumerate((central * room * (room >= 0.7), unseen * (1.0 + room))):
             if merit > merits[part, kind]:

@@ -12,7 +12,7 @@ from ..world.atlas import World
 from ..world.floors import CELL, UNKNOWN, Columns
 from ..world.geometry import Spot
 from ..world.links import DROP, JUMP, PAD, TELEPORT, Link
-from .ground import LEAST_UNSEEN, MOST_UNSEEN, NODES, is_cramped, new_scratch, node_near, unseen_beside
+from .ground import LEAST_UNSEEN, MOST_UNSEEN, NODES, is_clear, is_cramped, new_scratch, node_near, sound, unseen_beside
 
 WORK = 5000
 """Nodes settled in one call of `advance`."""
@@ -66,6 +66,8 @@ class Wish(NamedTuple):
     """Nothing dearer is sought."""
     wary: bool = False
     """Whether a leap needs known floor to stop on."""
+    firm: float = 0.0
+    """The weight from which a wall ends the known floor for good. Before a fainter one lies a frontier."""
 
 
 class Route(NamedTuple):
@@ -89,6 +91,7 @@ class _Task(NamedTuple):
     stale: float
     beyond: float
     harm: float
+    firm: float
     avoid: np.ndarray
     links: np.ndarray
     """Rows of two nodes and a cost."""
@@ -128,6 +131,7 @@ class Search:
             float(wish.stale),
             float(wish.beyond),
             float(wish.harm),
+            float(wish.firm),
             np.array(world.dead_ends if math.isfinite(wish.frontier) or wish.stale_before else [], float).reshape(
                 -1, 3
             ),
@@ -311,8 +315,8 @@ def _offer(columns: Columns, task: _Task, state: _State, node: int, open_sides: 
             and columns.floors[cell, slot, f.HARM] <= 0
         ):
             own = task.stale
-        elif open_sides and cost + task.frontier < state.progress[_PRICE] and room >= 0.45:
-            unseen = unseen_beside(columns, cell, z, scratch)
+        elif open_sides and cost + task.frontier < state.progress[_PRICE] and is_clear(columns, cell, z, task.firm):
+            unseen = unseen_beside(columns, cell, z, task.firm, scratch)
             own, kind = (
                 task.frontier + NOOK_COST * (1 - unseen / MOST_UNSEEN) ** 2 if unseen >= LEAST_UNSEEN else np.inf,
                 FRONTIER,
@@ -348,7 +352,8 @@ def _advance(columns: Columns, task: _Task, state: _State, keys: np.ndarray, nod
             cell = f.beside(columns, node // NODES, dx, dy)
             cell = f.make(columns, x + dx, y + dy) if cell < f.AREA and may_stray else cell
             slot = f.probe(columns, cell, z)
-            shut, open_sides = shut | (slot < UNKNOWN) << step, open_sides + (slot == UNKNOWN and step < 4)
+            shut |= (slot < UNKNOWN) << step
+            open_sides += step < 4 and slot < 0 and sound(columns, cell, z, task.firm) == UNKNOWN
             near = cell * NODES + (slot if slot >= 0 else NODES - 1)
             escaping = slot < UNKNOWN and astray and length[node] < 0.3  # the body is where the map has no room for it
             if not (slot >= 0 or (slot == UNKNOWN and may_stray) or escaping):

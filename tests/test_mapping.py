@@ -9,8 +9,6 @@ from helpers import Match, arena, rule
 
 import framebot
 from framebot import Controls
-from framebot.agent.skills.leads import faint_walls
-from framebot.agent.skills.notes import Notes
 from framebot.navigation.doubts import clear_trail
 from framebot.navigation.gaps import find_gaps
 from framebot.navigation.routes import Search, Wish
@@ -89,21 +87,41 @@ def test_floor_behind_a_thin_barrier_is_a_gap_to_try():
     assert gap.before(-gap.weight)[0] > 4 > gap.x
 
 
-@pytest.mark.parametrize(
-    ("weight", "floor_to", "found"),
-    [(0.0, 2.0, False), (0.5, 2.0, True), (2.0, 2.0, False), (0.5, 4.0, False)],
-    ids=["no wall", "a guess", "seen well", "nothing hidden"],
-)
-def test_a_guessed_wall_that_hides_something_is_worth_a_look(weight, floor_to, found):
+def walled_floor(weights):
+    """Four metres square, with a firm wall all round but for the cells of its east side that have other `weights`."""
     world = World(floors.Build())
     world.floors.reserve()
-    columns, wall = world.floors.columns, floors.index_of(2.0)
-    for x, y in itertools.product(range(floors.index_of(floor_to) + 1), range(16)):
-        if x == wall and 4 <= y < 12:
+    columns = world.floors.columns
+    for x, y in itertools.product(range(17), repeat=2):
+        if {x, y} & {0, 16}:
+            weight = weights.get(y, 3.0) if x == 16 else 3.0
             floors.lay_block(columns, floors.make(columns, x, y), (0.0, 2.0, floors.WALL), weight, 1)
         else:
             floors.lay_floor(columns, floors.make(columns, x, y), 0.0, 1.0, 1)
-    looks = faint_walls(world, Notes())
-    assert bool(looks) == found
-    assert all(look.errand.spot[0] < 1.5 for look in looks)
-    assert not faint_walls(world, Notes(faced=[(2.0, 2.0)]))
+    return world
+
+
+@pytest.mark.parametrize(
+    ("cells", "firm", "found"),
+    [(range(6, 11), 1.0, True), (range(6, 11), 0.0, False), (range(6, 8), 1.0, False), ((), 1.0, False)],
+    ids=["guessed", "with depth", "a chink", "all firm"],
+)
+def test_a_faint_stretch_of_wall_is_a_frontier_to_a_bot_that_guesses(cells, firm, found):
+    search = Search(walled_floor(dict.fromkeys(cells, 0.5)), (1.0, 1.0, 0.0), Wish(frontier=0.0, firm=firm))
+    assert search.advance()
+    assert bool(route := search.route()) == found
+    assert not found or math.dist(route.points[-1], (3.75, 2.0, 0.0)) < 0.3
+
+
+def test_a_thing_that_the_map_has_in_a_wall_is_still_reached(tmp_path):
+    body = 'Await("search", "goal") Await("wait", 1) Await("goto", "goal", { timeout = 5 }) Await("wait", 9)'
+    match = Match(tmp_path, {"plans/Plan.lua": rule(body=body)}, "S...G.")
+    while not (goals := match.run(1).bot.perception.world.things.present("goal")) and match.frame.time < 3:
+        pass
+    columns, (x, y, _) = match.bot.perception.world.floors.columns, goals[0].spot
+    while not match.game.finished and match.frame.time < 9:
+        for dx, dy in itertools.product((-1, 0, 1), repeat=2):
+            cell = floors.make(columns, floors.index_of(x) + dx, floors.index_of(y) + dy)
+            floors.lay_block(columns, cell, (0.0, 2.0, floors.WALL), 6.0, match.bot.perception.world.frame + 1)
+        match.run(1)
+    assert match.game.truth().success

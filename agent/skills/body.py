@@ -15,6 +15,9 @@ from ..beliefs.knowledge import KnowledgeBase
 from .gait import Gait
 from .notes import Notes, Trigger
 
+FIRM = 1.0
+"""A wall that is guessed from afar, or at a slant, never weighs so much."""
+
 
 class Tactic:
     """Stands in for the scripted footwork and aim of `fight`."""
@@ -57,6 +60,11 @@ class Body:
     @property
     def spot(self) -> Spot:
         return self.knowledge.world.spot
+
+    @property
+    def firm(self) -> float:
+        """The weight from which a wall on the map is taken to hide no opening."""
+        return 0.0 if self.perception.profile.depth else FIRM
 
     def locate(self, target: Any) -> Point | None:
         """The place of an object, a `{x=, y=}`, a tile id, or the nearest known thing of a kind."""

@@ -83,7 +83,6 @@ def advance(body: Body, *, shoot: Shoot = False) -> Steps:
     later, priced = found, leads.wearied(world, notes, found + recesses)
     found = leads.within_reach(world, [lead for lead in priced if lead.is_likely])
     unseen = leads.unseen_walls(world, notes)
-    unseen += [] if body.perception.profile.depth else leads.faint_walls(world, notes)
     walls = [look for look in unseen if look.price < leads.RECESS]
     wish = Wish(errands=_errands(found, walls), frontier=leads.FRONTIER, drops=2.0)
     route, stale = (yield from find_frontier(body, wish)), leads.stale_price(world, notes, body.percepts.time)

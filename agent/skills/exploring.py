@@ -73,7 +73,7 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
     end, world = end_of(route), body.map
 
     def seen() -> bool:
-        return bool((world.inspected[wall.patches] >= 1 / body.notes.scrutiny).sum() > 0.7 * len(wall.patches))
+        return bool((world.inspected[wall.patches] >= 1 / body.notes.scrutiny).mean() > 0.7)
 
     def over() -> Result | None:
         gap = math.dist(body.spot, end)
@@ -87,7 +87,6 @@ def inspect(body: Body, wall: Stretch, route: Route, shoot: Shoot) -> Steps:
         facing += body.elapsed * (1 if abs(wrap(heading - body.pose.yaw)) < 25 else 0.15)
         yield body.steer(face=heading)
     world.inspected[wall.patches] = 1.0
-    body.notes.faced.append(wall[:2])
     return ok, reason
 
 
@@ -97,7 +96,7 @@ def see_past(body: Body, route: Route, shoot: Shoot, avoid: str | None) -> Steps
     close = SHY if body.gait.wary else max(0.4, 0.35 * motion.speed * motion.lag)
 
     def seen() -> bool:
-        return unseen_at(body.map.floors.columns, *edge) < LEAST_UNSEEN
+        return unseen_at(body.map.floors.columns, *edge, body.firm) < LEAST_UNSEEN
 
     def over() -> Result | None:
         if seen():

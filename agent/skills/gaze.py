@@ -6,6 +6,7 @@ import numpy as np
 
 from ...contract.kernels import kernel
 from ...contract.things import wrap
+from ...navigation.ground import sound
 from ...world import floors as f
 from ...world.floors import Columns
 from ...world.geometry import Spot
@@ -28,7 +29,8 @@ def unseen_ways(body: Body) -> list[float]:
     notes, world = body.notes, body.map
     if notes.gazed_at != len(world.trail):
         notes.gazed_at, notes.unseen_ways = len(world.trail), []
-        for ray, x, y in unknown_round(world.floors.columns, world.inspected, body.spot, bool(notes.pursuing)).tolist():
+        ways = unknown_round(world.floors.columns, world.inspected, body.spot, bool(notes.pursuing), body.firm)
+        for ray, x, y in ways.tolist():
             heading, key = 360 * ray / RAYS, (x, y, ray // 4)
             if abs(wrap(heading - body.pose.yaw)) < IN_VIEW + 5:
                 notes.gazed.add(key)
@@ -46,7 +48,7 @@ def look_aside(body: Body, heading: float | None = None) -> float | None:
 
 
 @kernel
-def unknown_round(columns: Columns, inspected: np.ndarray, spot: Spot, walls: bool) -> np.ndarray:
+def unknown_round(columns: Columns, inspected: np.ndarray, spot: Spot, walls: bool, firm: float) -> np.ndarray:
     """Rows of a ray's number, and the square metre in which it has met enough of the unknown, or unseen `walls`."""
     found, count = np.empty((RAYS, 3), np.int64), 0
     for ray in range(RAYS):
@@ -54,7 +56,7 @@ def unknown_round(columns: Columns, inspected: np.ndarray, spot: Spot, walls: bo
         for step in range(1, int(REACH / 0.15)):
             x, y = spot[0] + 0.15 * step * cos, spot[1] + 0.15 * step * sin
             cell = f.cell_at(columns, x, y)
-            slot = f.probe(columns, cell, z)
+            slot = sound(columns, cell, z, firm)
             z, unknown = (columns.floors[cell, slot, f.HEIGHT], 0.0) if slot >= 0 else (z, unknown + 0.15)
             if slot < f.UNKNOWN:
                 patch = nearest_patch(columns, x, y, z, -cos, -sin) if walls and 0.15 * step > NEAREST else -1

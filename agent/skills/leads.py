@@ -7,7 +7,6 @@ import numpy as np
 
 from ...contract.things import FIXTURES
 from ...navigation.distances import stand_for
-from ...navigation.faint import faint_stretches
 from ...navigation.ground import is_standable
 from ...navigation.panels import IN_A_NOOK, Stretch, jambs_of, settings_of, uninspected, unknown_panels, walls_round
 from ...navigation.routes import Errand, Route
@@ -21,8 +20,6 @@ from .notes import Notes
 FRONTIER, UNINSPECTED, LEDGE, HOLE, GLIMPSE = 30.0, 25.0, 55.0, 38.0, 25.0
 UNSEEN, SIDE_WALL = 50.0, 75.0
 """For a wall that was never seen well; and for one with little floor before it."""
-FAINT_WALL, LOOKED_AT = 40.0, 2.0
-"""For a wall that is only a guess; and the metres within which it is taken for one that was looked at."""
 SET_IN, UNSEEN_PANEL = 1.5, 28.0
 """The jambs from which such a wall may well be a door; and its price then."""
 REMOTE, FACING = 6.0, (5.0, 12.0)
@@ -90,7 +87,7 @@ class Look(NamedTuple):
     @property
     def errand(self) -> Errand:
         """The more of it there is, the likelier."""
-        small = UNINSPECTED * max(1.6 - patches / 6, 0.0) if (patches := len(self.wall.patches)) else 0.0
+        small = UNINSPECTED * max(1.6 - len(self.wall.patches) / 6, 0.0)
         return Errand((*placed(self.wall[:3], 1.2, 0.0), math.nan), self.price + small)
 
 
@@ -265,11 +262,6 @@ def unseen_walls(world: World, notes: Notes) -> list[Look]:
         price = UNSEEN_PANEL if remote or jambs >= SET_IN else UNSEEN if run >= FACING[0] else SIDE_WALL
         looks.append(Look(wall, price))
     return looks
-
-
-def faint_walls(world: World, notes: Notes) -> list[Look]:
-    walls = [wall for wall in faint_stretches(world.floors.columns) if not _by_a_teleport(world, wall[:2])]
-    return [Look(w, FAINT_WALL) for w in walls if all(math.dist(w[:2], place) > LOOKED_AT for place in notes.faced)]
 
 
 def wearied(world: World, notes: Notes, leads: list[Lead]) -> list[Lead]:

@@ -81,8 +81,6 @@ class Notes:
     """How many patches of wall the map had when those were sought, and the frame."""
     fruitless: list[tuple[Spot, int]] = field(default_factory=list)
     """Leads that came to nothing, twice if the way was barred; each with the era of the latest key."""
-    faced: list[Point] = field(default_factory=list)
-    """Walls that it has gone to look at."""
     last_looks: int = 0
     """Walls looked at since it meant to leave a place."""
     gaps: list[Thing] = field(default_factory=list)

@@ -79,7 +79,7 @@ def search_for(body: Body, wish: Wish, start: Spot | None = None) -> Generator[C
     harm = HARM_METRES * body.profile.motion.harm_rate
     if body.gait.deadly and not body.knowledge.world.now.on_harm:
         harm, wish = FATAL, wish._replace(most=min(wish.most, FATAL * CELL))
-    search = Search(body.map, start or body.spot, wish._replace(harm=harm, wary=body.gait.wary))
+    search = Search(body.map, start or body.spot, wish._replace(harm=harm, wary=body.gait.wary, firm=body.firm))
     for tick in range(1 << 30):
         if search.advance():
             break
