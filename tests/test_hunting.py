@@ -145,7 +145,7 @@ def test_the_jolt_of_a_hit_tells_where_it_came_from_and_draining_health_is_no_hi
     for tick, health in enumerate((110, 109)):
         world.revise(Percepts(tick / 40, health=health), Controls())
     assert world.now.since_hurt == math.inf
-    perception.estimator.jolt = jolt
+    perception.estimator.tilting.jolt = jolt
     world.revise(Percepts(0.05, health=90), Controls())
     assert world.now.hurt_from == pytest.approx(bearing)
 

@@ -148,7 +148,7 @@ class Perception:
             "timings": watch.seconds,
             "cascade": seen.things.counts if seen.things else (0, 0, 0),
             "height": z,
-            "pitch": estimator.pitch,
+            "pitch": estimator.tilting.pitch,
         }
         pose, recognised = Pose(x, y, wrap(math.degrees(yaw))), self.recogniser.recognised
         percepts = Percepts(seen.time, pose, estimator.velocity, objects=objects, recognised=recognised, **readings)

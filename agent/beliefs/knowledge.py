@@ -139,7 +139,7 @@ class WorldModel:
 
     def _note_jolt(self, since_hurt: float, yaw: float) -> None:
         """A hit throws the head back from where it came, which tells more than its shove."""
-        jolt, self._jolt = complex(*self._perception.estimator.jolt), self._jolt * (since_hurt > 0)
+        jolt, self._jolt = complex(*self._perception.estimator.tilting.jolt), self._jolt * (since_hurt > 0)
         if since_hurt < JOLT_SECONDS and abs(jolt) > max(LEAST_JOLT, abs(self._jolt)):
             self._jolt = jolt * cmath.rect(1.0, math.radians(yaw))
 

@@ -9,7 +9,7 @@ from ...world.atlas import World
 from ...world.floors import floor_near
 from ...world.geometry import Placement, Point, placed
 from ...world.squares import Step
-from ..camera import LEVEL, Tilt, Viewpoint
+from ..camera import LEVEL, Viewpoint
 from ..observation import Observation
 from .anchor import Anchor
 from .compass import DIRECTIONS, consult
@@ -19,7 +19,7 @@ from .corners import Move, Witness
 from .fitting import TURN_STEP, Fit, Guess, carried, fit_all, fit_best, fit_walls, floor_offset, improve
 from .flight import Flight
 from .lateness import likeliest
-from .motion import Backlog, looked, predict, wanted_velocity
+from .motion import Backlog, predict, wanted_velocity
 from .movers import STANDING, Movers
 from .picture import Before, Overlap, Shot, misfit, overlap
 from .planes import plane_points
@@ -27,7 +27,7 @@ from .reckoning import Reckoner, Turns
 from .regaining import Regainer
 from .scan import take_scan
 from .stride import Stride
-from .tilt import find_tilt
+from .tilting import Tilting
 
 LONGEST_STEP, LONGEST_GAP, SHOVE_PRICE, ARRIVING = 0.25, 3.0, 0.25, 0.7
 OVERCONFIDENCE, LEAST_WANDER = 10.0, 0.0005
@@ -38,12 +38,8 @@ UNEVEN = 0.5
 """The share of a surprise that is believed, in a game whose steps do not keep time with its frames."""
 CLEARLY = 0.9
 """The share of a frame's planes that the last one shows too, as a rule."""
-EXACT = 0.01
-"""The slip of a mouse that is as good as exact."""
 HELD = 0.0085
 """Metres of looseness under which walls alone settle the pose."""
-MAX_PITCH, SETTLING = 85.0, 3.0
-"""Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
 AS_TOLD, BOBBING = 0.08, 3.0
 """Metres of surprise, and metres a second up or down, that are usual for a body that runs on open floor."""
 SINKING, RETURN = 0.6, 0.7
@@ -56,10 +52,8 @@ class PoseEstimator:
         self.eye = Viewpoint(0.0, 0.0, 0.0, 0.0)
         self.velocity = self.surprise = (0.0, 0.0)
         """The second is how far the last frame's place lay from where the controls should have led."""
-        self.climb = self.pitch = self.owed = 0.0
-        """Metres a second upwards; degrees that the aim is raised; and degrees of turn sent but not yet seen."""
-        self.jolt = (0.0, 0.0)
-        """Degrees by which the view is raised above the aim, and rolled so that its left side is higher."""
+        self.climb = self.owed = 0.0
+        """Metres a second upwards; and degrees of turn sent but not yet seen."""
         self.turn_held, self._flight = 0, Flight(profile.motion)
         self.continuity = Continuity(profile.view)
         self.scan = np.zeros(0)
@@ -73,7 +67,7 @@ class PoseEstimator:
         self._swing = (0.0, 0.0, 0.0)
         """The time, speed and bob of the last frame that fitted."""
         self._directions, self.movers = np.zeros((DIRECTIONS, 2)), Movers(world)
-        self._witness = Witness()
+        self._witness, self.tilting = Witness(), Tilting(profile.motion, self._backlog)
 
     @property
     def unsure(self) -> bool:
@@ -135,7 +129,8 @@ class PoseEstimator:
         if not unaided:
             self._witness.miss()
         move = self._witness.move(seen.scenery, self.eye) if unaided else None
-        tilt = self._find_tilt(seen, controls, min(elapsed, LONGEST_STEP), move) if self._tilts else LEVEL
+        step = min(elapsed, LONGEST_STEP)
+        tilt = self.tilting.follow(seen, controls, step, move, self.unsure) if self._tilts else LEVEL
         self.scan, self._shot, self.continuity.lost = take_scan(seen.scenery, tilt), Shot(seen, tilt), False
         if self._last is None or elapsed <= 0 or self._last[0].scenery.depth.shape != seen.scenery.depth.shape:
             self.eye, self._arrived_at = self.eye._replace(tilt=tilt), self._arrived_at if self._last else seen.time
@@ -210,26 +205,6 @@ class PoseEstimator:
         if self.airborne:
             return (x + vx * elapsed, y + vy * elapsed, placement[2]), self.velocity, held
         return placement, velocity, held
-
-    def _find_tilt(self, seen: Observation, controls: Controls | None, elapsed: float, move: Move | None) -> Tilt:
-        expected = self.pitch + looked(self._motion, controls, elapsed) if controls else 0.8 * self.pitch
-        expected = math.degrees(move.pitch) if move else expected
-        expected = max(min(expected, MAX_PITCH), -MAX_PITCH)
-        waiting = sum(looked(self._motion, sent, elapsed) for sent in self._backlog.waiting)
-        exact = controls is not None and self._motion.turn_slip <= EXACT and self._last and not self.unsure
-        jolted, doubt = (0.8 * self.jolt[0], 0.03 + math.radians(self._look_span(controls))) if exact else (0.0, 0.25)
-        pitch, roll = find_tilt(
-            seen.scenery, math.radians(expected - waiting + jolted), 0.03 if move else doubt if self._last else 1.0
-        )
-        off = math.degrees(pitch) - expected + waiting
-        self.jolt = (off, math.degrees(roll))
-        most = SETTLING * elapsed if self._last and controls and not self.unsure and abs(off) < 25 else math.inf
-        self.pitch = expected + max(min(off, most), -most)
-        return math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
-
-    def _look_span(self, controls: Controls | None) -> float:
-        """Degrees of pitch that may or may not show yet."""
-        return sum(abs(looked(self._motion, sent, 0.0)) for sent in (controls, *self._backlog.waiting) if sent)
 
     def _expect(self, seen: Observation, controls: Controls | None, elapsed: float) -> tuple[Step, Point]:
         motion, hurt = self._motion, self.continuity.note_health(seen.hud.numbers.get("health"))

@@ -65,6 +65,11 @@ class Backlog:
         return list(self._controls)[: self._behind][::-1]
 
     @property
+    def latest(self) -> list[Controls]:
+        """Those that may be yet to show, newest first."""
+        return list(self._controls)[:-1]
+
+    @property
     def options(self) -> list[float]:
         """The radians that may still be owed; first, as if it were as far behind as before."""
         sums = [0.0, *accumulate(self._sent)]

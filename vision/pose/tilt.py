@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from ...contract.kernels import kernel
-from ..camera import levelled
+from ..camera import Tilt, levelled
 from ..detect.models import is_linear
 from ..observation import Scenery
 
 COLUMNS, SIDELONG = 32, 0.2
 """A plane that faces more to one side than the second can only be a wall."""
+TRUE, FEW, WAYS = 0.004, 8, 18
+"""Radians within which a plane is level or plumb; the points that make one; and the ways that a wall may run."""
 
 
 @kernel
@@ -36,8 +38,22 @@ def _normals(scenery: Scenery) -> np.ndarray:
 
 
 @kernel
-def find_tilt(scenery: Scenery, expected: float, doubt: float) -> tuple[float, float]:
-    """The pitch and roll, in radians, under which most planes are level or plumb."""
+def _checks(normals: np.ndarray, tilt: Tilt) -> int:
+    """Two for a level plane, one for each way that plumb ones run, and one for no roll. Some tilt passes any two."""
+    level, plumb = 0, np.zeros(WAYS, np.int64)
+    for k in range(len(normals)):
+        x, y, z = levelled(tilt, normals[k, 0], normals[k, 1], normals[k, 2])
+        level += math.hypot(x, y) < TRUE
+        plumb[round(math.atan2(y, x) / math.pi * WAYS) % WAYS] += abs(z) < TRUE
+    checks = 2 * (level >= FEW) + (abs(tilt[3]) < TRUE)
+    for way in range(WAYS):
+        checks += plumb[way] >= FEW > plumb[way - 1]
+    return checks
+
+
+@kernel
+def find_tilt(scenery: Scenery, expected: float, doubt: float, rolls: bool) -> tuple[float, float, int]:
+    """The pitch and roll, in radians, under which most planes are level or plumb; and the checks that they pass."""
     normals = _normals(scenery)
     votes, offs = np.ones(180), np.radians(np.arange(180) - 90.0)
     for x, y, z in normals:
@@ -49,7 +65,7 @@ def find_tilt(scenery: Scenery, expected: float, doubt: float) -> tuple[float, f
     pitch, roll = expected + offs[votes.argmax()], 0.0
     for width in (0.1, 0.05, 0.02, 0.01):
         tilt = (math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll))
-        pp, pr, rr, along_p, along_r = 1.0, 0.0, 1.0, 0.0, 0.0
+        pp, pr, rr, along_p, along_r = 1.0, 0.0, 1.0 if rolls else 1e12, 0.0, 0.0
         for k in range(len(normals)):
             x, y, z = levelled(tilt, normals[k, 0], normals[k, 1], normals[k, 2])
             if abs(z) < 0.7:
@@ -63,4 +79,4 @@ def find_tilt(scenery: Scenery, expected: float, doubt: float) -> tuple[float, f
         determinant = pp * rr - pr * pr
         pitch += (rr * along_p - pr * along_r) / determinant
         roll += (pp * along_r - pr * along_p) / determinant
-    return pitch, roll
+    return pitch, roll, _checks(normals, (math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)))
