@@ -50,6 +50,15 @@ def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():
     assert (percepts.pose.x, percepts.height) == pytest.approx((x, (x - 1.8) / 2), abs=0.1)
 
 
+@pytest.mark.parametrize(("boxes", "pitch"), [([((-50, -50, -1), (50, 50, 0))], 0), (ROOM, -4)])
+def test_a_slope_does_not_overrule_the_mouse_but_floor_and_walls_together_do(boxes, pitch):
+    perception = framebot.Perception(PROFILE)
+    for tick in range(80):  # ground that rises by 4 degrees looks like a floor from a view that is lowered by as much
+        percepts = perception.see(view(boxes, pitch=-4, time=tick / 40), Controls())
+    assert percepts.pitch == pytest.approx(pitch, abs=0.1)
+    assert perception.journeys.count == 0
+
+
 @pytest.mark.parametrize("known", [(), (2,)])
 def test_without_controls_the_pose_follows_a_view_that_whirls_and_looks_steeply_down(known):
     def speckled(x, yaw, pitch, tick):
