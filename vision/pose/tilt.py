@@ -39,12 +39,15 @@ def _normals(scenery: Scenery) -> np.ndarray:
 
 @kernel
 def _checks(normals: np.ndarray, tilt: Tilt) -> int:
-    """Two for a level plane, one for each way that plumb ones run, and one for no roll. Some tilt passes any two."""
+    """Two for a level plane, one for each way that plumb ones run, and one for no roll. Some tilt passes any two.
+
+    A wall that runs along the view is plumb at any pitch, and does not count.
+    """
     level, plumb = 0, np.zeros(WAYS, np.int64)
     for k in range(len(normals)):
         x, y, z = levelled(tilt, normals[k, 0], normals[k, 1], normals[k, 2])
         level += math.hypot(x, y) < TRUE
-        plumb[round(math.atan2(y, x) / math.pi * WAYS) % WAYS] += abs(z) < TRUE
+        plumb[round(math.atan2(y, x) / math.pi * WAYS) % WAYS] += abs(z) < TRUE and abs(x) > SIDELONG
     checks = 2 * (level >= FEW) + (abs(tilt[3]) < TRUE)
     for way in range(WAYS):
         checks += plumb[way] >= FEW > plumb[way - 1]

@@ -15,7 +15,7 @@ EXACT = 0.01
 """The slip of a mouse that is as good as exact."""
 MAX_PITCH, SETTLING = 85.0, 3.0
 """Degrees; and degrees a second at which the aim's pitch follows the view's. A hit jolts the view, but not the aim."""
-JOLT_SECONDS, PROOF, ALIKE = 0.6, 4, 0.25
+JOLT_SECONDS, PROOF, ALIKE = 0.6, 4, 0.1
 """For which a hit shows; the checks that prove a tilt; and degrees within which sight bears the mouse out."""
 
 
