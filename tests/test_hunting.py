@@ -41,6 +41,17 @@ def holding(*slots):
     return bot.body
 
 
+@pytest.mark.parametrize(
+    ("below", "speed", "forward"), [(2.0, 0.0, -1), (2.0, 10.0, -1), (0.7, 10.0, 1), (0.7, 0.0, 0)]
+)
+def test_a_body_that_stands_beyond_an_edge_steps_back_unless_there_is_floor_just_below(below, speed, forward):
+    bot = framebot.Bot(PROFILE, "openarena")
+    bot.act(view([]))
+    bot.perception.world.floors = paved((-6, -6, -0.5, 6, 0), (-0.5, -6, 6, 6, -below)).floors
+    bot.perception.world.floors.columns.floors[..., floors.WEIGHT] *= 100  # as if seen
+    assert bot.body.steer(0.0, speed).forward == forward
+
+
 def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():
     stairs = [((2 + k / 2, -3, -1), (30, 3, k / 4 + 0.25)) for k in range(24)] + [((-5, -3, -1), (2, 3, 0))]
     perception = framebot.Perception(PROFILE)

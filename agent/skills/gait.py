@@ -10,7 +10,7 @@ from ...navigation.ground import SAFE, floor_along, footing_near, room_along
 from ...navigation.landing import steer_down
 from ...vision.perception import Perception
 from ...vision.pose.motion import predict
-from ...world.floors import BLOCKED, CELL, EDGE, UNKNOWN
+from ...world.floors import BLOCKED, CELL, EDGE, UNKNOWN, floor_near
 from ...world.geometry import Point, Spot, placed
 from ..beliefs.knowledge import WorldModel
 from .steering import against_drift, push, turn_towards
@@ -19,6 +19,8 @@ GAZE, DOWN, WARY = -8.0, -30.0, 2.5
 """Degrees of pitch at rest, and when the known floor ends within so many metres."""
 CAREFUL, CAREFUL_SECONDS, DEADLY = 0.7, 2.0, 30.0
 """The share of top speed kept to for so long after floor was in view that takes this much health a second."""
+CREEP = 0.4
+"""The share of top speed at the very end of the floor."""
 UPRIGHT = 4.0
 """Metres a second over the ground, under which a throw is straight up."""
 HOP_SECONDS = 0.35
@@ -109,6 +111,9 @@ class Gait:
         """Slow down near deadly floor, and where the known floor is about to end. At its end, go along the edge."""
         motion = self._motion
         speed = min(speed, CAREFUL * motion.speed) if self.near_deadly_floor else speed
+        perched = self._floor(heading, 0.0)[1] in (UNKNOWN, EDGE)
+        if perched and (way := self._off_perch(heading if speed else None)) is not None:
+            return way, CREEP * motion.speed
         floor, met = self._floor(heading, WARY) if speed else (WARY, 0)
         if met not in (UNKNOWN, EDGE):
             return heading, speed
@@ -117,7 +122,15 @@ class Gait:
             way = next((way for way in ways if self._floor(way, 1.0)[0] > 0.7), None)
             way = self._back_from_edge() if way is None and met == EDGE else way
             heading, speed = (heading, 0.0) if way is None else (way, speed)
-        return heading, min(speed, motion.speed * (0.4 + 0.6 * floor / (WARY if met == UNKNOWN else WARY / 2)))
+        return heading, min(
+            speed, motion.speed * (CREEP + (1 - CREEP) * floor / (WARY if met == UNKNOWN else WARY / 2))
+        )
+
+    def _off_perch(self, wanted: float | None) -> float | None:
+        """A body can stand with its middle beyond an edge. It steps back, unless there is floor just below."""
+        (x, y, z), columns = self._beliefs.spot, self._perception.world.floors.columns
+        below, harm = floor_near(columns, x, y, z, 1.6 * self._motion.step_height)
+        return wanted if below < z and harm <= 0 else self._back_from_edge()
 
     def _back_from_edge(self) -> float | None:
         spot = self._beliefs.spot
