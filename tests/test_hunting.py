@@ -1,6 +1,7 @@
 """What a body needs among pits, water and players, on rooms made of boxes."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ from framebot.navigation import rounds
 from framebot.navigation.landing import steer_down
 from framebot.navigation.routes import Search, Wish
 from framebot.navigation.swimming import way_ashore
-from framebot.vision.camera import camera_for, unproject
+from framebot.vision.camera import Viewpoint, camera_for, unproject
+from framebot.vision.detect.tracking import Track
 from framebot.vision.percepts import Percepts
 from framebot.world import floors
 from framebot.world.atlas import World
@@ -177,6 +179,20 @@ def test_each_kind_of_pickup_comes_back_in_its_own_time():
     for time in (0, 3, 6):
         perception.see(view(ROOM, time=time))
     assert [thing.kind for thing in things.present()] == ["weapon"]
+
+
+@pytest.mark.parametrize(("stride", "haunts"), [(0.0, 0), (0.2, 1)])
+def test_only_an_enemy_that_runs_makes_a_haunt(stride, haunts):
+    perception = framebot.Perception(PROFILE)
+    seen = SimpleNamespace(
+        hud=SimpleNamespace(numbers={}), things=True, frames=0, scenery=SimpleNamespace(guessed=False)
+    )
+    for tick in range(20):
+        seen.time, jitter = tick / 40, 0.3 * (tick % 2)
+        track = Track(7, 10 + jitter, stride * tick, seen.time, np.zeros(1), since=0.0, hits=tick + 1)
+        perception.things.update([(Object("enemy", Box(150, 100, 20, 40), 10, 0), track)], seen, Viewpoint(0, 0, 0, 0))
+    assert len(perception.world.things.present("enemy")) == 1
+    assert len(perception.world.haunts) == haunts
 
 
 def test_drift_is_counted_across_a_submap_and_anew_after_a_teleport():

@@ -14,6 +14,8 @@ LOCKABLE = ("door", "switch")
 DROPPED = "dropped"
 """The species of a weapon that a player left."""
 SURE, SAME_PLACE, SAME_HEIGHT = 10, 0.9, 1.5
+RUN = 1.5
+"""Metres that no error of sight moves a thing."""
 
 
 @dataclass(slots=True, eq=False)
@@ -47,10 +49,16 @@ class Thing:
     tries: Tries = field(default_factory=Tries)
     missed: int = 0
     """How often the body set out to try it, and could not."""
+    moved: complex = 0j
+    """Metres east and north that an enemy has gone while it was watched."""
 
     @property
     def spot(self) -> Spot:
         return self.x, self.y, self.z
+
+    @property
+    def has_run(self) -> bool:
+        return abs(self.moved) > RUN
 
     @property
     def landmark(self) -> bool:

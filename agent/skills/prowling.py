@@ -25,9 +25,9 @@ BOREDOM, TIRING = 45.0, 4.0
 """Seconds back that it minds having been somewhere with no one to see; and the seconds there that halve its worth."""
 HAUNT, LURE, LURES = 9.0, 0.2, ("weapon", "armor", "powerup")
 """Metres round a pickup that players want, or where one was seen; and the share that each adds to the worth."""
-HOT, HOT_SECONDS, FLEEING, WELL_SEEN = 4.0, 5.0, 3.0, 6
+HOT, HOT_SECONDS, FLEEING = 4.0, 5.0, 3.0
 """Round an enemy that was just lost: the worth that is added, and how soon floor is stale. Then the metres a second
-by which that circle grows, and the sightings that it takes."""
+by which that circle grows."""
 RESOLVE = 1.4
 """The factor in favour of where it was going."""
 
@@ -69,8 +69,8 @@ def _try(body: Body, pad: Thing, shoot: Shoot) -> Steps:
 
 
 def _quarry(body: Body) -> Thing | None:
-    """An enemy that was lost a moment ago."""
-    lost = (enemy for enemy in body.map.things.present("enemy") if enemy.sightings >= WELL_SEEN)
+    """An enemy that was lost a moment ago, and is no statue."""
+    lost = (enemy for enemy in body.map.things.present("enemy") if enemy.has_run)
     return max(lost, key=lambda enemy: enemy.seen_at or 0.0, default=None)
 
 

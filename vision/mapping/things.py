@@ -109,15 +109,21 @@ class ThingNotes:
         if match is None or match.kind != seen.kind:
             match = Thing(track.id, seen.kind, track.x, track.y, time, route=seen.distance, z=track.z)
             self._things.all.append(match)
-            haunts = self._world.haunts
-            if seen.kind == "enemy" and not (haunts and math.dist(haunts[-1], match.spot) < HAUNT):
-                haunts[:] = [*haunts[-MOST_HAUNTS:], match.spot]
+        elif seen.kind == "enemy":
+            self._note_stride(match, track)
         share = 1.0 if seen.kind == "enemy" else 0.4 if guessed else 0.2
         match.x, match.y = match.x + share * (track.x - match.x), match.y + share * (track.y - match.y)
         rise = share**2 * (track.z - match.z) * (seen.kind == "enemy" or seen.distance > WHOLE_IN_VIEW)
         match.z = match.z + rise if track.z >= match.z else track.z
         match.id, match.species, match.seen_at, match.misses, match.gone = track.id, seen.species, time, 0, False
         match.gone_at, match.told, match.sightings = None, False, match.sightings + 1
+
+    def _note_stride(self, enemy: Thing, track: Track) -> None:
+        """Only what runs makes a haunt. A statue would draw the hunter back to see it again."""
+        enemy.moved += complex(track.x - enemy.x, track.y - enemy.y)
+        haunts = self._world.haunts
+        if enemy.has_run and not (haunts and math.dist(haunts[-1], enemy.spot) < HAUNT):
+            haunts[:] = [*haunts[-MOST_HAUNTS:], enemy.spot]
 
     def _worth_keeping(self, thing: Thing, time: float) -> bool:
         if thing.kind in LASTING and thing.species != DROPPED:
