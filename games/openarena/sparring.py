@@ -21,8 +21,8 @@ class Sparring(Match):
     realtime = False
 
     def _opening(self) -> list[str]:
-        """Only `devmap` allows a fixed clock."""
-        clock = ["com_maxfps 0", f"fixedtime {1000 / self.profile.motion.tick_rate:.0f}"]
+        """Only `devmap` allows a fixed clock. Under it, the server can miss each tap by which a bot respawns."""
+        clock = ["com_maxfps 0", f"fixedtime {1000 / self.profile.motion.tick_rate:.0f}", "g_forcerespawn 1"]
         return [*(f"bind {key} viewpos" for key in _ASKING), f"devmap {self._map}", *clock]
 
     def reset(self, seed: int = 0) -> Frame:
