@@ -59,8 +59,10 @@ def room_along(columns: Columns, start: tuple[float, float, float], to_x: float,
 
 
 @kernel
-def floor_along(columns: Columns, start: tuple[float, float, float], to_x: float, to_y: float) -> tuple[float, int]:
-    """Metres along a line for which there is harmless floor, and what `probe` finds at their end."""
+def floor_along(
+    columns: Columns, start: tuple[float, float, float], to_x: float, to_y: float
+) -> tuple[float, int, float]:
+    """Metres along a line for which there is harmless floor; what `probe` finds at their end; and the height there."""
     x, y, z = start
     length, clean = math.hypot(to_x - x, to_y - y), False
     steps = int(length / 0.1) + 1
@@ -69,9 +71,9 @@ def floor_along(columns: Columns, start: tuple[float, float, float], to_x: float
         slot = f.probe(columns, cell, z)
         hurts = slot >= 0 and max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) > 0
         if slot < 0 or (hurts and clean):
-            return length * (step - 1) / steps, f.EDGE if hurts else slot
+            return length * (step - 1) / steps, f.EDGE if hurts else slot, z
         z, clean = columns.floors[cell, slot, f.HEIGHT], clean or not hurts
-    return length, 0
+    return length, 0, z
 
 
 @routine

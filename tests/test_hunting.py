@@ -54,6 +54,24 @@ def test_a_body_that_stands_beyond_an_edge_steps_back_unless_there_is_floor_just
     assert bot.body.steer(0.0, speed).forward == forward
 
 
+@pytest.mark.parametrize(("boxes", "lowered"), [(ROOM, False), ([((-5, -6, -1), (3.2, 6, 0))], True)])
+def test_it_looks_down_where_the_sky_fills_the_view(boxes, lowered):
+    bot = framebot.Bot(PROFILE, "openarena")
+    for tick in range(3):
+        bot.perception.see(view(boxes, x=0.01 * tick, pitch=-8, time=tick / 40))
+    assert (bot.body.steer().look < -0.25) == lowered
+
+
+@pytest.mark.parametrize(("run_out", "slowed"), [(1.5, True), (12, False)])
+def test_it_slows_at_the_head_of_steep_stairs_that_end_near_an_edge(run_out, slowed):
+    bot = framebot.Bot(PROFILE, "openarena")
+    bot.act(view([]))
+    stairs = [(1 + k / 2, -3, 1.5 + k / 2, 3, -(k + 1) / 2) for k in range(6)]
+    bot.perception.world.floors = paved((-3, -3, 1, 3, 0), *stairs, (4, -3, 4 + run_out, 3, -3)).floors
+    bot.body.knowledge.world.revise(Percepts(0.025, velocity=(10.0, 0.0)), Controls(1))
+    assert (bot.body.steer(0.0, 10.0).forward < 1) == slowed
+
+
 def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():
     stairs = [((2 + k / 2, -3, -1), (30, 3, k / 4 + 0.25)) for k in range(24)] + [((-5, -3, -1), (2, 3, 0))]
     perception = framebot.Perception(PROFILE)

@@ -19,8 +19,8 @@ GAZE, DOWN, WARY = -8.0, -30.0, 2.5
 """Degrees of pitch at rest, and when the known floor ends within so many metres."""
 CAREFUL, CAREFUL_SECONDS, DEADLY = 0.7, 2.0, 30.0
 """The share of top speed kept to for so long after floor was in view that takes this much health a second."""
-CREEP = 0.4
-"""The share of top speed at the very end of the floor."""
+CREEP, FLIGHT = 0.4, 9.0
+"""The share of top speed at the very end of the floor; and metres that a run off steep stairs may carry."""
 UPRIGHT = 4.0
 """Metres a second over the ground, under which a throw is straight up."""
 HOP_SECONDS = 0.35
@@ -77,12 +77,16 @@ class Gait:
         return Controls(forward, left, turn, run=run)
 
     def look(self, pitch: float | None, heading: float | None, elapsed: float) -> float:
-        """With no `pitch` asked for, it looks down where the known floor is about to end along its `heading`."""
+        """With no `pitch` asked for, it looks down where the known floor is about to end along its `heading`.
+
+        It does so too where the sky fills the view, since it would lose its place just where that is deadly.
+        """
         now = self._beliefs.now.percepts.pitch
         if pitch is None:
-            floor, met = (WARY, 0) if heading is None else self._floor(heading, WARY)
+            floor, met = (WARY, 0) if heading is None else self._floor(heading, WARY)[:2]
             unknown = met == UNKNOWN or (met == EDGE and floor < self._motion.radius)
-            pitch = now + 0.25 * ((DOWN if unknown else GAZE) - now)
+            lowered = unknown or self._perception.estimator.continuity.sparse
+            pitch = now + 0.25 * ((DOWN if lowered else GAZE) - now)
         return clamp((pitch - now) / (self._motion.turn_rate * self._turning(elapsed)))
 
     def hops(self, jumped: bool) -> bool:
@@ -102,7 +106,7 @@ class Gait:
     def _turning(self, elapsed: float) -> float:
         return 1 / self._motion.tick_rate if self._motion.mouse else elapsed
 
-    def _floor(self, heading: float, metres: float) -> tuple[float, int]:
+    def _floor(self, heading: float, metres: float) -> tuple[float, int, float]:
         spot = self._beliefs.spot
         end = placed((*spot[:2], math.radians(heading)), metres, 0.0)
         return floor_along(self._perception.world.floors.columns, spot, *end)
@@ -114,7 +118,8 @@ class Gait:
         perched = self._floor(heading, 0.0)[1] in (UNKNOWN, EDGE)
         if perched and (way := self._off_perch(heading if speed else None)) is not None:
             return way, CREEP * motion.speed
-        floor, met = self._floor(heading, WARY) if speed else (WARY, 0)
+        speed = min(speed, self._downhill(heading))
+        floor, met = self._floor(heading, WARY)[:2] if speed else (WARY, 0)
         if met not in (UNKNOWN, EDGE):
             return heading, speed
         if floor < (CELL if met == EDGE else motion.radius):
@@ -125,6 +130,14 @@ class Gait:
         return heading, min(
             speed, motion.speed * (CREEP + (1 - CREEP) * floor / (WARY if met == UNKNOWN else WARY / 2))
         )
+
+    def _downhill(self, heading: float) -> float:
+        """A runner flies off steep stairs, and cannot brake. At this speed it comes to rest on the floor below them."""
+        motion, (floor, met, height) = self._motion, self._floor(heading, FLIGHT)
+        if met not in (UNKNOWN, EDGE) or not (fall := self._beliefs.spot[2] - height) > motion.step_height:
+            return math.inf
+        seconds = math.sqrt(2 * fall / motion.gravity) + 2 * motion.lag
+        return max((floor - 2 * motion.radius) / seconds, CREEP * motion.speed)
 
     def _off_perch(self, wanted: float | None) -> float | None:
         """A body can stand with its middle beyond an edge. It steps back, unless there is floor just below."""

@@ -47,6 +47,11 @@ class Continuity:
         self._health: int | None = None
         self._healed = self._shown = 0
 
+    @property
+    def sparse(self) -> bool:
+        """Whether the view is mostly sky, and may soon hold nothing to go by."""
+        return 0 < self._shown < WELL_SHOWN
+
     def note_health(self, health: int | None) -> bool:
         """Returns whether it has fallen."""
         self._healed = max((health or 0) - (self._health or health or 0), self._healed * self.unsure)
