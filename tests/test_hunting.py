@@ -1,6 +1,7 @@
 """What a body needs among pits, water and players, on rooms made of boxes."""
 
 import math
+from itertools import islice
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,7 @@ import framebot
 from framebot import Controls, Frame
 from framebot.agent.beliefs.knowledge import WorldModel
 from framebot.agent.skills.aiming import aim, better_slot, weapon_in
+from framebot.agent.skills.roaming import scramble
 from framebot.contract.things import Box, Object, Pose
 from framebot.lab.bench.scoring import Drifts
 from framebot.navigation import rounds
@@ -70,6 +72,17 @@ def test_it_slows_at_the_head_of_steep_stairs_that_end_near_an_edge(run_out, slo
     bot.perception.world.floors = paved((-3, -3, 1, 3, 0), *stairs, (4, -3, 4 + run_out, 3, -3)).floors
     bot.body.knowledge.world.revise(Percepts(0.025, velocity=(10.0, 0.0)), Controls(1))
     assert (bot.body.steer(0.0, 10.0).forward < 1) == slowed
+
+
+@pytest.mark.parametrize("stranded", [True, False])
+def test_from_a_stone_in_lava_it_scrambles_back_the_way_it_came(stranded):
+    bot = framebot.Bot(PROFILE, "openarena")
+    bot.act(view([]))
+    world = bot.perception.world
+    world.floors = paved((-0.5 if stranded else -6, -0.5, 0.5, 0.5, 0), (-9, -3, -2, 3, 0)).floors
+    world.trail[:] = [(x, 0.0, 0.0) for x in np.arange(-4, 0.1, 0.5)] + [(0.0, 0.0, 0.0)] * 200
+    bot.perception.since_harm_seen = 0.0
+    assert [controls.forward for controls in islice(scramble(bot.body), 1)] == [-1] * stranded
 
 
 def test_on_stairs_with_no_wall_in_view_the_planes_hold_the_pose():

@@ -6,7 +6,11 @@ ruletype = 0
 function Rule()
   local _, reason = Await("prowl", { timeout = 2.5 })
   state.penned = reason == "nowhere to go" and (state.penned or 0) + 1 or 0
-  if state.penned > 0 then Await(state.penned % 4 == 0 and "scramble" or "wander", { timeout = 0.7 }) end
+  if state.penned % 4 > 0 then
+    Await("wander", { timeout = 0.7 })
+  elseif state.penned > 0 then
+    Await("scramble", { timeout = 1.5 })
+  end
 end
 
 function Post() return 0 end
