@@ -71,7 +71,7 @@ def test_the_score_is_kills_less_suicides():
 def test_in_sparring_the_game_waits_and_the_bot_keeps_its_place(installed, cli, tmp_path):
     words = ("--map", "oa_dm1", "--skill", 1, "--seconds", 5, "--workers", 1, "--out", "results", "--json")
     [played] = cli("experiment", "sparring", *words).json["matches"]
-    assert played["frames_a_second"] == played["decisions_a_second"] == 40
+    assert played["frames_a_second"] == played["decisions_a_second"] == pytest.approx(1000 / 24)
     assert played["drift"] < 0.1
     assert (tmp_path / "results" / "sparring.png").exists()
 

@@ -22,6 +22,9 @@ DEFAULT_SECONDS, MAX_OPPONENTS = 300.0, 7
 COUNT = 0.02
 """Degrees for one count of the mouse, as player.cfg sets it."""
 SLOT_KEYS = {slot: str(slot) for slot in range(1, 10)} | {11: "F11", 12: "F12", 13: "F1"}
+FRAME = 24
+"""Milliseconds. A dead opponent taps the trigger in every other frame to respawn, and the server looks every 50. At 25
+it can miss every tap, and the opponent lies there for 20 seconds."""
 SETTLING = 12
 """Frames after loading in which the game takes hold of keyboard and mouse."""
 
@@ -58,7 +61,7 @@ class Match(Game):
 
     def reset(self, seed: int = 0) -> Frame:
         self.close()
-        settings = {"com_maxfps": round(self.profile.motion.tick_rate), "fraglimit": 0, "timelimit": 0, "bot_nochat": 1}
+        settings = {"com_maxfps": 1000 // FRAME, "fraglimit": 0, "timelimit": 0, "bot_nochat": 1}
         bots = [f"addbot {BOTS[(seed + k) % len(BOTS)]} {self._skill}" for k in range(self._opponents)]
         self._engine = Engine(self._size, settings, [*self._opening(), *bots], self._display, not self.realtime)
         self._engine.picture()

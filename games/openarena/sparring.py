@@ -8,7 +8,7 @@ from ..injector.capture import Picture
 from ..injector.xtest import XTest
 from .content import UNITS
 from .engine import Engine
-from .match import Match
+from .match import FRAME, Match
 
 _PLACE = re.compile(rb"^\((-?\d+) (-?\d+) (-?\d+)\) : (-?\d+)$", re.MULTILINE)
 _ASKING = ("o", "p")
@@ -21,8 +21,8 @@ class Sparring(Match):
     realtime = False
 
     def _opening(self) -> list[str]:
-        """Only `devmap` allows a fixed clock. Under it, the server can miss each tap by which a bot respawns."""
-        clock = ["com_maxfps 0", f"fixedtime {1000 / self.profile.motion.tick_rate:.0f}", "g_forcerespawn 1"]
+        """Only `devmap` allows a fixed clock."""
+        clock = ["com_maxfps 0", f"fixedtime {FRAME}"]
         return [*(f"bind {key} viewpos" for key in _ASKING), f"devmap {self._map}", *clock]
 
     def reset(self, seed: int = 0) -> Frame:
@@ -45,4 +45,4 @@ class Sparring(Match):
         return picture
 
     def _clock(self) -> float:
-        return (self._picture.number - self._first.number) / self.profile.motion.tick_rate
+        return (self._picture.number - self._first.number) * FRAME / 1000
