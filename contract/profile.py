@@ -187,6 +187,8 @@ class Hud(_Data):
     each count of `rounds` that a weapon names."""
     lamps: dict[str, Lamp] = {}
     """By a key's colour, or a weapon's slot."""
+    tally: tuple[Lamp, ...] = ()
+    """Boxes of one size, in one of which the player's score stands in white, framed in `ink`. They tell its kills."""
     small_digit: tuple[PositiveInt, PositiveInt] = (4, 6)
     small_ink: tuple[int, int, int] = (1, 1, 1)
     ink: tuple[int, int, int] = (1, 1, 1)
@@ -205,7 +207,7 @@ class Hud(_Data):
     @model_validator(mode="after")
     def _lie_in_the_picture(self) -> Self:
         width, height = self.reference
-        for name, mark in (*self.numbers.items(), *self.lamps.items()):
+        for name, mark in (*self.numbers.items(), *self.lamps.items(), *(("tally", box) for box in self.tally)):
             assert isinstance(mark, Number | Lamp)
             if isinstance(mark, Number) and self.boxed != bool(mark.size):
                 raise ValueError(f"{name}: a number has a size if the HUD is boxed, and only then")

@@ -34,6 +34,8 @@ class Readout(NamedTuple):
     """Whether a flash tints the whole screen."""
     areas: np.ndarray
     """Left, top, right and bottom of what the HUD draws over the view."""
+    scored: bool = False
+    """Whether its tally has just shown a kill."""
 
 
 class Observation(NamedTuple):

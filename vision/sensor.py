@@ -16,6 +16,7 @@ from .detect.network import Network
 from .detect.textures import TextureReader
 from .eye import Eye
 from .hud.layout import load_digits
+from .hud.tally import Tally
 from .observation import Observation, Readout, Scenery
 from .range.guessing import guess_sight
 from .stopwatch import Stopwatch
@@ -40,6 +41,7 @@ class Sensor:
         self._dangers = np.array([name.partition(":")[0] in DANGERS for name in self.detector.classes])
         self._lamps, self._looks, self._glances = frozenset[str](), 0, 0
         self._attention, self._surfaces_at = Attention(profile), -math.inf
+        self._tally = Tally() if profile.hud.tally else None
         self.last: Observation | None = None
 
     def read(self, frame: Frame) -> Readout:
@@ -48,7 +50,11 @@ class Sensor:
         self._blacks.append(hud.black_level(color))
         flashing = self._blacks[-1] > min(self._blacks) + 6
         self._lamps = hud.lit(color) | (self._lamps if flashing else frozenset())
-        return Readout(hud.read(color, self._digits), self._lamps, flashing, hud.areas)
+        numbers, scored = hud.read(color, self._digits), False
+        if self._tally:
+            scored = self._tally.follow(color, hud.tally, bool(numbers.get("health", 1)))
+            numbers = numbers | {"kills": self._tally.kills}
+        return Readout(numbers, self._lamps, flashing, hud.areas, scored)
 
     def observe(
         self, frame: Frame, watch: Stopwatch, bob: Callable[[], float] = float, outlook: Outlook = UNFORESEEN

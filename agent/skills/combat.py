@@ -146,18 +146,21 @@ def _footing(body: Body, enemy: Object) -> float:
 
 
 def _pursue(body: Body, place: Spot, course: Point, seconds: float) -> Generator[Controls, None, bool]:
-    """Run to where an enemy was, and look the way that it went. Returns whether one has shown."""
-    until = body.percepts.time + seconds
+    """Run to where an enemy was, and look the way that it went. Returns whether one has shown, or fallen."""
+    until, kills = body.percepts.time + seconds, body.percepts.kills
+
+    def settled() -> bool:
+        return bool(body.knowledge.world.now.enemies) or (body.percepts.kills or 0) > (kills or 0)
 
     def over() -> Result | None:
         ended = body.percepts.time > until or math.dist(body.here, place[:2]) < 1.2
-        return (True, "") if ended or body.knowledge.world.now.enemies else None
+        return (True, "") if ended or settled() else None
 
     yield from travel(body, Trip(place, over))
     heading, until = math.degrees(math.atan2(course[1], course[0])), min(body.percepts.time + 0.5, until)
-    while not body.knowledge.world.now.enemies and body.percepts.time < until and math.hypot(*course) > 1:
+    while not settled() and body.percepts.time < until and math.hypot(*course) > 1:
         yield body.steer(heading, math.inf if body.room(heading, 2.0) > 1.8 else 0.0, heading)
-    return bool(body.knowledge.world.now.enemies)
+    return settled()
 
 
 def _behind_prop(body: Body, place: Point) -> bool:

@@ -29,6 +29,10 @@ SCEPTICISM = 2.0
 """Without depth, marks on walls flicker into things. So a new track starts with this evidence of being nothing."""
 MORTALITY = 3.0
 """The past counts at most this much against a corpse, so that a death is seen at once; and against a nimble player."""
+DYING, SIGHTS = 2.0, 35.0
+"""Seconds for which a player that the HUD counts as killed may yet be upright; and degrees from the aim that it was."""
+FLUNG = (0.5, 3.0)
+"""The blow may break its track. One that begins within so many seconds and metres is the same."""
 
 
 @dataclass(slots=True)
@@ -48,6 +52,7 @@ class Track:
     belief: np.ndarray = field(default_factory=lambda: np.zeros((0, 4)))
     """Without depth, that of `bearings`."""
     nature: bearings.Nature = bearings.AT_REST
+    killed_at: float = -math.inf
 
 
 class Tracker:
@@ -63,13 +68,31 @@ class Tracker:
         self._tracks: list[Track] = []
         self._seen: list[tuple[Object, Track]] = []
         self._seen_from, self._looked_at = Viewpoint(0.0, 0.0, 0.0, 0.0), 0.0
+        self._victim: Track | None = None
 
     def update(self, observation: Observation, eye: Viewpoint) -> list[tuple[Object, Track]]:
         """The objects in this frame, nearest first."""
+        if observation.hud.scored:
+            self._note_kill(eye, observation.time)
         if not observation.things:
             return list(filter(None, (self._carried(*pair, observation, eye) for pair in self._seen)))
         self._seen, self._seen_from = self._follow(observation.things, observation, eye), eye
         return self._seen
+
+    def _note_kill(self, eye: Viewpoint, time: float) -> None:
+        def aside(track: Track) -> float:
+            ahead, left = placed(inverse(eye.placement), track.x, track.y)
+            return abs(math.degrees(math.atan2(left, ahead)))
+
+        players = [track for track in self._tracks if track.kind in ("enemy", "corpse") and aside(track) < SIGHTS]
+        if victim := min(players, key=aside, default=None):
+            self._victim, victim.killed_at = victim, time
+
+    def _begin(self, x: float, y: float, time: float) -> Track:
+        track, victim = Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time), self._victim
+        if victim and time < victim.killed_at + FLUNG[0] and math.hypot(x - victim.x, y - victim.y) < FLUNG[1]:
+            track.killed_at = victim.killed_at
+        return track
 
     def _carried(self, seen: Object, track: Track, now: Observation, eye: Viewpoint) -> tuple[Object, Track] | None:
         """Where something that was last looked at should be by now, if that is in view."""
@@ -109,11 +132,13 @@ class Tracker:
         objects = []
         for k, (x, y) in enumerate(places):
             if not (track := matches.get(k)):
-                self._tracks.append(track := Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time))
+                self._tracks.append(track := self._begin(x, y, time))
                 track.evidence[0] = SCEPTICISM * scenery.guessed
             elif not scenery.guessed:
                 _advance(track, x, y, time, self._memory)
             track.kind, species = self._classes[weigh(track.evidence, logits[k], self._floor, self._kinds)]
+            if track.kind == "enemy" and time < track.killed_at + DYING:
+                track.kind, species = "corpse", None
             farther = _filter(track, sightings[k], kinds[k], eye, time) if scenery.guessed else 1.0
             track.z = feet[k]
             if track.kind != NOTHING:

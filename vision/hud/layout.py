@@ -35,8 +35,10 @@ class HudLayout:
             corners = [self._corner(number, place * digit[0]) for number in numbers for place in range(number.digits)]
             self._corners[small] = np.array(corners, float).reshape(-1, 2)
             self._cells[small] = self._pixels(self._corners[small], digit)
-        lamps = hud.lamps.values()
-        self._lamps = np.array([(*self._area(lamp, lamp.size), *lamp.ink) for lamp in lamps], int).reshape(-1, 7)
+        self._lamps, self.tally = (
+            np.array([(*self._area(lamp, lamp.size), *lamp.ink) for lamp in lamps], int).reshape(-1, 7)
+            for lamps in (hud.lamps.values(), hud.tally)
+        )
         areas = [self._area(n, (n.digits * hud.digit[0], hud.digit[1])) for n in hud.numbers.values() if not n.small]
         self.areas = np.array([area for area in areas if area[1] < view_rows], int).reshape(-1, 4)
         """Left, top, right and bottom of each number that is drawn over the view."""

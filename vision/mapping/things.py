@@ -31,6 +31,8 @@ class ThingNotes:
     def update(self, tracked: list[tuple[Object, Track]], seen: Observation, eye: Viewpoint) -> None:
         time, numbers = seen.time, seen.hud.numbers
         self._restocks |= numbers.get("score") is not None and numbers.get("rival_score") is not None
+        for enemy in self._things.present("enemy") if seen.hud.scored else ():
+            enemy.gone = True  # one that still shows is noted again at once
         for thing, track in tracked if seen.things else ():
             enough = CONFIRMATIONS * (2 if seen.scenery.guessed and thing.kind != "enemy" else 1)
             if track.hits >= enough and time - track.since > CONFIRMING and thing.id not in self.ignored:
