@@ -19,8 +19,9 @@ from ..navigation.ground import (
     unseen_at,
 )
 from ..navigation.landing import steer_down
+from ..navigation.leaps import find_leaps
 from ..navigation.panels import jambs_of, settings_of, unknown_panels, walls_round
-from ..navigation.rounds import prospects
+from ..navigation.rounds import nooks, prospects
 from ..navigation.routes import Search, Wish
 from ..navigation.sight import sight_along
 from ..navigation.swimming import way_ashore
@@ -87,6 +88,8 @@ def warm_up_map(profile: Profile) -> None:
     walls_round(columns, *start)
     unknown_panels(world.floors, [])
     prospects(columns, search.reached, search.costs, 1, 1.0)
+    nooks(columns, search.reached, search.costs)
+    find_leaps(columns, search.reached, 1.0)
     way_ashore(columns, start, np.zeros((0, 2)))
     steer_down(columns, start, start, 1.0, 1.0)
     footing_near(columns, *start)

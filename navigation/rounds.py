@@ -7,7 +7,7 @@ import numpy as np
 from ..contract.kernels import kernel, routine
 from ..world import floors as f
 from ..world.floors import AREA, CELL, UNKNOWN, Columns
-from .ground import NODES, new_scratch, unseen_beside
+from .ground import NODES, floor_along, new_scratch, unseen_beside
 
 X, Y, Z, NODE, COST, UNSEEN, VIEW, STALE = range(8)
 """Columns of a table of prospects. Only a frontier has cells UNSEEN. VIEW and its STALE part are in square metres."""
@@ -15,6 +15,8 @@ STOREY, STOREYS = 2.5, 8
 """A chunk has a prospect or two for each so many metres of height, of so many."""
 RAYS, RANGE, EYE, BELOW = 12, 26.0, 1.4, 10.0
 """For measuring a view; the last three are metres."""
+FAN, NOOK_DEPTH, MOUTH = 24, 4.5, 6
+"""A place lies in a nook if all but the last number of so many rays meet a wall within so many metres."""
 
 
 @routine
@@ -65,3 +67,35 @@ def prospects(columns: Columns, reached: np.ndarray, costs: np.ndarray, frame: i
     for row in found:
         row[VIEW], row[STALE] = _view(columns, row[X], row[Y], row[Z], frame, frames)
     return found
+
+
+@routine
+def _mouth(columns: Columns, x: float, y: float, z: float) -> float:
+    """The direction in which a nook opens, in radians; or NaN for any other place."""
+    count, east, north = 0, 0.0, 0.0
+    for turn in range(FAN):
+        angle = math.tau * (7 * turn % FAN) / FAN  # out of order, so that most places are ruled out soon
+        cos, sin = math.cos(angle), math.sin(angle)
+        if floor_along(columns, (x, y, z), x + NOOK_DEPTH * cos, y + NOOK_DEPTH * sin)[1] != f.BLOCKED:
+            count, east, north = count + 1, east + cos, north + sin
+            if count > MOUTH or math.hypot(east, north) < 0.7 * count:
+                return np.nan
+    return math.atan2(north, east) if count else np.nan
+
+
+@kernel
+def nooks(columns: Columns, reached: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """The far ends of niches and blind passages, one to a chunk and storey: X, Y, Z, NODE, COST and the way out."""
+    table = np.full((len(reached) // (AREA * NODES) * STOREYS, COST + 2), np.nan)
+    for node in np.flatnonzero(reached):
+        cell, slot = int(node) // NODES, int(node) % NODES
+        if slot >= f.FLOORS or not 0.7 <= f.room_at(columns, cell, slot) < f.ROOMY:
+            continue
+        (x, y), z = f.indices(columns, cell), np.float64(columns.floors[cell, slot, f.HEIGHT])
+        row = table[cell // AREA * STOREYS + math.floor(z / STOREY + 0.3) % STOREYS]
+        harmless = max(columns.floors[cell, slot, f.HARM], columns.floors[cell, slot, f.WET]) <= 0
+        way = _mouth(columns, x * CELL, y * CELL, z) if harmless and not row[COST] >= costs[node] else np.nan
+        if not math.isnan(way):
+            for column, value in enumerate((x * CELL, y * CELL, z, 1.0 * node, np.float64(costs[node]), way)):
+                row[column] = value
+    return table[np.isfinite(table[:, X])]

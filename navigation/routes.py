@@ -189,7 +189,7 @@ def _row(link: Link, wish: Wish) -> tuple[float, ...]:
 
 
 @routine
-def _railed(columns: Columns, link: np.ndarray) -> bool:
+def is_railed(columns: Columns, link: np.ndarray) -> bool:
     """Whether anything stands on the edge that a link leaps from."""
     dx, dy, length = link[3] - link[0], link[4] - link[1], math.hypot(link[3] - link[0], link[4] - link[1])
     for on in (0.0, 0.2, 0.4, 0.6):
@@ -201,7 +201,7 @@ def _railed(columns: Columns, link: np.ndarray) -> bool:
 
 
 @routine
-def _overshoots(columns: Columns, link: np.ndarray) -> bool:
+def overshoots(columns: Columns, link: np.ndarray) -> bool:
     """Whether a leap drops into water, or there is too little safe floor beyond its end to stop on."""
     dx, dy, length = link[3] - link[0], link[4] - link[1], math.hypot(link[3] - link[0], link[4] - link[1])
     past = f.cell_at(columns, link[0] + dx * 1.25 / length, link[1] + dy * 1.25 / length)
@@ -246,8 +246,8 @@ def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.nda
         start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75 + beside)
         x, y, z = (links[k, 3], links[k, 4], links[k, 5]) if links[k, 5] == links[k, 5] else _landing(columns, links[k])
         end = node_near(columns, x, y, z, 1.0 + 0.75 * beside) if z == z else -1
-        rash = links[k, 9] and _overshoots(columns, links[k])
-        if start >= 0 and end >= 0 and not (rash or (links[k, 7] and _railed(columns, links[k]))):
+        rash = links[k, 9] and overshoots(columns, links[k])
+        if start >= 0 and end >= 0 and not (rash or (links[k, 7] and is_railed(columns, links[k]))):
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED
     for k in range(len(errands)):

@@ -1,9 +1,10 @@
 """What a body needs among pits, water and players, on rooms made of boxes."""
 
 import math
-from itertools import islice
+from itertools import islice, product
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 from test_solid import PROFILE, ROOM, WALLS, mapped, route_to, view
@@ -17,10 +18,15 @@ from framebot.contract.things import Box, Object, Pose
 from framebot.lab.bench.scoring import Drifts
 from framebot.navigation import rounds
 from framebot.navigation.landing import steer_down
+from framebot.navigation.leaps import find_leaps
 from framebot.navigation.routes import Search, Wish
 from framebot.navigation.swimming import way_ashore
 from framebot.vision.camera import Viewpoint, camera_for, unproject
-from framebot.vision.detect.tracking import Track
+from framebot.vision.detect.candidates import Candidates
+from framebot.vision.detect.detector import Detections
+from framebot.vision.detect.tracking import Track, Tracker
+from framebot.vision.hud.layout import HudLayout
+from framebot.vision.hud.tally import Tally
 from framebot.vision.percepts import Percepts
 from framebot.world import floors
 from framebot.world.atlas import World
@@ -177,6 +183,80 @@ def test_a_hall_promises_a_wider_view_than_a_passage():
     assert flood.route_to(int(best[rounds.NODE])).points[-1] == pytest.approx(best[:3])
 
 
+def flooded(world):
+    flood = Search(world, (0.0, 0.0, 0.0), Wish())
+    flood.advance(100_000)
+    return flood
+
+
+@pytest.mark.parametrize(
+    ("gap", "z", "harm", "found"),
+    [(0, -9, 0, True), (1.5, 0, 0, True), (0, -9, 1, False), (0, -30, 0, False), (3, -2, 0, False)],
+)
+def test_the_map_alone_shows_a_leap_to_safe_floor_that_is_near_enough(gap, z, harm, found):
+    world = paved((-4, -4, 2, 4, 0), (2 + gap, -6, 14, 6, z))
+    columns = world.floors.columns
+    columns.floors[..., floors.WEIGHT] *= 100
+    floors.mark_floor(columns, 8.0, 0.0, float(z), 6.0 * harm, float(harm))
+    leaps = find_leaps(columns, flooded(world).reached, 18.0)
+    assert bool(len(leaps)) == found
+    assert all(to_x >= 2 + gap > x and to_z == z for x, _, _, to_x, _, to_z in leaps)
+
+
+def test_the_end_of_a_niche_is_a_nook_and_a_corner_of_a_hall_is_none():
+    world = paved((-6, -6, 6, 6, 0), (6, -1.5, 10, 1.5, 0))
+    walls = [
+        (-6.25, -6, -6, 6),
+        (-6, -6.25, 6, -6),
+        (-6, 6, 6, 6.25),
+        (6, -6, 10, -1.5),
+        (6, 1.5, 10, 6),
+        (10, -2, 11, 2),
+    ]
+    for west, south, east, north in walls:
+        for x, y in product(np.arange(west, east, 0.25), np.arange(south, north, 0.25)):
+            floors.feel(
+                world.floors.columns, x, y, 0.0, 0.0 if north - south > 3 and east - west < 2 else math.pi / 2, 1
+            )
+    flood = flooded(world)
+    found = rounds.nooks(world.floors.columns, flood.reached, flood.costs)
+    assert found[:, rounds.X].min() > 6
+    assert np.cos(found[:, -1]).max() < -0.9, "it opens to the west"
+
+
+def scoreboard(own, other, place=0, scene=40):
+    color = np.full((240, 320, 3), scene, np.uint8)
+    for box, score in ((place, own), (1 - place, other)):
+        color[205:211, 283 + 20 * box + score] = 255
+    cv2.rectangle(color, (280 + 20 * place, 202), (299 + 20 * place, 213), (200, 180, 90))
+    return color
+
+
+def test_only_a_change_of_its_own_score_while_it_lives_is_a_kill():
+    tally, boxes = Tally(), HudLayout(PROFILE.hud, 240, 320, 240).tally
+    shown = [(0, 0), (0, 0, 0, 110), (0, 1), (0, 2, 1), (1, 2, 1), (2, 2, 0)]
+    assert [tally.follow(scoreboard(*board), boxes, True) for board in shown] == [False] * 4 + [True] * 2
+    assert not tally.follow(scoreboard(1, 2, 1), boxes, False)
+    assert not tally.follow(np.zeros((240, 320, 3), np.uint8), boxes, True)
+    assert not tally.follow(scoreboard(1, 2, 1), boxes, True)
+    assert tally.kills == 2
+
+
+def test_the_player_in_its_sights_is_a_corpse_once_the_hud_counts_a_kill():
+    perception, tracker = framebot.Perception(PROFILE), Tracker(("nothing", "enemy", "corpse"), True)
+    perception.see(view(ROOM))
+    boxes = np.array([[150, 100, 170, 140, 800], [20, 100, 40, 140, 800]])
+    found = Candidates(boxes, np.array([8, 9], np.float32), perception.sight.scenery.owner)
+    things = Detections(found, np.arange(2), np.array([[0, 20, 0]] * 2, np.float32), (2, 2, 2))
+
+    def kinds(time, scored):
+        seen = perception.sight._replace(time=time, things=things, hud=perception.sight.hud._replace(scored=scored))
+        return [thing.kind for thing, _ in tracker.update(seen, Viewpoint(0.0, 0.0, 0.0, 0.0))]
+
+    assert kinds(0.1, False) == ["enemy", "enemy"]
+    assert kinds(0.2, True) == kinds(0.6, False) == ["corpse", "enemy"]
+
+
 @pytest.mark.parametrize(("metres", "slot"), [(3, 6), (15, 6), (30, 7)])
 def test_of_the_weapons_that_it_has_held_it_takes_the_best_for_the_range(metres, slot):
     assert better_slot(holding(7, 6, 5, 2), metres) == slot
@@ -216,7 +296,7 @@ def test_each_kind_of_pickup_comes_back_in_its_own_time():
 def test_only_an_enemy_that_runs_makes_a_haunt(stride, haunts):
     perception = framebot.Perception(PROFILE)
     seen = SimpleNamespace(
-        hud=SimpleNamespace(numbers={}), things=True, frames=0, scenery=SimpleNamespace(guessed=False)
+        hud=SimpleNamespace(numbers={}, scored=False), things=True, frames=0, scenery=SimpleNamespace(guessed=False)
     )
     for tick in range(20):
         seen.time, jitter = tick / 40, 0.3 * (tick % 2)

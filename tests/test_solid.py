@@ -171,7 +171,8 @@ def test_what_stands_still_under_fire_is_taken_for_a_statue_until_it_runs(speed,
         enemy = Object("enemy", Box(150, 100, 20, 40), 10 + speed * tick / 10, 0, velocity=(speed, 0))
         left = statues.sift([enemy], Percepts(tick / 10), fired)
     assert left == ([] if ignored else [enemy])
-    assert statues.sift([enemy._replace(velocity=(0, 8))], Percepts(2.0), 0)
+    assert bool(statues.sift([enemy._replace(velocity=(0, 8))], Percepts(2.0), 0)) != ignored, "a jitter is no run"
+    assert statues.sift([enemy._replace(distance=enemy.distance + 2)], Percepts(2.2), 0)
     assert statues.sift([enemy], Percepts(60.0), 0)
 
 

@@ -41,6 +41,8 @@ class World:
         """Where the body was at each close look."""
         self.haunts: list[Spot] = []
         """Where enemies came into view."""
+        self.met_at = -math.inf
+        """When one was last seen to run."""
         self._inspected = np.zeros(0, np.float32)
 
     @property

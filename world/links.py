@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 
+from ..contract.profile import Motion
 from .geometry import Placement, Shift, Spot
 
 WALK, STEP, DROP, JUMP = "walk", "step", "drop", "jump"
@@ -56,6 +57,14 @@ class Link:
         """Its start with its heading, and its length over the ground."""
         dx, dy = self.end[0] - self.start[0], self.end[1] - self.start[1]
         return (*self.start[:2], math.atan2(dy, dx)), math.hypot(dx, dy)
+
+    def is_within(self, motion: Motion) -> bool:
+        """Whether a body can make a drop or a jump. Who fears a fall drops only to floor that it can reach."""
+        fall = self.start[2] - self.end[2]
+        if self.kind == JUMP:
+            return "jump" in motion.controls and -fall <= max(motion.jump_height, motion.step_height)
+        reach = math.inf if motion.falls_safely else 0.9 * motion.speed * math.sqrt(2 * fall / motion.gravity)
+        return fall <= motion.safe_drop and self.line[1] <= reach
 
     def moved(self, shift: Shift) -> "Link":
         ends = shift.spot(self.start), shift.spot(self.end)

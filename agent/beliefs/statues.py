@@ -2,22 +2,32 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ...contract.things import Object, place_of
 from ...vision.percepts import Percepts
 from ...world.geometry import Point
-from ...world.things import SAME_PLACE
+from ...world.things import RUN, SAME_PLACE
 
 UNDER_FIRE, MEMORY = 0.9, 55.0
-"""Seconds of shooting that tell a statue, and for which it is remembered."""
-RADIUS, RUNNING = 2.5, 4.0
-"""Metres within which it is the same thing, and the metres a second that show a player there after all."""
+"""Seconds of shooting that tell a statue; and for which a place is remembered after it was last shot at or seen."""
+RADIUS = 2.5
+"""Metres within which it is the same thing."""
+
+
+@dataclass
+class _Place:
+    at: Point
+    noted_at: float
+    shot_at: float = 0.0
+    """Seconds of shooting, at what had not moved from it."""
 
 
 class Statues:
     def __init__(self) -> None:
-        self._known: list[tuple[tuple[float, float], float]] = []
-        self._target, self._shot_at = (math.inf, math.inf), 0.0
+        self._places: list[_Place] = []
+        self._starts: dict[int | None, tuple[Point, float]] = {}
+        """Where each enemy first showed, and when it last did."""
 
     def sift(
         self, enemies: list[Object], percepts: Percepts, fired: float, pickups: Sequence[Point] = ()
@@ -26,19 +36,23 @@ class Statues:
 
         What stands still just where one of the well-known `pickups` lies is that pickup.
         """
-        self._known = [(place, since) for place, since in self._known if percepts.time - since < MEMORY]
-        alive = [enemy for enemy in enemies if not self._is_one(enemy, percepts, pickups)]
-        if alive and fired:
-            place = place_of(min(alive, key=lambda enemy: abs(enemy.bearing)), percepts.pose)
-            if math.dist(place, self._target) > RADIUS:
-                self._target, self._shot_at = place, 0.0
-            self._shot_at += fired
-            if self._shot_at > UNDER_FIRE:
-                self._known.append((place, percepts.time))
-        return alive
-
-    def _is_one(self, enemy: Object, percepts: Percepts, pickups: Sequence[Point]) -> bool:
-        at = place_of(enemy, percepts.pose)
-        near = any(math.dist(place, at) < RADIUS for place, _ in self._known)
-        near |= any(math.dist(place, at) < SAME_PLACE / 2 for place in pickups)
-        return near and math.hypot(*enemy.velocity or (0.0, 0.0)) < RUNNING
+        time, alive = percepts.time, list[Object]()
+        self._places = [place for place in self._places if time - place.noted_at < MEMORY]
+        self._starts = {number: start for number, start in self._starts.items() if time - start[1] < 1.0}
+        for enemy in sorted(enemies, key=lambda enemy: abs(enemy.bearing)):
+            at = place_of(enemy, percepts.pose)
+            self._starts[enemy.id] = (start := self._starts.get(enemy.id, (at,))[0], time)
+            known = next((place for place in self._places if math.dist(place.at, at) < RADIUS), None)
+            if math.dist(start, at) > RUN:
+                self._places = [p for p in self._places if p.shot_at > UNDER_FIRE or math.dist(p.at, start) > RADIUS]
+            elif known and known.shot_at > UNDER_FIRE:
+                known.noted_at = time
+                continue
+            elif any(math.dist(place, at) < SAME_PLACE / 2 for place in pickups):
+                continue
+            elif fired and not alive:
+                if not known:
+                    self._places.append(known := _Place(at, time))
+                known.shot_at, known.noted_at = known.shot_at + fired, time
+            alive.append(enemy)
+        return sorted(alive, key=lambda enemy: enemy.distance)

@@ -96,8 +96,8 @@ class Notes:
     bound_for: Spot = (math.inf,) * 3
     failed: list[Spot] = field(default_factory=list)
     """Where `prowl` last set out for, and where it could not get."""
-    met_at: float = -math.inf
-    """When it last saw an enemy."""
+    knocked: list[Spot] = field(default_factory=list)
+    """The nooks that it has tried."""
     shores: list[Point] = field(default_factory=list)
     """Those that it could not climb."""
     watched: dict[float, float] = field(default_factory=dict)

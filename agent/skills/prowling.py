@@ -1,24 +1,34 @@
 """Making the rounds of a level in search of an opponent."""
 
+import math
+from collections.abc import Generator
+from functools import partial
+
 import numpy as np
 
+from ...contract import Controls
 from ...navigation import rounds as r
 from ...navigation.ground import LEAST_UNSEEN, MOST_UNSEEN
-from ...navigation.routes import Errand, Wish
+from ...navigation.leaps import find_leaps
+from ...navigation.routes import Errand, Route, Search, Wish
 from ...world.geometry import Spot
-from ...world.links import TELEPORT
+from ...world.links import DROP, JUMP, TELEPORT, Link
 from ...world.things import Thing
 from .body import Body
-from .exploring import find_frontier, just_ahead, look_in, see_past
+from .exploring import end_of, find_frontier, just_ahead, look_in, see_past
 from .registry import Steps, skill
 from .running import Shoot
-from .trips import find_route, search_for
+from .trips import Trip, find_route, search_for, travel
 from .working import try_lead
 
 STALE_SECONDS, START, DROPS = 12.0, 20.0, 0.4
 """After which anyone may be anywhere; metres added to every way; and the share of their cost that drops have."""
-FRONTIER, CARRIER, UNTRODDEN = 220.0, 110.0, 12.0
-"""What each is worth, in square metres of stale floor. An untrodden place may hold a lift, or a pad that was missed."""
+FRONTIER, CARRIER, NOOK, UNTRODDEN = 220.0, 110.0, 45.0, 12.0
+"""What each is worth, in square metres of stale floor. The last two may hold a door, a lift or a missed pad."""
+LONELY, ALONE = 10.0, 15.0
+"""Seconds without an enemy: after which it tries nooks; and that add as much again to the worth of those and pads."""
+KNOCKING, RISING = 0.3, 1.5
+"""Seconds that it pushes at the end of a nook; and metres a second that tell a lift."""
 FRESH, BEYOND, LEAST_WAY = 0.2, 0.5, 7.0
 """The share of a fresh view that counts, and of the view from a frontier; and metres under which no way is chosen."""
 BOREDOM, TIRING = 45.0, 4.0
@@ -36,8 +46,10 @@ RESOLVE = 1.4
 def prowl(body: Body, *, shoot: Shoot = False) -> Steps:
     """Goes where it will see most for the way: unknown or stale floor, pads and teleports, and players' haunts."""
     world, notes = body.map, body.notes
+    yield from _ride(body)
     flood = yield from search_for(body, Wish(drops=DROPS), just_ahead(body))
-    notes.met_at = (quarry.seen_at or 0.0) if (quarry := _quarry(body)) else notes.met_at
+    _add_leaps(body, flood)
+    quarry, alone = _quarry(body), _alone(body)
     frames = (HOT_SECONDS if quarry else STALE_SECONDS) / body.elapsed
     table = r.prospects(world.floors.columns, flood.reached, flood.costs, world.frame, frames)
     gains = _worth(body, table) / (table[:, r.COST] + START)
@@ -45,8 +57,12 @@ def prowl(body: Body, *, shoot: Shoot = False) -> Steps:
     ways = flood.lengths_to(np.reshape([pad.spot for pad in carriers], (-1, 3)), 2.0).tolist()
     leads = [(CARRIER * pad.sureness / (way + START), pad) for pad, way in zip(carriers, ways, strict=True) if way >= 0]
     gain, pad = max(leads, key=lambda lead: lead[0], default=(0.0, None))
-    if pad and gain > gains.max(initial=0):
-        return (yield from _try(body, pad, shoot))
+    nook, promise = _best_nook(body, flood) if alone > LONELY else (None, 0.0)
+    if max(gain, promise) * (1 + alone / ALONE) > gains.max(initial=0):
+        if pad and gain >= promise:
+            return (yield from _try(body, pad, shoot))
+        if nook is not None:
+            return (yield from _knock(body, flood.route_to(int(nook[r.NODE])), math.degrees(nook[-1]), shoot))
     if not gains.any():
         notes.shores += [body.here] * body.profile.motion.swims  # it has come ashore in a dead end
         route = yield from find_frontier(body, Wish(frontier=0.0))
@@ -59,6 +75,48 @@ def prowl(body: Body, *, shoot: Shoot = False) -> Steps:
     if reason == "blocked":
         notes.failed.append(notes.bound_for)
     return ok, reason
+
+
+def _alone(body: Body) -> float:
+    """Seconds of this life since it saw an enemy run, up to `BOREDOM`."""
+    first = body.knowledge.mental.ago(BOREDOM)
+    return body.percepts.time - max(body.map.met_at, first.percepts.time) if first else 0.0
+
+
+def _add_leaps(body: Body, flood: Search) -> None:
+    motion = body.profile.motion
+    for x, y, z, *end in find_leaps(body.map.floors.columns, flood.reached, float(motion.safe_drop)).tolist():
+        link = Link(JUMP if end[2] > z - motion.step_height else DROP, (x, y, z), (end[0], end[1], end[2]))
+        if link.is_within(motion):
+            body.map.add_link(link)
+
+
+def _best_nook(body: Body, flood: Search) -> tuple[np.ndarray | None, float]:
+    """One that it has not been in, and its worth for the way."""
+    table = r.nooks(body.map.floors.columns, flood.reached, flood.costs)
+    table = table[_near(table, body.map.trail[:-12] + body.notes.knocked, 2.2) == 0]
+    gains = NOOK / (table[:, r.COST] + START)
+    return (table[gains.argmax()], float(gains.max())) if len(table) else (None, 0.0)
+
+
+def _knock(body: Body, route: Route, outwards: float, shoot: Shoot) -> Steps:
+    """Doors open and lifts rise for whoever comes up to them. It backs in, since a near wall is blinding."""
+    end = end_of(route)
+    trip = Trip(end, lambda: (True, "arrived") if math.dist(body.spot, end) < 1.2 else None, shoot, route=route)
+    ok, reason = yield from travel(body, trip)
+    body.notes.knocked.append(end)
+    for _ in range(round(KNOCKING / body.elapsed) * ok):
+        yield body.steer(outwards + 180, body.profile.motion.speed / 2, outwards)
+    return ok, reason
+
+
+def _ride(body: Body) -> Generator[Controls, None, None]:
+    """Stay on a lift until it stops."""
+    while (then := body.knowledge.mental.ago(0.2)) and not body.perception.journeys.flying:
+        rise, run = body.percepts.height - then.percepts.height, math.dist(body.here, then.percepts.pose[:2])
+        if rise < max(0.2 * RISING, run):
+            break
+        yield body.steer(face=body.pose.yaw + 30)
 
 
 def _try(body: Body, pad: Thing, shoot: Shoot) -> Steps:
@@ -74,20 +132,20 @@ def _quarry(body: Body) -> Thing | None:
     return max(lost, key=lambda enemy: enemy.seen_at or 0.0, default=None)
 
 
+def _near(table: np.ndarray, spots: list[Spot], metres: float) -> np.ndarray:
+    """How many of them lie by each row's place."""
+    apart = (table[:, None, :3] - np.reshape(spots, (-1, 3))) * (1, 1, 2)
+    return ((apart**2).sum(axis=2) < metres**2).sum(axis=1)
+
+
 def _worth(body: Body, table: np.ndarray) -> np.ndarray:
     world, notes, frontier = body.map, body.notes, table[:, r.UNSEEN] > 0
-
-    def near(spots: list[Spot], metres: float) -> np.ndarray:
-        """How many of them lie by each prospect."""
-        apart = (table[:, None, :3] - np.reshape(spots, (-1, 3))) * (1, 1, 2)
-        return ((apart**2).sum(axis=2) < metres**2).sum(axis=1)
-
+    near = partial(_near, table)
     haunts = [thing.spot for thing in world.things.all if thing.kind in LURES] + world.haunts
     view = (table[:, r.STALE] + FRESH * table[:, r.VIEW]) * (1 + LURE * np.minimum(near(haunts, HAUNT), 6))
     trodden = near(world.trail[-3000:-12:3], 2.5)
     view += UNTRODDEN * (trodden == 0)
-    lately = min(BOREDOM, body.percepts.time - notes.met_at)
-    steps = (body.knowledge.mental.ago(ago) for ago in range(int(lately)))
+    steps = (body.knowledge.mental.ago(ago) for ago in range(int(_alone(body))))
     view /= 1 + near([(*then.percepts.pose[:2], then.percepts.height) for then in steps if then], HAUNT) / TIRING
     unseen = (FRONTIER + BEYOND * table[:, r.VIEW]) * (table[:, r.UNSEEN] / MOST_UNSEEN) ** 2
     worth = np.where(

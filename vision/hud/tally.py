@@ -15,7 +15,7 @@ class Tally:
         self.kills, self._figure = 0, np.zeros((0, 0), np.uint8)
 
     def follow(self, color: np.ndarray, boxes: np.ndarray, alive: bool) -> bool:
-        """Whether it has just scored. Boxes are rows as for lamps. A figure that changes for the dead is a suicide's."""
+        """Whether it has just scored. Boxes are rows as for lamps. For the dead, a change is a suicide."""
         figure = _framed_figure(color, boxes)
         if not figure.size:
             return False

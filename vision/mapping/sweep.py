@@ -42,16 +42,8 @@ class Surveyor:
             link = Link(JUMP if to_z > z - motion.step_height else DROP, (x, y, z), (to_x, to_y, to_z))
             if math.isnan(to_z) and motion.falls_safely:
                 world.add_ledge(Thing(0, DROP, x, y, seen.time, z=z, facing=math.atan2(to_y - y, to_x - x)))
-            elif self._can_take(link):
+            elif link.is_within(motion):
                 world.add_link(link)
-
-    def _can_take(self, link: Link) -> bool:
-        """Who fears a fall drops only where the floor that was seen can be reached."""
-        motion, fall = self._motion, link.start[2] - link.end[2]
-        if link.kind == JUMP:
-            return "jump" in motion.controls and -fall <= max(motion.jump_height, motion.step_height)
-        reach = math.inf if motion.falls_safely else 0.9 * motion.speed * math.sqrt(2 * fall / motion.gravity)
-        return fall <= motion.safe_drop and link.line[1] <= reach
 
 
 @kernel

@@ -124,6 +124,7 @@ class ThingNotes:
         """Only what runs makes a haunt. A statue would draw the hunter back to see it again."""
         enemy.moved += complex(track.x - enemy.x, track.y - enemy.y)
         haunts = self._world.haunts
+        self._world.met_at = track.time if enemy.has_run else self._world.met_at
         if enemy.has_run and not (haunts and math.dist(haunts[-1], enemy.spot) < HAUNT):
             haunts[:] = [*haunts[-MOST_HAUNTS:], enemy.spot]
 

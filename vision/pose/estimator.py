@@ -156,7 +156,8 @@ class PoseEstimator:
         fit, shared = self._fit_unaided(move, guess, span) if unaided else self._fit(guess, controls, span)
         if lagging:
             self.owed = math.degrees(self._backlog.settle(sent - fit.pose[2]))
-            if fit.on_planes < CLEARLY or shared.compared < 40:  # then the mouse is truer than the picture
+            misled = abs(sent - math.radians(self.owed) - guess.pose[2]) > TURN_STEP  # the fit may have stopped short
+            if misled or fit.on_planes < CLEARLY or shared.compared < 40:  # then the mouse is truer than the picture
                 fit = fit._replace(pose=(*fit.pose[:2], sent - math.radians(self.owed), fit.pose[3]))
         followed = move is not None and not self.unsure
         self._judge(Pair(self._shot, *self._last, fit, shared), span)
