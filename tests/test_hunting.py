@@ -257,6 +257,19 @@ def test_the_player_in_its_sights_is_a_corpse_once_the_hud_counts_a_kill():
     assert kinds(0.2, True) == kinds(0.6, False) == ["corpse", "enemy"]
 
 
+@pytest.mark.parametrize(("speed", "kind"), [(0, "weapon"), (4, "weapon"), (10, "enemy")])
+def test_a_weapon_that_runs_is_in_the_hands_of_a_player(speed, kind):
+    perception, tracker = framebot.Perception(PROFILE), Tracker(("nothing", "enemy", "weapon"), True)
+    perception.see(view(ROOM))
+    for tick in range(10):
+        depths = np.array([6 + speed * tick / 40], np.float32)
+        found = Candidates(np.array([[155, 115, 165, 125, 100]]), depths, perception.sight.scenery.owner)
+        things = Detections(found, np.arange(1), np.array([[0, 0, 20]], np.float32), (1, 1, 1))
+        seen = perception.sight._replace(time=tick / 40, things=things)
+        [(thing, _)] = tracker.update(seen, Viewpoint(0.0, 0.0, 0.0, 0.0))
+    assert thing.kind == kind
+
+
 @pytest.mark.parametrize(("metres", "slot"), [(3, 6), (15, 6), (30, 7)])
 def test_of_the_weapons_that_it_has_held_it_takes_the_best_for_the_range(metres, slot):
     assert better_slot(holding(7, 6, 5, 2), metres) == slot

@@ -58,6 +58,7 @@ def prowl(body: Body, *, shoot: Shoot = False) -> Steps:
     leads = [(CARRIER * pad.sureness / (way + START), pad) for pad, way in zip(carriers, ways, strict=True) if way >= 0]
     gain, pad = max(leads, key=lambda lead: lead[0], default=(0.0, None))
     nook, promise = _best_nook(body, flood) if alone > LONELY else (None, 0.0)
+    promise *= promise > gains[table[:, r.UNSEEN] > 0].max(initial=0)
     if max(gain, promise) * (1 + alone / ALONE) > gains.max(initial=0):
         if pad and gain >= promise:
             return (yield from _try(body, pad, shoot))

@@ -33,6 +33,9 @@ DYING, SIGHTS = 2.0, 35.0
 """Seconds for which a player that the HUD counts as killed may yet be upright; and degrees from the aim that it was."""
 FLUNG = (0.5, 3.0)
 """The blow may break its track. One that begins within so many seconds and metres is the same."""
+BORNE, RUNNING = 6, (6.5, 13.0)
+"""A translucent player has no depth, but for its gun. So what has looked like a weapon, and been seen so many times to
+go at between so many metres a second, is a player."""
 
 
 @dataclass(slots=True)
@@ -53,12 +56,16 @@ class Track:
     """Without depth, that of `bearings`."""
     nature: bearings.Nature = bearings.AT_REST
     killed_at: float = -math.inf
+    start: complex = 0j
+    armed: bool = False
+    """Whether it has ever looked like a weapon."""
+    borne: bool = False
 
 
 class Tracker:
     def __init__(self, classes: tuple[str, ...], nimble: bool = False) -> None:
         """Players are `nimble`: they change course in less time than it takes to measure a monster's."""
-        self._memory = 0.07 if nimble else 0.25
+        self._nimble, self._memory = nimble, 0.07 if nimble else 0.25
         self._classes = [(name.partition(":")[0], name.partition(":")[2] or None) for name in classes]
         sudden = ("corpse", "enemy") if nimble else ("corpse",)
         self._floor = np.array([-MORTALITY if kind in sudden else -np.inf for kind, _ in self._classes])
@@ -90,9 +97,19 @@ class Tracker:
 
     def _begin(self, x: float, y: float, time: float) -> Track:
         track, victim = Track(next(self._ids), x, y, time, np.zeros(len(self._classes)), time), self._victim
+        track.start = complex(x, y)
         if victim and time < victim.killed_at + FLUNG[0] and math.hypot(x - victim.x, y - victim.y) < FLUNG[1]:
             track.killed_at = victim.killed_at
         return track
+
+    def _by_conduct(self, track: Track, looks: str) -> str:
+        """Its kind, where what it does outweighs how it `looks`. The dead throw their weapons down."""
+        track.armed |= looks == "weapon"
+        if track.armed and track.hits >= BORNE and not (self._victim and track.time < self._victim.killed_at + DYING):
+            speed = abs(complex(track.x, track.y) - track.start) / max(track.time - track.since, 0.1)
+            track.borne |= RUNNING[0] < min(speed, math.hypot(track.vx, track.vy)) and speed < RUNNING[1]
+        kind = "enemy" if track.borne and track.kind != "corpse" else track.kind
+        return "corpse" if kind == "enemy" and track.time < track.killed_at + DYING else kind
 
     def _carried(self, seen: Object, track: Track, now: Observation, eye: Viewpoint) -> tuple[Object, Track] | None:
         """Where something that was last looked at should be by now, if that is in view."""
@@ -137,8 +154,8 @@ class Tracker:
             elif not scenery.guessed:
                 _advance(track, x, y, time, self._memory)
             track.kind, species = self._classes[weigh(track.evidence, logits[k], self._floor, self._kinds)]
-            if track.kind == "enemy" and time < track.killed_at + DYING:
-                track.kind, species = "corpse", None
+            if self._nimble and (kind := self._by_conduct(track, kinds[k])) != track.kind:
+                track.kind, species = kind, None
             farther = _filter(track, sightings[k], kinds[k], eye, time) if scenery.guessed else 1.0
             track.z = feet[k]
             if track.kind != NOTHING:
