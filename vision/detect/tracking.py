@@ -29,7 +29,7 @@ SCEPTICISM = 2.0
 """Without depth, marks on walls flicker into things. So a new track starts with this evidence of being nothing."""
 MORTALITY = 3.0
 """The past counts at most this much against a corpse, so that a death is seen at once; and against a nimble player."""
-DYING, SIGHTS = 2.0, 35.0
+DYING, SIGHTS = 1.0, 35.0
 """Seconds for which a player that the HUD counts as killed may yet be upright; and degrees from the aim that it was."""
 FLUNG = (0.5, 3.0)
 """The blow may break its track. One that begins within so many seconds and metres is the same."""
