@@ -13,6 +13,7 @@ import framebot
 from framebot import Controls, Frame
 from framebot.agent.beliefs.knowledge import WorldModel
 from framebot.agent.skills.aiming import aim, better_slot, weapon_in
+from framebot.agent.skills.crossing import cross
 from framebot.agent.skills.roaming import scramble
 from framebot.contract.things import Box, Object, Pose
 from framebot.lab.bench.scoring import Drifts
@@ -31,6 +32,7 @@ from framebot.vision.percepts import Percepts
 from framebot.world import floors
 from framebot.world.atlas import World
 from framebot.world.levels import KnownLevel
+from framebot.world.links import DROP, Link
 from framebot.world.plan import WATER, plan_of
 from framebot.world.things import Thing
 
@@ -181,6 +183,16 @@ def test_a_hall_promises_a_wider_view_than_a_passage():
     assert best[rounds.X] > 20
     assert best[rounds.STALE] == pytest.approx(best[rounds.VIEW] / 2)
     assert flood.route_to(int(best[rounds.NODE])).points[-1] == pytest.approx(best[:3])
+
+
+def test_a_drop_is_given_up_once_its_end_is_passed_without_a_fall():
+    bot, link = framebot.Bot(PROFILE, "openarena"), Link(DROP, (0.0, 0.0, 0.0), (3.0, 0.0, -4.0))
+    bot.act(view(ROOM))
+    steps, x = cross(bot.body, link), 0.0
+    for _ in islice(steps, 60):
+        bot.body.knowledge.world.revise(Percepts(x / 10, Pose(x := x + 0.25, 0.0, 0.0)), Controls(1))
+    assert 3 < x < 3.6
+    assert link.tries.failures == 1
 
 
 def flooded(world):

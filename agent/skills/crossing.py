@@ -152,7 +152,8 @@ def _leap(body: Body, link: Link) -> Attempt:
         if (there and on > min(length, 1.5) - 0.3) or landed > 0.25:
             link.end = (*body.here, link.end[2] if there else body.percepts.height)
             return True
-        if body.knowledge.world.now.stuck > 0.5 or body.knowledge.world.now.swimming:
+        skipped = body.gait.wary and not flying and on > length  # over a narrow stairwell, say
+        if skipped or body.knowledge.world.now.stuck > 0.5 or body.knowledge.world.now.swimming:
             break
         controls = body.steer(body.heading_to(placed(line, on + 1.5, 0.0)), speed, heading, daring=True)
         yield replace(controls, jump=link.kind == JUMP and -0.4 - early < on < 0.6)
