@@ -25,7 +25,7 @@ from ..navigation.rounds import nooks, prospects
 from ..navigation.routes import Search, Wish
 from ..navigation.sight import sight_along
 from ..navigation.swimming import way_ashore
-from ..vision.camera import Viewpoint, camera_for
+from ..vision.camera import LEVEL, Viewpoint, camera_for
 from ..vision.detect import bearings
 from ..vision.detect.candidates import Candidates
 from ..vision.detect.fixtures import Surfaces
@@ -35,6 +35,7 @@ from ..vision.mapping.sweep import Surveyor
 from ..vision.mapping.things import plainly_empty
 from ..vision.observation import Observation, Readout, Scenery
 from ..vision.perception import Perception
+from ..vision.pose.picture import Before, Shot, likeness
 from ..vision.pose.scan import take_scan
 from ..world.atlas import World
 from ..world.floors import Build, feel, floor_near, forget_felt, mark_floor, wetness
@@ -55,6 +56,9 @@ def warm_up(profile: Profile) -> None:
     places_of(nothing, np.zeros(0, np.int64), scenery.camera, perception.estimator.eye)
     weigh(np.zeros(1), np.zeros(1), np.zeros(1), np.zeros(1, np.int64))
     pair_tracks(np.zeros((1, 4)), np.zeros((1, 3)))
+    if profile.view.tilts:
+        shot, eye = Shot(_seen(scenery), LEVEL), Viewpoint(0.0, 0.0, 0.0, 0.0)
+        likeness(shot.points[-1], shot.pictures[-1], Before(scenery, eye), (0.0, 0.0, 0.0, 0.0))
     if not profile.depth:
         _warm_up_bearings()
     warm_up_map(profile)
@@ -63,9 +67,8 @@ def warm_up(profile: Profile) -> None:
 def warm_up_map(profile: Profile) -> None:
     """The half that needs nothing detected, so that another process can compile it meanwhile."""
     world, scenery, start = World(Build.of(profile)), _room(profile), (0.0, 0.0, 0.0)
-    eye, hud, world.frame = Viewpoint(*start, 0.0), Readout({}, frozenset(), False, np.zeros((0, 4))), 1
-    seen = Observation(0.0, scenery, None, Surfaces(), hud, 1, False)
-    Surveyor(profile, world).map(seen, eye, take_scan(scenery, eye.tilt))
+    eye, world.frame = Viewpoint(*start, 0.0), 1
+    Surveyor(profile, world).map(_seen(scenery), eye, take_scan(scenery, eye.tilt))
     plainly_empty(scenery, eye, 1.0, 0.0, 0.0)
     in_plain_view(scenery, eye, 1.0, 0.0, 0.0, 0.0)
     search, columns = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns
@@ -116,6 +119,10 @@ def _warm_up_bearings() -> None:
 
 def is_first_use() -> bool:
     return not is_cached(floor_near)
+
+
+def _seen(scenery: Scenery) -> Observation:
+    return Observation(0.0, scenery, None, Surfaces(), Readout({}, frozenset(), False, np.zeros((0, 4))), 1, False)
 
 
 def _room(profile: Profile) -> Scenery:

@@ -6,8 +6,11 @@ No kernel may let the compiler reorder arithmetic, for the same reason.
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(r"\nfrom (\.+)([\w.]*) import (\([^)]*\)|.*)")
 _OPTIONS: dict[str, Any] = {"nopython": True, "fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER: dict[str, Any] = _OPTIONS | {"_nrt": False, "no_cpython_wrapper": True}
+_INTERPRETED: ContextVar[Iterator[bool]] = ContextVar("interpreted", default=repeat(True, 0))  # noqa: B039 (spent)
 
 
 def helper(function: Function) -> Function:
@@ -40,6 +44,16 @@ def is_cached(compiled: Any) -> bool:
     return bool(compiled.dispatcher.is_cached())
 
 
+@contextmanager
+def interpreted(calls: int) -> Iterator[None]:
+    """Kernels run as plain Python for about so many calls, their helpers' too. For few, that beats loading Numba."""
+    token = _INTERPRETED.set(repeat(True, calls))
+    try:
+        yield
+    finally:
+        _INTERPRETED.reset(token)
+
+
 class _Kernel:
     def __init__(self, function: Callable[..., Any], options: dict[str, Any], stamp: str | None = None) -> None:
         self._function, self._options, self._stamp = function, options, stamp
@@ -56,13 +70,14 @@ class _Kernel:
         return self.dispatcher._numba_type_
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.dispatcher(*arguments)
+        return (self._function if next(_INTERPRETED.get(), False) else self.dispatcher)(*arguments)
 
 
 class _Inner(_Kernel):
     """Only kernels can call its compiled form, which saves building a way in from Python."""
 
     def __call__(self, *arguments: Any) -> Any:
+        next(_INTERPRETED.get(), False)
         return self._function(*arguments)
 
 

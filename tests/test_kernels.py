@@ -54,3 +54,10 @@ def test_ranking_and_the_median_agree_with_numpy(numbers):
 def test_a_helper_that_is_called_from_python_runs_as_python():
     put(row := np.zeros(3), (1.0, 2.0))
     assert row.tolist() == [1, 2, 0]
+
+
+def test_checking_a_rule_set_loads_no_compiler_and_no_network():
+    program = "import sys; from framebot.lab.authoring.checks import check; print(check('goal', None), *sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-P", "-c", program], text=True)
+    assert printed.startswith("('rule set', [])")
+    assert not {"numba", "onnxruntime"} & set(printed.split())

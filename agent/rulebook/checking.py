@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from ...contract import Controls, Profile
+from ...contract.kernels import interpreted
 from ...contract.things import KINDS, Box, Object
 from ...vision.perception import Perception
 from ...vision.percepts import Percepts
@@ -19,6 +20,7 @@ MAX_AWAITS = 20
 _PLACED = re.compile(r"(.+?):(\d+): (.*)")
 
 
+@interpreted(calls=20_000)
 def check_rules(files: Files, profile: Profile) -> list[Fault]:
     """Load every file, read its text, then rehearse each rule in an empty world and in a busy one."""
     faults: list[Fault] = []
@@ -44,7 +46,7 @@ def check_rules(files: Files, profile: Profile) -> list[Fault]:
 
 
 def _make_believe(profile: Profile, busy: bool) -> KnowledgeBase:
-    perception = Perception(profile)
+    perception = Perception(profile.model_copy(update={"detector": None, "sight": None}))
     knowledge = KnowledgeBase(perception)
     objects = [Object(kind, Box(0, 0, 20, 20), 3.0, 10.0, None, n, (0.0, 0.0)) for n, kind in enumerate(KINDS)] * busy
     for seen in objects:

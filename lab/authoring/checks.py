@@ -6,8 +6,6 @@ from ... import maps
 from ...agent.rulebook import sources
 from ...agent.rulebook.checking import check_rules
 from ...contract import InputError, Profile
-from ...games.arena.game import load_level
-from ...maps.shortest import shortest_walk
 from .files import OPENERS, kind_of, open_profile
 
 
@@ -62,6 +60,9 @@ def _rule_file(path: Path) -> list[str]:
 
 
 def map_faults(target: str, mode: str | None) -> list[str]:
+    from ...games.arena.game import load_level
+    from ...maps.shortest import shortest_walk
+
     level = load_level(target, mode or "survive")  # which needs least
     if not (goals := level.find("G")) or mode not in (None, "goal"):
         return []
