@@ -50,6 +50,8 @@ class View(_Data):
     """Whether the view pitches and rolls. That needs a 24-bit depth buffer."""
     things: Literal["sprites", "models"] = "sprites"
     """Whether things are flat pictures that face the eye, or are made of polygons."""
+    dolls: str | None = None
+    """The species that looks like the player, if it may be a copy that passes every wound on to the player."""
     outlined: bool = False
     """Whether the sight model outlines the things for the detector, where depth alone cannot part them from walls."""
     fog: bool = False

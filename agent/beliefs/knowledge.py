@@ -25,6 +25,7 @@ from ..strategy.opponent import OpponentWatch
 from .arms import Arms
 from .barrels import Barrels
 from .damage import Damage
+from .dolls import Dolls
 from .missiles import impact
 from .placed_traces import PlacedTraces, TraceLibrary
 from .points import Points
@@ -85,7 +86,7 @@ class WorldModel:
         self._shove, self._statues = 0j, Statues() if perception.profile.view.things == "models" else None
         self._jolt, self._damage = 0j, Damage(self.profile.motion.radius)
         self.arms, self.watch = Arms(self.profile.weapons), OpponentWatch(perception.world.things, self.profile)
-        self.barrels = Barrels()
+        self.barrels, self._dolls = Barrels(), Dolls(dolls) if (dolls := self.profile.view.dolls) else None
         self.spot: Spot = (0.0, 0.0, 0.0)
         """Where the feet are, on the map's floor if that is near."""
 
@@ -144,13 +145,15 @@ class WorldModel:
             self._jolt = jolt * cmath.rect(1.0, math.radians(yaw))
 
     def _without_statues(self, percepts: Percepts, fired: float) -> Percepts:
-        """They are taken out here, so that no belief, skill or rule meets them."""
-        if not self._statues:
+        """They and dolls are taken out here, so that no belief, skill or rule meets them."""
+        if not (self._statues or self._dolls):
             return percepts
         enemies = [seen for seen in percepts.objects if seen.kind == "enemy"]
-        known = self._perception.world.things.all if enemies else ()
-        pickups = [(t.x, t.y) for t in known if t.kind in PICKUPS and t.sightings >= SURE and not t.gone]
-        alive = self._statues.sift(enemies, percepts, fired, pickups)
+        alive = self._dolls.sift(enemies, percepts) if self._dolls else enemies
+        if self._statues:
+            known = self._perception.world.things.all if alive else ()
+            pickups = [(t.x, t.y) for t in known if t.kind in PICKUPS and t.sightings >= SURE and not t.gone]
+            alive = self._statues.sift(alive, percepts, fired, pickups)
         statues = {seen.id for seen in enemies} - {seen.id for seen in alive}
         self._perception.things.ignored = statues
         return replace(percepts, objects=[seen for seen in percepts.objects if seen.id not in statues])
