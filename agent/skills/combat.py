@@ -68,7 +68,7 @@ def fight(
             unseen += body.elapsed * watched * (0.3 if screened else 1)
             way = tactic.move(body, None, gun, facing) if tactic else None
             way = round_things(body, place, None) if screened and not tactic else way
-            way = _own_way(body, move, facing) if own_way else way
+            way = _own_way(body, move, place, facing) if own_way else way
             yield body.steer(way or 0.0, 0.0 if way is None else math.inf, facing, pitch=body.percepts.pitch)
             continue
         wanted, unseen, place = enemy.id, 0.0, place_of(enemy, body.pose)
@@ -76,7 +76,7 @@ def fight(
         watched_for += body.elapsed * (math.hypot(*enemy.velocity or (0.0, 0.0)) > ALIVE)
         last_shot, course = body.trigger.fired_at, enemy.velocity or (0.0, 0.0)
         if enemy.distance > range:
-            way = _own_way(body, move, body.heading_to(place)) if own_way else None
+            way = _own_way(body, move, place, body.heading_to(place)) if own_way else None
             pace = 0.0 if way is None else math.inf
             action = body.steer(way or 0.0, pace, body.heading_to(place), pitch=enemy.elevation)
         elif "turn" not in controls:
@@ -86,7 +86,11 @@ def fight(
             if not _may_sidestep(body, towards + side, place) or body.rng.random() < body.elapsed:
                 side = -side
             if tactic or own_way:
-                way = tactic.move(body, enemy, gun, body.heading_to(place)) if tactic else _own_way(body, move, towards)
+                way = (
+                    tactic.move(body, enemy, gun, body.heading_to(place))
+                    if tactic
+                    else _own_way(body, move, place, towards)
+                )
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
             elif steps_aside and _behind_prop(body, place):
                 heading, pace = round_things(body, place, None), math.inf
@@ -131,12 +135,16 @@ def _off_pads(body: Body, heading: float, enemy: float) -> float:
     return heading
 
 
-def _own_way(body: Body, move: Any, enemy: float) -> float | None:
-    """The heading that a rule has asked for, or None once it is at its place."""
+def _own_way(body: Body, move: Any, place: Point, enemy: float) -> float | None:
+    """The heading that a rule has asked for, or None once it is at its place. From behind a prop, it steps out."""
     if isinstance(move, int | float):
-        return enemy + wrap(move)
-    place = body.locate(move) or body.here
-    return round_things(body, place, None) if math.dist(body.here, place) > 0.4 else None
+        way = enemy + wrap(move)
+    else:
+        goal = body.locate(move) or body.here
+        way = round_things(body, goal, None) if math.dist(body.here, goal) > 0.4 else None
+    if (way is None or body.room(way, 0.6) < 0.5) and _behind_prop(body, place):
+        return max(enemy + 90, enemy - 90, key=lambda heading: body.room(heading, 1.5))
+    return way
 
 
 def _footing(body: Body, enemy: Object) -> float:

@@ -19,7 +19,7 @@ from ..run.settings import Settings
 from ..train.weights import FIRST_MAP, ROUND, train, training_maps
 from .conditions import Conditions, Findings
 
-FIRST_UNSEEN, FIRST_SEED, FINALISTS = 5000, 10_000, 2
+FIRST_SEED, FINALISTS = 10_000, 2
 
 
 class Setting(NamedTuple):
@@ -29,12 +29,13 @@ class Setting(NamedTuple):
     lessons: int
     trials: int
     """Episodes: to train on, and for each bar."""
+    first_unseen: int = 5000
 
 
 SETTINGS = {
-    "survive": Setting(Settings(mode="survive", seconds=120), "horde", 80, 32),
-    "deathmatch": Setting(Settings(mode="deathmatch", skill=3, seconds=120), "gen", 64, 24),
-    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=60), None, 48, 24),
+    "survive": Setting(Settings(mode="survive", seconds=120), "horde", 72, 32, 5100),
+    "deathmatch": Setting(Settings(mode="deathmatch", skill=3, seconds=120), "gen", 96, 32),
+    "doom": Setting(Settings(game="doom", map="deathmatch", seconds=60), None, 80, 48),
 }
 
 
@@ -84,7 +85,7 @@ def _play(setting: Setting, conditions: Conditions) -> _Outcome:
     curve = [[result.score for result in results] for results in rounds]
     minutes = (time.monotonic() - started) / 60
 
-    unseen = conditions.map or f"{setting.family}:{FIRST_UNSEEN}..{FIRST_UNSEEN + trials - 1}"
+    unseen = conditions.map or f"{setting.family}:{setting.first_unseen}..{setting.first_unseen + trials - 1}"
     change = {"map": unseen if setting.family else settings.map, "episodes": trials, "frozen": True}
     exam = settings.model_copy(update=change | {"seed": FIRST_SEED + conditions.seed})
     styles = _ways_to_fight(files)

@@ -1,6 +1,6 @@
 -- What ways to fight share. Each fights for one bout, is graded, and then the matrix picks again.
 local stakes = require("stakes")
-local bout = { seconds = 2 }
+local bout = { seconds = 2, errand = stakes.errand or 2 }
 
 function bout.due() return (Query("EnemyDistance") or math.huge) < stakes.range() end
 

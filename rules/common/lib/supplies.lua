@@ -11,9 +11,12 @@ function supplies.nearest(kind, metres)
   return item and item.route < metres and item or nil
 end
 
+-- The set's `errand` is the seconds that it will run for one under fire.
 function supplies.needed()
+  local stakes = require("stakes")
   return (Query("Ammo") or 100) < 10 and supplies.nearest("ammo", 40)
-    or not Query("Owned")[3] and supplies.nearest("weapon", require("stakes").weapon) or supplies.nearest("health", 30)
+    or not Query("Owned")[3] and supplies.nearest("weapon", stakes.weapon)
+    or supplies.nearest("health", 15 * (stakes.errand or 2))
     or supplies.nearest("armor", 20) or supplies.nearest("ammo", 20)
 end
 

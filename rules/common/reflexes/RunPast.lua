@@ -9,7 +9,7 @@ function When() return bout.due() end
 
 function Rule()
   local options, item = { shoot = "around", timeout = bout.seconds }, require("supplies").needed()
-  if item then return DoAction("collect", item, options) end
+  if item then return DoAction("collect", item, { shoot = "around", timeout = bout.errand }) end
   if not Await("explore", options) then Await("patrol", { shoot = "around", timeout = 0.5 }) end
 end
 

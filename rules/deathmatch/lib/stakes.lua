@@ -2,5 +2,5 @@
 -- Weapons and armour are priced by the fights that they will win.
 return {
   armor = 1.3, rounds = 6, weapon = 90, emptied = 0, dealt = 0.8, kill = 30, hunts = 0.8, mapped = 0.1, whole = 110,
-  range = function() return 40 end, guns = { 3 },
+  range = function() return 40 end, guns = { 3, 1 },
 }

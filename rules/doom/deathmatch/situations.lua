@@ -1,6 +1,17 @@
+local manners = { gunner = "gun", demon = "bite", marine = "bite" }
+
+local function foe()
+  local enemy = Seen("enemy")[1]
+  return enemy and (manners[enemy.species] or "fireball") or "none"
+end
+
+local function need()
+  if (Query("Weapon") or 2) <= 2 then return "weapon" end
+  return (Query("Health") or 100) < 65 and "health" or "none"
+end
+
 situations = {
-  { name = "demon", value = function() return (Seen("enemy")[1] or {}).species == "demon" end },
-  { name = "near", value = function() return (Query("EnemyDistance") or math.huge) < 9 end },
-  { name = "armed", value = function() return (Query("Weapon") or 2) > 2 end },
-  { name = "crowd", value = function() return Query("Enemies") > 1 end },
+  { name = "foe", value = foe },
+  { name = "near", value = function() return (Query("EnemyDistance") or math.huge) < 11 end },
+  { name = "need", value = need },
 }
