@@ -86,11 +86,8 @@ def fight(
             if not _may_sidestep(body, towards + side, place) or body.rng.random() < body.elapsed:
                 side = -side
             if tactic or own_way:
-                way = (
-                    tactic.move(body, enemy, gun, body.heading_to(place))
-                    if tactic
-                    else _own_way(body, move, place, towards)
-                )
+                facing = body.heading_to(place)
+                way = tactic.move(body, enemy, gun, facing) if tactic else _own_way(body, move, place, towards)
                 heading, pace = (0.0, 0.0) if way is None else (way, math.inf)
             elif steps_aside and _behind_prop(body, place):
                 heading, pace = round_things(body, place, None), math.inf
@@ -138,7 +135,7 @@ def _off_pads(body: Body, heading: float, enemy: float) -> float:
 def _own_way(body: Body, move: Any, place: Point, enemy: float) -> float | None:
     """The heading that a rule has asked for, or None once it is at its place. From behind a prop, it steps out."""
     if isinstance(move, int | float):
-        way = enemy + wrap(move)
+        way: float | None = enemy + wrap(move)
     else:
         goal = body.locate(move) or body.here
         way = round_things(body, goal, None) if math.dist(body.here, goal) > 0.4 else None
