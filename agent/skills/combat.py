@@ -139,8 +139,9 @@ def _own_way(body: Body, move: Any, place: Point, enemy: float) -> float | None:
     else:
         goal = body.locate(move) or body.here
         way = round_things(body, goal, None) if math.dist(body.here, goal) > 0.4 else None
-    if (way is None or body.room(way, 0.6) < 0.5) and _behind_prop(body, place):
-        return max(enemy + 90, enemy - 90, key=lambda heading: body.room(heading, 1.5))
+    if (way is None or body.room(way, 0.6) < 0.5) and (prop := _behind_prop(body, place)):
+        aside = enemy + math.copysign(90, wrap(body.heading_to(place) - body.pose.yaw - prop.bearing))
+        return aside if body.room(aside, 0.6) > 0.2 else round_things(body, place, None)
     return way
 
 
@@ -168,15 +169,12 @@ def _pursue(body: Body, place: Spot, course: Point, seconds: float) -> Generator
     return settled()
 
 
-def _behind_prop(body: Body, place: Point) -> bool:
+def _behind_prop(body: Body, place: Point) -> Object | None:
     """In a passage too narrow to strafe in, two fighters could shoot at a statue for ever."""
     distance, bearing = math.dist(body.here, place), body.heading_to(place) - body.pose.yaw
-    return any(
-        seen.kind == "prop"
-        and seen.distance < distance
-        and abs(math.radians(wrap(seen.bearing - bearing))) * seen.distance < body.profile.motion.radius
-        for seen in body.percepts.objects
-    )
+    props = (seen for seen in body.percepts.objects if seen.kind == "prop" and seen.distance < distance)
+    radius = body.profile.motion.radius
+    return next((p for p in props if abs(math.radians(wrap(p.bearing - bearing))) * p.distance < radius), None)
 
 
 def _range(gun: Weapon) -> float:
