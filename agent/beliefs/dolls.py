@@ -1,4 +1,4 @@
-"""A Doom level with two starts leaves a lifeless copy of the player on one. A shot at it hurts the player."""
+"""Lifeless copies of the player, in a game whose profile names them. A shot at one hurts the player."""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from ...contract.things import Object, place_of
 from ...vision.percepts import Percepts
 from ...world.geometry import Point
 from ...world.things import RUN
+from .starts import Starts
 
 SURE, UPON_US = 8, 2.2
 """Sightings after which a place holds a doll, whatever it is then taken for; and metres within which none is spared."""
@@ -21,16 +22,14 @@ class _Stand:
 class Dolls:
     def __init__(self, species: str) -> None:
         self._species, self._stands = species, list[_Stand]()
-        self._starts: dict[int | None, tuple[Point, float]] = {}
-        """Where each enemy first showed, and when it last did."""
+        self._starts = Starts()
 
     def sift(self, enemies: list[Object], percepts: Percepts) -> list[Object]:
         """The enemies that are no dolls. One that looks like the player has to show it by running."""
         time, alive = percepts.time, list[Object]()
-        self._starts = {number: start for number, start in self._starts.items() if time - start[1] < 1.0}
         for enemy in enemies:
             at = place_of(enemy, percepts.pose)
-            self._starts[enemy.id] = (start := self._starts.get(enemy.id, (at,))[0], time)
+            start = self._starts.note(enemy.id, at, time)
             stand = next((stand for stand in self._stands if math.dist(stand.at, start) < RUN), None)
             if math.dist(start, at) > RUN or enemy.distance < UPON_US:
                 self._stands = [other for other in self._stands if other is not stand]

@@ -8,6 +8,7 @@ from ...contract.things import Object, place_of
 from ...vision.percepts import Percepts
 from ...world.geometry import Point
 from ...world.things import RUN, SAME_PLACE
+from .starts import Starts
 
 UNDER_FIRE, MEMORY = 0.9, 55.0
 """Seconds of shooting that tell a statue; and for which a place is remembered after it was last shot at or seen."""
@@ -26,8 +27,7 @@ class _Place:
 class Statues:
     def __init__(self) -> None:
         self._places: list[_Place] = []
-        self._starts: dict[int | None, tuple[Point, float]] = {}
-        """Where each enemy first showed, and when it last did."""
+        self._starts = Starts()
 
     def sift(
         self, enemies: list[Object], percepts: Percepts, fired: float, pickups: Sequence[Point] = ()
@@ -38,10 +38,9 @@ class Statues:
         """
         time, alive = percepts.time, list[Object]()
         self._places = [place for place in self._places if time - place.noted_at < MEMORY]
-        self._starts = {number: start for number, start in self._starts.items() if time - start[1] < 1.0}
         for enemy in sorted(enemies, key=lambda enemy: abs(enemy.bearing)):
             at = place_of(enemy, percepts.pose)
-            self._starts[enemy.id] = (start := self._starts.get(enemy.id, (at,))[0], time)
+            start = self._starts.note(enemy.id, at, time)
             known = next((place for place in self._places if math.dist(place.at, at) < RADIUS), None)
             if math.dist(start, at) > RUN:
                 self._places = [p for p in self._places if p.shot_at > UNDER_FIRE or math.dist(p.at, start) > RADIUS]

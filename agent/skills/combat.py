@@ -34,7 +34,7 @@ def fight(
     shots: float = math.inf,
     pursue: float = 0.0,
 ) -> Steps:
-    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach", "weave", a place to run at, or degrees to the left of the enemy to run. Goes after a hidden one for `pursue` seconds. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
+    """Shoots an enemy (or the nearest) within `range`, circling `keep` metres off unless `move` is false, "approach", "weave", a place to run at, or degrees to the left of the enemy to run. Unless `move` is false, it steps out from behind a prop. Goes after a hidden one for `pursue` seconds. Ends "killed", "fired" (after `shots`), "lost" or "no ammo"."""  # noqa: E501
     wanted, kills = target.get("id") if isinstance(target, dict) else None, body.percepts.kills
     controls = set(body.profile.motion.controls)
     side, unseen, place = body.rng.choice((-90, 90)), 0.0, body.locate(target)
