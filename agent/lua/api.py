@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...contract.errors import unknown
@@ -52,23 +52,19 @@ class Caller:
             self.warn(printable(f"{path}:{line}: {unknown('field of an object', name, begun or OBJECT_FIELDS)}"))
 
 
-@cache
-def _required(*parameters: str) -> int:
-    return sum(not name.endswith(("?", "...")) for name in parameters)
-
-
-class Function(NamedTuple):
+@dataclass(frozen=True)
+class Function:
     parameters: dict[str, str]
     """Each one's LuaLS type; a name that ends in `?` may be left out."""
     returns: str
     doc: str
     serve: Callable[..., Any]
 
-    @property
+    @cached_property
     def least(self) -> int:
-        return _required(*self.parameters)
+        return sum(not name.endswith(("?", "...")) for name in self.parameters)
 
-    @property
+    @cached_property
     def most(self) -> int:
         return 8 if "..." in self.parameters else len(self.parameters)
 

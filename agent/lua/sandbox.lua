@@ -8,6 +8,7 @@ local create, resume, status, yield, running =
 local sethook, getinfo, clock = debug.sethook, debug.getinfo, os.clock
 local sub = string.sub -- the methods of strings are the rule's to change
 local STRIDE = 40 -- instructions between checks; one instruction on a huge string can take milliseconds
+local UNTIMED, SMALL = 1000, 512 -- so many instructions are quick, while the rule holds under so many kilobytes
 local TOO_LONG = "ran too long: over its budget of " .. limits.instructions .. " instructions or "
   .. limits.seconds .. " s in one tick"
 local TOO_BIG = "out of memory: over its budget of " .. limits.kilobytes // 1024 .. " MB"
@@ -23,8 +24,11 @@ end
 local function hook()
   left = left - STRIDE
   if blown or left < 0 then blow(TOO_LONG) end
-  if not deadline then deadline, look_at = thread_time() + limits.seconds, clock() + limits.seconds end
-  if clock() < look_at then return end -- this clock is cheap, but counts the time of all threads
+  if not deadline then
+    if left > limits.instructions - UNTIMED and collectgarbage("count") < SMALL then return end
+    deadline, look_at = thread_time() + limits.seconds, clock() + limits.seconds
+  end
+  if clock() < look_at then return end -- this clock is the cheaper, but counts the time of all threads
   -- The host may stop to collect its garbage, and one pause of any length is not held against the rule.
   if not excused and thread_time() > deadline then excused, deadline = true, thread_time() + 0.15 end
   if thread_time() > deadline then blow(TOO_LONG) end
@@ -100,6 +104,17 @@ local loaded = {}
 
 for _, name in ipairs(api_names) do
   env[name] = function(...) return guard.ask(name, ...) end
+end
+
+-- Reflexes ask this many times a frame, and a short name needs no copy. An answer that is no table takes no memory.
+function env.Query(...)
+  local name = ...
+  if type(name) ~= "string" or #name > 100 or select("#", ...) > 1 then return guard.ask("Query", ...) end
+  left = left - 100
+  local ok, answer = bridge("Query", name)
+  if not ok then error(answer, 0) end
+  if type(answer) == "table" and not memory_left() then blow(TOO_BIG) end
+  return answer
 end
 
 -- A field that objects lack reads as nil, and is pointed out unless the rule's own code sets one of that name.
@@ -261,6 +276,14 @@ local function thread_for(...)
 end
 
 function host.call(...) return run(thread_for(...)) end
+
+-- Whether When() holds, on a budget of its own. After a fault, what `run` said.
+function host.when()
+  host.refill()
+  local outcome, value, path, line = run(thread_for("When"))
+  if outcome == "done" then return value and true or false end
+  return outcome, value, path, line
+end
 
 function host.begin(...)
   rule_thread = thread_for("Rule")

@@ -21,6 +21,7 @@ HOST_CALLS = (
 )  # fmt: skip
 NO_FIELD = "NoField"
 """The sandbox's word to the host that a rule has read what an object lacks."""
+_PLAIN = (bool, float)
 _PLACE = re.compile(r"(?:sandbox:\d+: )*(?:(.+?\.lua):(\d+): )?(?:sandbox:\d+: )*(.*)", re.DOTALL | re.IGNORECASE)
 
 
@@ -106,6 +107,12 @@ class Script:
     def call(self, *keys: str | int) -> Value:
         return self._outcome(self._host["call"](*map(self._to_lua, keys))) or Value("nil", None)
 
+    def when(self) -> bool:
+        """Whether `When()` holds, on a new budget."""
+        if type(result := self._host["when"]()) is bool and not self._escaped:
+            return result
+        return bool(self._outcome(result))
+
     def begin(self, *arguments: Any) -> bool:
         """Run `Rule()`. Returns whether it stopped at an `Await`."""
         return self._outcome(self._host["begin"](*map(self._to_lua, arguments))) is None
@@ -140,7 +147,7 @@ class Script:
             return False, b"interrupted"
 
     def _to_lua(self, value: Any, room: list[int] | None = None, depth: int = 0) -> Any:
-        if value is None or isinstance(value, bool | float):
+        if value is None or isinstance(value, _PLAIN):
             return value
         if isinstance(value, int):
             return value if abs(value) < 2**63 else float(value)

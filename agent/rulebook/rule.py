@@ -125,11 +125,7 @@ class Rule:
         self._script.set("state", state)
 
     def applies(self) -> bool:
-        if not self.has_when:
-            return True
-        self._script.refill()
-        answer = self._script.call("When").value
-        return answer is not None and answer is not False
+        return not self.has_when or self._script.when()
 
     def begin(self, *arguments: Any) -> tuple[list[Action], bool]:
         """Run `Rule()`: the actions that it queued, and whether it awaits the last."""
