@@ -72,6 +72,8 @@ class Notes:
     """Frontiers that it has gone far to see past, or lost the way to, in half metres."""
     stuck_at: list[tuple[Point, float]] = field(default_factory=list)
     """Where and when it last tried to get unstuck."""
+    long_way: tuple[float, float] = (0.0, -math.inf)
+    """The side on which it last set out round a thing for want of room on the other, 1 being left; and when."""
     pushed_at: float = -math.inf
     journeys: int = 0
     """How many teleports it has stepped off."""

@@ -14,6 +14,8 @@ from .shunning import BERTH, keep_off
 SHOOTING_RANGE, REPORTED_RANGE = 14.0, 18.0
 WEAVE = 1.3
 """Sideways pull for each unit of pull along the way."""
+RESOLVE = 0.4
+"""Seconds for which it keeps to the longer way round a thing."""
 Shoot = bool | str
 """True fires at what is roughly ahead; "around" turns to any enemy, or to whoever hits, and weaves on."""
 
@@ -79,7 +81,18 @@ def round_things(body: Body, towards: Point, avoid: str | None) -> float:
         if 0 < distance < min(3.1 * berth, math.dist(body.here, towards) + 0.5):
             clearance, off = math.degrees(math.asin(min(berth / distance, 1.0))), wrap(heading - direction)
             if abs(off) < clearance:
-                side, place = math.copysign(1, off), body.along(direction, distance)
-                near, far = (body.room(direction + 90 * way, berth, place) for way in (side, -side))
-                return direction + clearance * (side if near > far - 0.3 * berth else -side)
+                return direction + clearance * _side(body, direction, distance, berth, math.copysign(1, off))
     return heading
+
+
+def _side(body: Body, direction: float, distance: float, berth: float, shorter: float) -> float:
+    """The shorter way round a thing, unless the other has more room. It keeps to that, or it would dither."""
+    side, chosen_at = body.notes.long_way
+    if body.percepts.time < chosen_at + RESOLVE:
+        return side
+    place = body.along(direction, distance)
+    near, far = (body.room(direction + 90 * way, berth, place) for way in (shorter, -shorter))
+    if near > far - 0.3 * berth:
+        return shorter
+    body.notes.long_way = -shorter, body.percepts.time
+    return -shorter
