@@ -1,14 +1,19 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import Match, rule, write
 
 import framebot
+from framebot.agent.beliefs.placed_traces import PlacedTraces, TraceLibrary
 from framebot.agent.learning.brain import Brain
-from framebot.agent.learning.traces import split
+from framebot.agent.learning.traces import Trace, split
 from framebot.agent.rulebook.sources import Folder
+from framebot.agent.skills.notes import Notes
 from framebot.agent.skills.retracing import unstick
+from framebot.agent.skills.running import round_things
+from framebot.contract import Profile
 from framebot.lab.report.judging import humanness
 from framebot.lab.run.episode import Result, Watcher
 from framebot.lab.run.runner import run
@@ -57,12 +62,56 @@ def test_a_trace_is_laid_on_the_live_map_from_another_spawn_and_followed(tour, t
 
     reasons = []
     for tries in (0, 1, 2, 4):
-        bot.body.stuck_at, steps = [(bot.body.here, frame.time)] * tries, unstick(bot.body)
+        bot.body.notes.stuck_at, steps = [(bot.body.here, frame.time)] * tries, unstick(bot.body)
         with pytest.raises(StopIteration) as stop:
             for _ in range(200):
                 frame = game.step(bot.act(frame, next(steps)))
         reasons.append(stop.value.value[1])
     assert reasons == ["free", "free", "retraced", "free"]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_of_two_traces_the_one_that_goes_the_bots_way_is_taken_up_though_farther(way):
+    along = np.arange(-5, 5, 0.25)
+    pieces = [np.column_stack([along + 5, sign * along, np.full(40, y)]) for sign, y in ((-way, 0.0), (way, 0.6))]
+    placed = PlacedTraces(TraceLibrary([Trace(None, pieces, "scripted")]), None)
+    placed._lay(0, np.concatenate(pieces)[:, 1:], (0.0, 0.0, 0.0))
+    assert placed.points[placed.near((0, 0), (way, 0), 2.5)[0], 1] == 0.6
+
+
+def test_a_trace_among_pillars_is_followed_without_a_snag(tmp_path):
+    game, tourist = Settings(map="gallery", episodes=1, seconds=40, seed=800, **ALONE), Tourist(800)
+    list(run(game, Folder("ut2"), Brain(), tourist, [tourist, Tracer(tmp_path / "traces", "scripted")]))
+    write(tmp_path / "set", {"plans/a.lua": rule(body='Log(select(2, Await("retrace", {timeout = 3})))')})
+    with framebot.make_game(map="gallery", **ALONE) as game:
+        bot, frame, stuck = (
+            framebot.Bot(game.profile, tmp_path / "set", traces=tmp_path / "traces"),
+            game.reset(800),
+            [],
+        )
+        for _ in range(750):
+            frame = game.step(bot.act(frame))
+            stuck.append(bot.body.knowledge.world.now.stuck)
+    assert np.isfinite(bot.body.knowledge.mental.traces.walked_at).sum() > 300
+    assert max(stuck) < 0.7
+
+
+def test_the_longer_way_round_a_prop_is_kept_to_though_the_room_beside_it_flickers():
+    rooms, prop = {90: 0.5, -90: 0.8}, SimpleNamespace(kind="prop", distance=0.75, bearing=0.0)
+    body = SimpleNamespace(
+        profile=Profile.load("arena"),
+        here=(0, 0),
+        pose=SimpleNamespace(yaw=0.0),
+        percepts=SimpleNamespace(objects=[prop], time=0.0),
+        notes=Notes(),
+        heading_to=lambda point: 5.0,
+        along=lambda heading, metres: (metres, 0),
+        room=lambda heading, most, start: rooms[heading],
+    )
+    headings = []
+    for body.percepts.time, rooms[90] in ((0.0, 0.5), (0.1, 0.7), (0.2, 0.5), (0.3, 0.8), (1.0, 0.8)):
+        headings.append(round_things(body, (3, 0.3), None))
+    assert headings == [-90, -90, -90, -90, 90]
 
 
 def test_a_trace_of_another_level_changes_nothing(cli, tour):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...contract.copying import Restartable
 from ...world.atlas import World
-from ...world.geometry import Placement, inverse
+from ...world.geometry import Placement, Point, inverse
 from ...world.matching import Fit, fit
 from ...world.recognition import MAX_DISAGREE, MIN_AGREE, newest_walls, search
 from ..learning.traces import Trace
@@ -49,15 +49,16 @@ class PlacedTraces(Restartable):
         if self.library.recorded:
             next(self._job)
 
-    def near(self, place: tuple[float, float], within: float, now: float | None = None) -> list[int]:
-        """Points with a way ahead of them, nearest first. Given the time, only those not walked lately."""
+    def near(self, place: Point, bound_for: Point, within: float, now: float | None = None) -> list[int]:
+        """Points near a place, first those that lead where it is `bound_for`. Given the time, none walked lately."""
         if self._tree is None:
             return []
         found = self._placed[self._tree.query_ball_point(place, within, return_sorted=True)]
         found = found[self.ends[found] - found > MIN_AHEAD]
         if now is not None:
             found = found[now - self.walked_at[found] > FRESH_SECONDS]
-        return found[np.argsort(np.hypot(*(self.points[found] - place).T), kind="stable")].tolist()
+        astray = np.hypot(*(self.points[found] - place).T) + np.hypot(*(self.points[found + MIN_AHEAD] - bound_for).T)
+        return found[np.argsort(astray, kind="stable")].tolist()
 
     def _locate(self) -> Iterator[None]:
         """Whenever more wall has been seen, look for each trace's level, or refine where it was found."""
