@@ -1,8 +1,10 @@
 """The table of commands, and the exit status of each kind of error."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -27,13 +29,18 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serving.serve,
 }
 _GROUPS = {"train": training.train, "teach": teaching.teach, "bench": measuring.bench}
+_BRIEF = ("--help", "brain", "check")
 for _trainer in (brains.weights, evolving.combat, evolving.ladder):
     training.train.command()(_trainer)
 
 
 def run() -> None:
+    if (word := next(iter(sys.argv[1:]), None)) in _BRIEF:
+        atexit.register(gc.freeze)  # the last search for garbage would be a tenth of their time
     try:
-        _application(next(iter(sys.argv[1:]), None))(prog_name="framebot")
+        command = typer.main.get_command(_application(word))
+        _hide_types_of_flags(command)
+        command(prog_name="framebot")
     except InputError as error:
         complain(str(error))
         sys.exit(2)
@@ -54,6 +61,15 @@ def _application(word: str | None) -> typer.Typer:
         if name == word or not known:
             app.add_typer(group, name=name)
     return app
+
+
+def _hide_types_of_flags(command: Any) -> None:
+    """Typer's help would show `--frozen <bool>`, as if a value had to follow."""
+    for parameter in command.params:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for each in getattr(command, "commands", {}).values():
+        _hide_types_of_flags(each)
 
 
 def _show_version(wanted: bool) -> None:

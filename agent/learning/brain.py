@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import filelock
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, model_validator
 
 from ...contract import InputError
@@ -117,6 +116,8 @@ def claim(brain: Path | None) -> Iterator[None]:
     """Refuse a brain that another run is writing. The lock dies with its process, however that ends."""
     with ExitStack() as stack:
         if brain:
+            import filelock  # slow to import
+
             path = brain.resolve()
             if not path.parent.is_dir():
                 raise InputError(f"{brain}: the folder {brain.parent} does not exist")

@@ -48,6 +48,7 @@ def check_rules(files: Files, profile: Profile) -> list[Fault]:
 def _make_believe(profile: Profile, busy: bool) -> KnowledgeBase:
     perception = Perception(profile.model_copy(update={"detector": None, "sight": None}))
     knowledge = KnowledgeBase(perception)
+    knowledge.world.room = lambda yaw, most: most  # type: ignore[method-assign]  # as its empty map says, but slowly
     objects = [Object(kind, Box(0, 0, 20, 20), 3.0, 10.0, None, n, (0.0, 0.0)) for n, kind in enumerate(KINDS)] * busy
     for seen in objects:
         perception.world.things.recall(seen.kind, 3.0, 0.5)
