@@ -1,5 +1,6 @@
 """The evolved network against the scripted fighter; the trainer's experiment; and its ladder."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from ..train.evolution.history import Bouts
 from .conditions import Conditions, Findings
 from .rbot import FIRST_SEED
 
-TRAINER_GENERATIONS, TRAINER_BOUTS = 11, (1, 5)
+TRAINER_RUNS, TRAINER_GENERATIONS, TRAINER_BOUTS = 8, 11, (1, 5)
 """The paper ranks a genome by one bout."""
 
 
@@ -61,10 +62,11 @@ def trainer(conditions: Conditions) -> Findings:
     made, [axes] = plots.figure(width=7)
     exam, seeds = _bouts(conditions, "defend", "bastion"), _seeds(conditions, 16)
     rows, arms = [], dict[str, Any]()
+    examined = cache(lambda genome: trainer_lab.tried(exam, [genome], seeds)[0])  # every run starts from the same five
     for bouts in TRAINER_BOUTS:
-        runs = [_evolved(conditions, seed, bouts) for seed in _seeds(conditions, 4)]
+        runs = [_evolved(conditions, seed, bouts) for seed in _seeds(conditions, TRAINER_RUNS)]
         fitness = np.array([[[member.fitness for member in members] for members in history] for history in runs])
-        first, last = (trainer_lab.tried(exam, [history[n][0].genome for history in runs], seeds) for n in (0, -1))
+        first, last = ([examined(history[n][0].genome) for history in runs] for n in (0, -1))
         fresh = {"first": [member.fitness for member in first], "last": [member.fitness for member in last]}
         held = (percentage([member.rate for member in own]) for own in (first, last))
         gain = estimate(np.subtract(fresh["last"], fresh["first"]).tolist())
