@@ -98,3 +98,10 @@ def test_a_match_experiment_gives_its_table_and_plot(cli, tmp_path, monkeypatch,
     shown = cli("experiment", name, "--episodes", 2, "--seconds", 0.2, "--workers", 1, "--json")
     assert "95%" in shown.err
     assert (tmp_path / shown.json["plot"]).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_loss_from_fading_has_its_interval_below_zero(cli, monkeypatch):
+    shares = iter([0.6, 0.7, 0.4, 0.51])
+    monkeypatch.setattr("framebot.lab.experiments.rbot._adapt", lambda job: [(0.0, next(shares))] * 3)
+    shown = cli("experiment", "fading", "--episodes", 2, "--seconds", 0.2, "--workers", 1, "--json")
+    assert "-19.50 (-25.85 to -13.15)" in shown.err

@@ -17,7 +17,7 @@ from ...agent.strategy.solving import expected_utilities
 from ...agent.strategy.variables import ACTION
 from ...contract import Profile
 from ..report import plots
-from ..report.statistics import estimate, percentage
+from ..report.statistics import Estimate, estimate, percentage
 from ..report.tables import Table
 from ..run.episode import Result
 from ..run.inputs import Inputs
@@ -105,9 +105,9 @@ def fading(conditions: Conditions) -> Findings:
     plain, faded = arms.values()
     arms["difference"] = faded - plain
     rows = [
-        (name, game + 1, estimate(runs[:, game, 0].tolist()), percentage(runs[:, game, 1].tolist()))
+        (name, game + 1, estimate(errors), percentage(shares) if name != "difference" else _points(shares))
         for name, runs in arms.items()
-        for game in range(GAMES_AFTER)
+        for game, (errors, shares) in enumerate(runs.transpose(1, 2, 0).tolist())
     ]
     head = ("diagram", "game after the change", "utility expected less got (95%)", "% of the points (95%)")
     made, panels = plots.figure(2)
@@ -126,6 +126,11 @@ def fading(conditions: Conditions) -> Findings:
     return Findings(
         [table], {name: {"error": a[..., 0].tolist(), "share": a[..., 1].tolist()} for name, a in arms.items()}, made
     )
+
+
+def _points(changes: list[float]) -> Estimate:
+    """Of a hundred. Unlike a share, they can fall below 0."""
+    return estimate([100 * change for change in changes])
 
 
 def _adapt(job: tuple[Diagram, float, Sequence[Settings], Inputs]) -> list[tuple[float, float]]:
