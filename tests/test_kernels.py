@@ -26,7 +26,9 @@ def scaled(x):
 """
 
 
-def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path):
+def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+
     def answer():
         program = "from own.main import answer; print(answer(), sum(answer.dispatcher.stats.cache_hits.values()))"
         return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path, text=True).split()
