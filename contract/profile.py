@@ -316,6 +316,8 @@ class Profile(_Data):
     """Seconds after which a pickup is back, in a game whose HUD shows a score; or in any game, by its kind."""
     ready_range: PositiveFloat | None = None
     """Where opponents roam: between fights the bot keeps a look out, with its best weapon for so many metres."""
+    prop_radius: PositiveFloat | None = None
+    """Where props stop shots: the metres from their middles within which they do."""
     points: PositiveInt = 3
     """How many there are to hold, in domination."""
     respawn: Literal["use", "fire", "jump"] = "use"

@@ -85,7 +85,9 @@ def test_the_bot_survives_and_fights():
 
 def test_the_bot_goes_round_a_prop_that_shields_its_enemy():
     with arena("S..P.S", mode="deathmatch", players=2, seconds=10) as game:
-        assert play(game, framebot.Bot(game.profile, "deathmatch")).kills >= 1
+        truth = play(game, framebot.Bot(game.profile, "deathmatch"))
+    assert truth.kills >= 1
+    assert truth.ammo > 40, "of 60 rounds, eight kill; the rest would have hit the prop"
 
 
 @pytest.mark.parametrize(("pursue", "follows"), [(0, False), (6, True)])

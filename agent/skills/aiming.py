@@ -86,7 +86,7 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
         and enemy.distance < (weapon.reach or weapon.limit or math.inf)
         and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
-    on_target &= not _barrel_near(body, heading)
+    on_target &= not (_barrel_near(body, heading) or _prop_in_line(body, heading, enemy.distance))
     if body.gait.looks:
         clear = min(enemy.distance, body.perception.clear_ahead()) > weapon.blast
         on_target &= clear and abs(pitch - body.percepts.pitch) < slack + turnable
@@ -115,6 +115,13 @@ def _barrel_near(body: Body, heading: float) -> bool:
         for first in near
         for barrel in barrels.near(first)
     )
+
+
+def _prop_in_line(body: Body, heading: float, metres: float) -> bool:
+    """Whether one would stop the shot, which is better kept until the way is clear."""
+    radius, bearing = body.profile.prop_radius or 0.0, heading - body.pose.yaw
+    props = (seen for seen in body.percepts.objects if seen.kind == "prop" and seen.distance < metres)
+    return any(abs(math.radians(wrap(prop.bearing - bearing))) * prop.distance < radius for prop in props)
 
 
 def line_up(body: Body, enemy: Object, weapon: Weapon) -> Controls:
