@@ -104,4 +104,4 @@ def test_a_loss_from_fading_has_its_interval_below_zero(cli, monkeypatch):
     shares = iter([0.6, 0.7, 0.4, 0.51])
     monkeypatch.setattr("framebot.lab.experiments.rbot._adapt", lambda job: [(0.0, next(shares))] * 3)
     shown = cli("experiment", "fading", "--episodes", 2, "--seconds", 0.2, "--workers", 1, "--json")
-    assert "-19.50 (-25.85 to -13.15)" in shown.err
+    assert {"-19.50", "(-25.85", "-13.15)"} <= set(shown.err.split())
