@@ -86,7 +86,8 @@ def aim(body: Body, enemy: Object, weapon: Weapon, at: Point | None = None) -> A
         and enemy.distance < (weapon.reach or weapon.limit or math.inf)
         and abs(wrap(heading - body.aim_yaw)) < slack + turnable
     )
-    on_target &= not (_barrel_near(body, heading) or _prop_in_line(body, heading, enemy.distance))
+    shield = prop_in_line(body, heading, enemy.distance, body.profile.prop_radius or 0.0)
+    on_target &= not (shield or _barrel_near(body, heading))
     if body.gait.looks:
         clear = min(enemy.distance, body.perception.clear_ahead()) > weapon.blast
         on_target &= clear and abs(pitch - body.percepts.pitch) < slack + turnable
@@ -117,11 +118,11 @@ def _barrel_near(body: Body, heading: float) -> bool:
     )
 
 
-def _prop_in_line(body: Body, heading: float, metres: float) -> bool:
-    """Whether one would stop the shot, which is better kept until the way is clear."""
-    radius, bearing = body.profile.prop_radius or 0.0, heading - body.pose.yaw
+def prop_in_line(body: Body, heading: float, metres: float, radius: float) -> Object | None:
+    """One that is nearer than so many metres, and whose middle lies within `radius` of the line."""
+    bearing = heading - body.pose.yaw
     props = (seen for seen in body.percepts.objects if seen.kind == "prop" and seen.distance < metres)
-    return any(abs(math.radians(wrap(prop.bearing - bearing))) * prop.distance < radius for prop in props)
+    return next((p for p in props if abs(math.radians(wrap(p.bearing - bearing))) * p.distance < radius), None)
 
 
 def line_up(body: Body, enemy: Object, weapon: Weapon) -> Controls:

@@ -10,7 +10,7 @@ from ...contract.things import Object, place_of, wrap
 from ...vision.pose.movers import ON_PAD
 from ...world.geometry import Point, Spot, inverse, placed
 from ..beliefs.barrels import BLAST
-from .aiming import LONG_FLIGHT, aim, better_slot, line_up, weapon_in
+from .aiming import LONG_FLIGHT, aim, better_slot, line_up, prop_in_line, weapon_in
 from .body import Body
 from .registry import Result, Steps, skill
 from .running import round_things
@@ -171,10 +171,7 @@ def _pursue(body: Body, place: Spot, course: Point, seconds: float) -> Generator
 
 def _behind_prop(body: Body, place: Point) -> Object | None:
     """In a passage too narrow to strafe in, two fighters could shoot at a statue for ever."""
-    distance, bearing = math.dist(body.here, place), body.heading_to(place) - body.pose.yaw
-    props = (seen for seen in body.percepts.objects if seen.kind == "prop" and seen.distance < distance)
-    radius = body.profile.motion.radius
-    return next((p for p in props if abs(math.radians(wrap(p.bearing - bearing))) * p.distance < radius), None)
+    return prop_in_line(body, body.heading_to(place), math.dist(body.here, place), body.profile.motion.radius)
 
 
 def _range(gun: Weapon) -> float:
