@@ -36,7 +36,8 @@ for _trainer in (brains.weights, evolving.combat, evolving.ladder):
 
 def run() -> None:
     if (word := next(iter(sys.argv[1:]), None)) in _BRIEF:
-        atexit.register(gc.freeze)  # the last search for garbage would be a tenth of their time
+        gc.set_threshold(200_000)  # searching what they import for garbage would be a sixth of their time
+        atexit.register(gc.freeze)
     try:
         command = typer.main.get_command(_application(word))
         _hide_types_of_flags(command)

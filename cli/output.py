@@ -10,7 +10,6 @@ from typing import Any
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.progress import track
 from rich.table import Table
 
 
@@ -30,6 +29,8 @@ def complain(text: str) -> None:
 
 
 def progress(series: Iterable[Any], total: int | None) -> Iterable[Any]:
+    from rich.progress import track
+
     return track(series, "", total, console=console(errors=True), transient=True, disable=not sys.stderr.isatty())
 
 

@@ -6,6 +6,7 @@ No kernel may let the compiler reorder arithmetic, for the same reason.
 
 import hashlib
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_STARTED = time.time()
 _IMPORT = re.compile(r"\nfrom (\.+)([\w.]*) import (\([^)]*\)|.*)")
 _OPTIONS: dict[str, Any] = {"nopython": True, "fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER: dict[str, Any] = _OPTIONS | {"_nrt": False, "no_cpython_wrapper": True}
@@ -36,7 +38,7 @@ def kernel(function: Function, **options: Any) -> Function:
 
     Numba alone watches only the kernel's own file, and would keep an old helper or constant from another.
     """
-    return cast(Function, _Kernel(function, _OPTIONS | options, _digest(Path(function.__code__.co_filename))))
+    return cast(Function, _Kernel(function, _OPTIONS | options, cached=True))
 
 
 def is_cached(compiled: Any) -> bool:
@@ -55,14 +57,15 @@ def interpreted(calls: int) -> Iterator[None]:
 
 
 class _Kernel:
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any], stamp: str | None = None) -> None:
-        self._function, self._options, self._stamp = function, options, stamp
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any], cached: bool = False) -> None:
+        self._function, self._options, self._cached = function, options, cached
 
     @cached_property
     def dispatcher(self) -> Any:
         from .compiling import Dispatcher
 
-        return Dispatcher(self._function, self._options, self._stamp)
+        stamp = _digest(Path(self._function.__code__.co_filename)) if self._cached else None
+        return Dispatcher(self._function, self._options, stamp)
 
     @property
     def _numba_type_(self) -> Any:
@@ -82,11 +85,14 @@ class _Inner(_Kernel):
 
 
 @cache
-def _digest(path: Path) -> str:
+def _digest(path: Path) -> str | None:
+    """None if a file has been edited while this process ran, since it may then hold other code than was imported."""
     sources, listed = [path], {path}
     for source in sources:
         sources += (fresh := [imported for imported in _read(source)[1] if imported not in listed])
         listed.update(fresh)
+    if any(_STARTED < source.stat().st_mtime <= time.time() for source in sources):
+        return None
     return hashlib.sha256(b"".join(_read(source)[0] for source in sources)).hexdigest()
 
 

@@ -31,7 +31,7 @@ class Token(NamedTuple):
 
 def lint(path: str, text: str, subgoals: Collection[str]) -> list[Fault]:
     """`text` must compile."""
-    tokens = list(_tokens(text))
+    tokens = _tokens(text)
     return [Fault(path, line, cause) for line, cause in (*_names(tokens, subgoals), *_grades(tokens))]
 
 
@@ -41,13 +41,14 @@ def words(text: str) -> str:
     return " ".join(token.text for token in _tokens(text))
 
 
-def _tokens(text: str) -> Iterator[Token]:
-    line, done = 1, 0
+@lru_cache(maxsize=32)
+def _tokens(text: str) -> list[Token]:
+    tokens, line, done = [], 1, 0
     for match in _TOKEN.finditer(text):
         line, done = line + text.count("\n", done, match.start()), match.start()
         if match.lastgroup != "comment":
-            yield Token(match.lastgroup or "", match[0], line)
-    yield from [Token("sign", ";", line)] * 4
+            tokens.append(Token(match.lastgroup or "", match[0], line))
+    return tokens + [Token("sign", ";", line)] * 4
 
 
 def _names(tokens: list[Token], subgoals: Collection[str]) -> Iterator[tuple[int, str]]:

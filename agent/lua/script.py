@@ -53,8 +53,10 @@ def printable(text: str) -> str:
 
 
 @cache
-def _source(name: str) -> bytes:
-    return Path(__file__).with_name(f"{name}.lua").read_bytes()
+def _bytecode(name: str) -> bytes:
+    """Of one of the sandbox's own files, which every rule's interpreter loads."""
+    lua, source = LuaRuntime(encoding=None), Path(__file__).with_name(f"{name}.lua").read_bytes()
+    return lua.eval("string.dump")(lua.compile(source, name=b"=sandbox"))
 
 
 class Script:
@@ -71,7 +73,7 @@ class Script:
             max_memory=(MEGABYTES + 4) << 20,
         )
         patterns, order, library, sandbox = (
-            lua.compile(_source(name), name=b"=sandbox") for name in ("patterns", "order", "library", "sandbox")
+            lua.compile(_bytecode(name)) for name in ("patterns", "order", "library", "sandbox")
         )
         lua.globals()[b"math"][b"randomseed"](seed % 2**63, zlib.crc32(path.encode()))
         limits = {"instructions": INSTRUCTIONS, "seconds": SECONDS, "kilobytes": MEGABYTES << 10}

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
@@ -47,6 +48,7 @@ class Fixed:
         return False
 
 
+@cache
 def shipped() -> dict[str, Path]:
     folders = sorted({path.parent for name in ("plans", COMMON) for path in SHIPPED.rglob(name)} - {SHIPPED / "common"})
     return {folder.relative_to(SHIPPED).as_posix(): folder for folder in folders}
