@@ -1,6 +1,7 @@
 """Kernels compile or load on first use, which a game in real time would not wait for."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
@@ -35,15 +36,17 @@ from ..vision.mapping.sweep import Surveyor
 from ..vision.mapping.things import plainly_empty
 from ..vision.observation import Observation, Readout, Scenery
 from ..vision.perception import Perception
+from ..vision.pose.estimator import PoseEstimator
 from ..vision.pose.picture import Before, Shot, likeness
 from ..vision.pose.scan import take_scan
 from ..world.atlas import World
 from ..world.floors import Build, feel, floor_near, forget_felt, mark_floor, wetness
 from ..world.levels import KnownLevel, erase
+from ..world.links import DROP, Link
 from ..world.matching import propose, rise_between
 from .skills.gaze import unknown_round
 
-HEIGHT, WIDTH = 120, 160
+HEIGHT, WIDTH, START = 120, 160, (0.0, 0.0, 0.0)
 
 
 def warm_up(profile: Profile) -> None:
@@ -61,25 +64,43 @@ def warm_up(profile: Profile) -> None:
         likeness(shot.points[-1], shot.pictures[-1], Before(scenery, eye), (0.0, 0.0, 0.0, 0.0))
     if not profile.depth:
         _warm_up_bearings()
-    warm_up_map(profile)
+    for part in PARTS:
+        part(profile)
 
 
-def warm_up_map(profile: Profile) -> None:
-    """The half that needs nothing detected, so that another process can compile it meanwhile."""
-    world, scenery, start = World(Build.of(profile)), _room(profile), (0.0, 0.0, 0.0)
-    eye, world.frame = Viewpoint(*start, 0.0), 1
+def _survey(profile: Profile) -> tuple[World, Scenery]:
+    world, scenery, eye = World(Build.of(profile)), _room(profile), Viewpoint(*START, 0.0)
+    world.frame = 1
     Surveyor(profile, world).map(_seen(scenery), eye, take_scan(scenery, eye.tilt))
-    plainly_empty(scenery, eye, 1.0, 0.0, 0.0)
-    in_plain_view(scenery, eye, 1.0, 0.0, 0.0, 0.0)
-    search, columns = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns
+    return world, scenery
+
+
+def _find_a_way(profile: Profile) -> None:
+    world = World(Build.of(profile))
+    search = Search(world, START, Wish((3.0, 0.0, 0.0)))
+    search.advance()
+    unknown_round(world.floors.columns, world.inspected, START, True, 0.0)
+    unseen_at(world.floors.columns, *START, 0.0)
+    if route := search.route():
+        Follower(world, route).aim(START)
+
+
+def _keep_pose(profile: Profile) -> None:
+    estimator, seen = PoseEstimator(profile, World(Build.of(profile))), _seen(_room(profile))
+    for tick in range(2):
+        estimator.update(seen._replace(time=tick / profile.motion.tick_rate), Controls())
+
+
+def _ask_the_map(profile: Profile) -> None:
+    (world, scenery), start = _survey(profile), START
+    world.add_link(Link(DROP, start, (1.0, 0.0, -1.0)))
+    search, columns, eye = Search(world, start, Wish((3.0, 0.0, 0.0))), world.floors.columns, Viewpoint(*start, 0.0)
     search.advance()
     search.lengths_to(np.zeros((1, 3)), 0.5)
-    if route := search.route():
-        Follower(world, route).aim(start)
+    plainly_empty(scenery, eye, 1.0, 0.0, 0.0)
+    in_plain_view(scenery, eye, 1.0, 0.0, 0.0, 0.0)
     room_along(columns, start, 1.0, 0.0, ANY)
     floor_along(columns, start, 1.0, 0.0)
-    unseen_at(columns, *start, 0.0)
-    unknown_round(columns, world.inspected, start, True, 0.0)
     is_standable(columns, *start, 0.0)
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)
@@ -107,6 +128,15 @@ def warm_up_map(profile: Profile) -> None:
         deque(propose(level.patches, level, columns))
         level.extended(level, (0, 0), start, 0.0)
     world.tiles.around(world.tiles.visit(*start))
+
+
+PARTS: tuple[Callable[[Profile], object], ...] = (_survey, _find_a_way, _keep_pose, _ask_the_map)
+"""What needs nothing detected, so that other processes can compile it meanwhile; in the order that play needs it."""
+
+
+def warm_up_parts(share: slice) -> None:
+    for part in PARTS[share]:
+        part(Profile.load("arena"))
 
 
 def _warm_up_bearings() -> None:

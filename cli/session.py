@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ from rich.status import Status
 from ..agent.bot import Bot
 from ..agent.control.journal import OUTCOMES
 from ..agent.learning.lessons import LIKELY, SURE, lessons, lessons_of
-from ..agent.warmup import is_first_use, warm_up_map
-from ..contract import Frame, Profile
+from ..agent.warmup import PARTS, is_first_use, warm_up_parts
+from ..contract import Frame
 from ..contract.game import Game
+from ..lab.parallel import meanwhile
 from ..lab.run.episode import MISSED, Move, Pilot, Result, Watcher
 from . import signals
 from .output import Output, console, say
@@ -31,7 +32,7 @@ class Commentary(Watcher):
         self._episodes, self._told = episodes, set[tuple[str, str]]()
         self._learned: set[tuple[str, str]] | None = None
         self._idle: dict[str, str] | None = None
-        self._status = Status("Starting; the very first run compiles for about a minute", console=console(errors=True))
+        self._status = Status("Starting; the very first run compiles for up to a minute", console=console(errors=True))
         self._status.start()
 
     def begin(self, number: int, name: str, game: Game, bot: Bot) -> None:
@@ -82,13 +83,14 @@ class Commentary(Watcher):
         self._status.console.print(text, style=style, soft_wrap=True)
 
 
-def compiling_ahead() -> AbstractContextManager[None]:
-    """The very first run has a second core compile the map's kernels, while this one compiles the eyes'."""
-    if not is_first_use() or (os.cpu_count() or 1) < 2:
-        return nullcontext()
-    from ..lab.parallel import meanwhile
-
-    return meanwhile(warm_up_map, Profile.load("arena"))
+@contextmanager
+def compiling_ahead() -> Iterator[None]:
+    """The very first run has other cores compile the map's kernels, while this one compiles the eyes'."""
+    helpers = min((os.cpu_count() or 1) - 1, len(PARTS)) if is_first_use() else 0
+    with ExitStack() as stack:
+        for number in range(helpers):
+            stack.enter_context(meanwhile(warm_up_parts, slice(number, None, helpers)))
+        yield
 
 
 def interruptible(pilot: Pilot) -> AbstractContextManager[None]:

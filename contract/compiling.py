@@ -2,13 +2,16 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from numba import types
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
+
+PATIENCE = 60
+"""Seconds to wait for another process to compile a kernel."""
 
 
 class Dispatcher(CPUDispatcher):
@@ -35,6 +38,8 @@ class Dispatcher(CPUDispatcher):
         try:
             return super().compile(sig)
         finally:
+            if isinstance(self._cache, _Cache):
+                self._cache.claim.close()
             if collecting:
                 gc.enable()
 
@@ -44,9 +49,19 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any], stamp: str) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = stamp
+        self._cache_file._source_stamp, self.claim = stamp, ExitStack()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Waits for a process that is compiling this kernel. If there is none, this one claims the job."""
+        if found := self._load(sig, target_context):
+            return found
+        import filelock  # slow to import
+
+        with suppress(OSError, NotImplementedError):  # it took too long, or the folder has no locks
+            self.claim.enter_context(filelock.FileLock(f"{self._cache_file._index_path}.lock", PATIENCE))
+        return self._load(sig, target_context)
+
+    def _load(self, sig: Any, target_context: Any) -> Any:
         """Numba would first import all that it needs to compile, which is a quarter of a start."""
         try:
             rtsys.initialize(target_context)

@@ -121,7 +121,8 @@ class Search:
         links = [_row(link, wish) for link in self._links]
         errands = [(*errand.spot, errand.within, errand.price, errand.reach) for errand in wish.errands]
         self._keys, self._nodes = np.zeros(1, np.float32), np.zeros(1, np.int32)
-        prepared = _prepare(self._columns, self._state, np.reshape(links, (-1, 10)), np.reshape(errands, (-1, 6)))
+        ways = _mark_links(self._columns, self._state, np.array(links)) if links else np.zeros((0, 3))
+        wanted = _mark_errands(self._columns, self._state, np.reshape(errands, (-1, 6)))
         self._task = _Task(
             _floats(start),
             _floats(wish.place or (math.nan,) * 3),
@@ -135,7 +136,8 @@ class Search:
             np.array(world.dead_ends if math.isfinite(wish.frontier) or wish.stale_before else [], float).reshape(
                 -1, 3
             ),
-            *prepared,
+            ways,
+            wanted,
         )
         self._nodes[0] = self._first = _begin(self._columns, self._state, self._task.start)
         self._end = _SEARCHING if self._first >= 0 else _NO_WAY
@@ -239,8 +241,8 @@ def _landing(columns: Columns, link: np.ndarray) -> Spot:
 
 
 @kernel
-def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    ways, wanted = np.full((len(links), 3), -1.0), np.full((2 * len(errands), 2), -1.0)
+def _mark_links(columns: Columns, state: _State, links: np.ndarray) -> np.ndarray:
+    ways = np.full((len(links), 3), -1.0)
     for k in range(len(links)):
         beside = links[k, 8]  # a teleport's way runs from beside one pad to beside the other, since pads are shunned
         start = node_near(columns, links[k, 0], links[k, 1], links[k, 2], 0.75 + beside)
@@ -250,6 +252,12 @@ def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.nda
         if start >= 0 and end >= 0 and not (rash or (links[k, 7] and is_railed(columns, links[k]))):
             ways[k, 0], ways[k, 1], ways[k, 2] = start, end, links[k, 6]
             state.flags[start] |= _LINKED
+    return ways
+
+
+@kernel
+def _mark_errands(columns: Columns, state: _State, errands: np.ndarray) -> np.ndarray:
+    wanted = np.full((2 * len(errands), 2), -1.0)
     for k in range(len(errands)):
         for below in range(1 + (errands[k, 5] > 0)):
             z, within = errands[k, 2] - below * errands[k, 5], errands[k, 3] + below * 2 * CELL
@@ -257,7 +265,7 @@ def _prepare(columns: Columns, state: _State, links: np.ndarray, errands: np.nda
             if node >= 0 and not (below and columns.floors[node // NODES, node % NODES, f.HEIGHT] < z - CELL):
                 wanted[2 * k + below, 0], wanted[2 * k + below, 1] = node, errands[k, 4] + below * FROM_BELOW
                 state.flags[node] |= _WANTED
-    return ways, wanted
+    return wanted
 
 
 @kernel

@@ -1,7 +1,9 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 from helpers import write
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,14 +28,31 @@ def scaled(x):
 """
 
 
-def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path, monkeypatch):
+@pytest.fixture
+def answer(tmp_path, monkeypatch):
+    """What a kernel gives in a new process, and whether it came from the cache."""
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    write(tmp_path / "own", {"main.py": KERNEL, "middle.py": MIDDLE, "constants.py": "FACTOR = 2"})
 
-    def answer():
-        program = "from own.main import answer; print(answer(), sum(answer.dispatcher.stats.cache_hits.values()))"
+    def ask(meanwhile="pass"):
+        report = "print(answer(), sum(answer.dispatcher.stats.cache_hits.values()))"
+        program = f"from own.main import answer; {meanwhile}; {report}"
         return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path, text=True).split()
 
-    write(tmp_path / "own", {"main.py": KERNEL, "middle.py": MIDDLE, "constants.py": "FACTOR = 2"})
+    return ask
+
+
+def test_processes_that_start_together_compile_a_kernel_once(answer):
+    with ThreadPoolExecutor() as pool:
+        assert sorted(pool.map(answer, ["pass"] * 2)) == [["14", "0"], ["14", "1"]]
+
+
+def test_a_file_edited_after_its_import_leaves_no_old_code_in_the_cache(answer):
+    edit = "import pathlib, time; time.sleep(0.05); pathlib.Path('own/constants.py').write_text('FACTOR = 3')"
+    assert [answer(edit), answer()] == [["14", "0"], ["21", "0"]]
+
+
+def test_a_kernel_is_cached_until_a_file_that_it_depends_on_changes(tmp_path, answer):
     assert [answer(), answer()] == [["14", "0"], ["14", "1"]]
     write(tmp_path / "own", {"constants.py": "FACTOR = 6"})
     assert answer() == ["42", "0"]

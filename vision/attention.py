@@ -61,4 +61,8 @@ class Attention:
 
 @kernel
 def _changed(depths: np.ndarray, before: np.ndarray) -> float:
-    return (np.abs(depths - before) > 0.3 * before + 0.3).mean()
+    count = 0
+    for v in range(len(depths)):
+        for u in range(depths.shape[1]):
+            count += abs(depths[v, u] - before[v, u]) > 0.3 * before[v, u] + 0.3
+    return count / depths.size

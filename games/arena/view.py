@@ -88,13 +88,14 @@ def _sight_box(walls: np.ndarray, x: float, y: float) -> tuple[float, float, flo
     west, south, east, north = column, row, column, row
     for quadrant in range(4):
         across, up, reached, r = 1 - quadrant % 2 * 2, 1 - quadrant // 2 * 2, np.zeros(walls.shape[1], np.bool_), row
-        reached[column] = True
-        while 0 <= r < len(walls) and reached.any():
-            beside = False
+        reached[column] = goes_on = True
+        while 0 <= r < len(walls) and goes_on:
+            beside = goes_on = False
             for c in range(column, walls.shape[1] if across > 0 else -1, across):
                 reached[c] = beside = (reached[c] or beside) and not walls[r, c]
                 if beside:
                     west, south, east, north = min(west, c), min(south, r), max(east, c), max(north, r)
+                    goes_on = True
             r += up
     return (west - 1) * CELL, (south - 1) * CELL, (east + 2) * CELL, (north + 2) * CELL
 

@@ -45,15 +45,15 @@ def find_candidates(depth: np.ndarray, loose: np.ndarray, camera: Camera, grain:
             _grow(boxes, part_of[k], start, v, stop, v + 1, stop - start)
     whole_of = _join_parts(boxes[:parts], depths[:parts], depth, camera, tolerance)
 
-    kept = np.flatnonzero((whole_of == np.arange(parts)) & (boxes[:parts, BOTTOM] - boxes[:parts, TOP] >= MIN_HEIGHT))
-    kept = kept[:MAX_CANDIDATES]
-    number = np.zeros(parts, np.uint16)
-    for k, part in enumerate(kept):
-        number[part] = k + 1
+    number, kept = np.zeros(parts, np.uint16), 0
+    for part in range(parts):
+        if whole_of[part] == part and boxes[part, BOTTOM] - boxes[part, TOP] >= MIN_HEIGHT and kept < MAX_CANDIDATES:
+            put(boxes[kept], boxes[part])
+            number[part], depths[kept], kept = kept + 1, depths[part], kept + 1
     owner = np.zeros(depth.shape, np.uint16)
     for k in range(len(runs)):
         owner[runs[k, 0], runs[k, 1] : runs[k, 2]] = number[_root(whole_of, part_of[k])]
-    return Candidates(boxes[kept], depths[kept], owner)
+    return Candidates(boxes[:kept], depths[:kept], owner)
 
 
 @helper

@@ -95,17 +95,20 @@ def harm_by_colour(color: np.ndarray, hazards: Sequence[tuple[Sequence[int], ...
     return found._replace(harm=np.where(cv2.blur(coloured, (21, 3)) > 150, np.uint8(HURTS), known))
 
 
-@kernel
 def _best(logits: np.ndarray, bonus: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's likeliest class, and by how much that passes the plain one."""
-    planes = logits.reshape(len(logits), -1)
-    names, most = np.zeros(planes.shape[1], np.int32), planes[0].copy()
+    names, most = np.zeros(logits.shape[1:], np.int32), logits[0].copy()
+    _outbid(logits.reshape(len(logits), -1), bonus, names.ravel(), most.ravel())
+    return names, most - logits[0]
+
+
+@kernel
+def _outbid(planes: np.ndarray, bonus: np.ndarray, names: np.ndarray, most: np.ndarray) -> None:
     for name in range(1, len(planes)):
         plane, added = planes[name], bonus[name]
         for k in range(len(plane)):
             own = plane[k] + added
             names[k], most[k] = np.int32(name) if own > most[k] else names[k], max(own, most[k])
-    return names.reshape(logits.shape[1:]), (most - planes[0]).reshape(logits.shape[1:])
 
 
 Shape = tuple[float, float, float, float, float]

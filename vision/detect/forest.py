@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...contract.extras import require
-from ...contract.kernels import kernel
+from ...contract.kernels import helper, kernel
 
 
 class Forest(NamedTuple):
@@ -86,6 +86,14 @@ def score(forest: Forest, table: np.ndarray, enough: float) -> np.ndarray:
                 while feature[node] >= 0:
                     node = np.uint32(node + (1 if table[k, np.uint16(feature[node])] <= value[node] else right[node]))
                 scores[k, output] += value[node]
-            if turn % 4 == 3 and enough < np.inf and (scores[k] > scores[k].max() - enough).sum() == 1:
+            if turn % 4 == 3 and enough < np.inf and _leads(scores[k], enough):
                 break
     return scores
+
+
+@helper
+def _leads(outputs: np.ndarray, enough: float) -> bool:
+    first = second = -np.inf
+    for k in range(len(outputs)):
+        first, second = max(first, outputs[k]), max(second, min(first, outputs[k]))
+    return second <= first - enough

@@ -34,10 +34,12 @@ class Surveyor:
         world, motion = self._world, self._motion
         world.floors.reserve(patches=MAX_SAMPLES)
         hidden = BLIND if motion.falls_safely else 0.0 if afloat else UNDERFOOT
-        edges = _sweep(seen.scenery, seen.surfaces.harm, world.floors.columns, eye, hidden, world.frame)
+        feet = f.floor_near(columns := world.floors.columns, eye.x, eye.y, eye.z, 0.5)[0]
+        found = read_columns(seen.scenery, seen.surfaces.harm, columns, eye, (feet, hidden), world.frame)
+        edges = _lay_floors(seen.scenery, found, columns, eye, feet, world.frame)
         if not motion.falls_safely:
-            mark_void(seen.scenery, world.floors.columns, eye, world.frame)
-        add_patches(world.floors.columns, _sample_walls(scan, eye, seen.hud.flashing))
+            mark_void(seen.scenery, columns, eye, world.frame)
+        add_patches(columns, _sample_walls(scan, eye, seen.hud.flashing))
         for x, y, z, to_x, to_y, to_z in edges.tolist():
             link = Link(JUMP if to_z > z - motion.step_height else DROP, (x, y, z), (to_x, to_y, to_z))
             if math.isnan(to_z) and motion.falls_safely:
@@ -47,12 +49,10 @@ class Surveyor:
 
 
 @kernel
-def _sweep(
-    scenery: Scenery, harm: np.ndarray, columns: Columns, eye: Viewpoint, hidden: float, frame: int
+def _lay_floors(
+    scenery: Scenery, found: Findings, columns: Columns, eye: Viewpoint, feet: float, frame: int
 ) -> np.ndarray:
     """Returns a few of the edges that have room beyond them."""
-    feet = f.floor_near(columns, eye.x, eye.y, eye.z, 0.5)[0]
-    found: Findings = read_columns(scenery, harm, columns, eye, (feet, hidden), frame)
     for k in range(found.counts[0]):
         _pave(scenery, columns, eye, found.stretches[k], frame)
     under = f.cell_at(columns, eye.x, eye.y)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...contract.kernels import helper, kernel
+from ...contract.kernels import helper, kernel, routine
 from ..camera import Tilt, project, unproject
 from ..observation import Scenery
 
@@ -65,7 +65,7 @@ def take_scan(scenery: Scenery, tilt: Tilt) -> np.ndarray:
     return scan
 
 
-@kernel
+@routine
 def _bend(slopes: np.ndarray, depths: np.ndarray, first: int, last: int) -> tuple[int, float]:
     """The ray farthest off the straight wall between two rays, and by how much more than rounding explains."""
     start, rate = 1 / depths[first], (1 / depths[last] - 1 / depths[first]) / (slopes[last] - slopes[first])
