@@ -9,6 +9,7 @@ from ..contract import Controls, Frame, Profile
 from ..contract.kernels import is_cached
 from ..navigation.doubts import clear_trail
 from ..navigation.following import Follower
+from ..navigation.gaps import find_gaps
 from ..navigation.ground import (
     ANY,
     floor_along,
@@ -30,17 +31,22 @@ from ..vision.camera import LEVEL, Viewpoint, camera_for
 from ..vision.detect import bearings
 from ..vision.detect.candidates import Candidates
 from ..vision.detect.fixtures import Surfaces
+from ..vision.detect.surfaces import find_loose_in_steps
 from ..vision.detect.tracking import cheapest_pairs, pair_tracks, places_of, weigh
-from ..vision.mapping.fixtures import in_plain_view
+from ..vision.hud.glyphs import Font, spelled
+from ..vision.mapping.fixtures import buried, in_plain_view
 from ..vision.mapping.sweep import Surveyor
 from ..vision.mapping.things import plainly_empty
 from ..vision.observation import Observation, Readout, Scenery
 from ..vision.perception import Perception
+from ..vision.pose.contact import shows_wall, slide
 from ..vision.pose.estimator import PoseEstimator
 from ..vision.pose.picture import Before, Shot, likeness
+from ..vision.pose.regaining import Regainer
 from ..vision.pose.scan import take_scan
+from ..vision.range.mending import straighten
 from ..world.atlas import World
-from ..world.floors import Build, feel, floor_near, forget_felt, mark_floor, wetness
+from ..world.floors import Build, feel, floor_near, forget_felt, ground_at, mark_floor, wetness
 from ..world.levels import KnownLevel, erase
 from ..world.links import DROP, Link
 from ..world.matching import propose, rise_between
@@ -64,6 +70,9 @@ def warm_up(profile: Profile) -> None:
         likeness(shot.points[-1], shot.pictures[-1], Before(scenery, eye), (0.0, 0.0, 0.0, 0.0))
     if not profile.depth:
         _warm_up_bearings()
+        _read_a_digit()
+    elif not profile.view.tilts:
+        _see_poor_depth(profile)
     for part in PARTS:
         part(profile)
 
@@ -105,6 +114,9 @@ def _ask_the_map(profile: Profile) -> None:
     floor_near(columns, *start, 0.5)
     feel(columns, *start, 0.0, 1)
     forget_felt(columns)
+    ground_at(columns, *start)
+    buried(columns, *start, 0.0, 1.0)
+    Regainer().correction(take_scan(scenery, eye.tilt), columns, eye, True, 0.1)
     last_seen(columns, *start)
     give_up_on(columns, *start, 1)
     jambs_of(columns, *start, 0.0)
@@ -114,6 +126,7 @@ def _ask_the_map(profile: Profile) -> None:
     prospects(columns, search.reached, search.costs, 1, 1.0)
     nooks(columns, search.reached, search.costs)
     find_leaps(columns, search.reached, 1.0)
+    find_gaps(columns, search.reached)
     way_ashore(columns, start, np.zeros((0, 2)))
     steer_down(columns, start, start, 1.0, 1.0)
     footing_near(columns, *start)
@@ -128,6 +141,7 @@ def _ask_the_map(profile: Profile) -> None:
         deque(propose(level.patches, level, columns))
         level.extended(level, (0, 0), start, 0.0)
     world.tiles.around(world.tiles.visit(*start))
+    world.tiles.seen_as(0, 0)
 
 
 PARTS: tuple[Callable[[Profile], object], ...] = (_survey, _find_a_way, _keep_pose, _ask_the_map)
@@ -145,6 +159,21 @@ def _warm_up_bearings() -> None:
     bearings.foretell(belief, 0.1, 1.0, 1.0)
     bearings.correct(belief, seen)
     cheapest_pairs(bearings.pairing_costs(belief[None], seen[None], np.zeros((1, 1), np.bool_)))
+
+
+def _read_a_digit() -> None:
+    color, glyphs = np.zeros((8, 12, 3), np.uint8), np.zeros((10, 8, 2), np.float32)
+    color[1:7, 5:7], glyphs[1, 1:7] = 255, 1.0
+    spelled(color, Font(glyphs, 2 * (np.arange(10) == 1)))
+
+
+def _see_poor_depth(profile: Profile) -> None:
+    (world, scenery), eye = _survey(profile), Viewpoint(*START, 0.0)
+    straighten(scenery.color, scenery.depth, scenery.camera)
+    find_loose_in_steps(scenery.depth, scenery.camera, 0.2)
+    shows_wall(scenery, 0.0, START)
+    shot = Shot(_seen(scenery._replace(grain=0.2)), LEVEL)
+    slide(world.floors.columns, shot, take_scan(scenery, LEVEL), (shot, eye), (*START, 0.0), (0.0, 0.0))
 
 
 def is_first_use() -> bool:

@@ -140,7 +140,7 @@ class FixtureNotes:
     def _unbury(self, thing: Thing) -> None:
         """One that was seen from afar may have been put behind its wall, where no route leads."""
         if (slack := self._slack[thing]) > SAME_PLACE and thing.kind not in ("teleport", "exit"):
-            out = _buried(self._world.floors.columns, *thing.spot, thing.facing, slack)
+            out = buried(self._world.floors.columns, *thing.spot, thing.facing, slack)
             (thing.x, thing.y, _), self._slack[thing] = thing.before(out), slack - out
 
     def _note_lock(self, lock: Thing, known: list[Thing]) -> None:
@@ -195,7 +195,7 @@ def _footing(columns: Columns, x: float, y: float, foot: float, facing: float, f
 
 
 @kernel
-def _buried(columns: Columns, x: float, y: float, z: float, facing: float, most: float) -> float:
+def buried(columns: Columns, x: float, y: float, z: float, facing: float, most: float) -> float:
     """Metres out from a place to the face of the first firm wall, if that lies where a body would stand or farther."""
     face = 0.0
     for step in range(int((most + STAND_OFF) / f.CELL)):

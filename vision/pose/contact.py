@@ -31,7 +31,7 @@ def slide(
     move, before = (pose[0] - eye.x, pose[1] - eye.y), Before(earlier.scenery, eye)
     for _ in range(2):  # a corner has two
         wall = _wall_met(columns, eye[:3], move)
-        if wall[2] == math.inf or not _shows_wall(shot.scenery, pose[2], wall):
+        if wall[2] == math.inf or not shows_wall(shot.scenery, pose[2], wall):
             wall = _wall_seen(scan, pose[2], move, radius)
         if wall[2] == math.inf:
             break
@@ -74,7 +74,7 @@ def _wall_met(columns: Columns, spot: Spot, move: Point) -> tuple[float, float, 
 
 
 @kernel
-def _shows_wall(scenery: Scenery, yaw: float, wall: tuple[float, float, float]) -> bool:
+def shows_wall(scenery: Scenery, yaw: float, wall: tuple[float, float, float]) -> bool:
     """Whether the view has a wall of `_wall_met`, and so near. The map may have a door there that has opened."""
     depth, camera, (out_x, out_y, gap) = scenery.depth, scenery.camera, wall
     ahead, left = -out_x * math.cos(yaw) - out_y * math.sin(yaw), out_x * math.sin(yaw) - out_y * math.cos(yaw)
