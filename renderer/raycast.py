@@ -124,6 +124,7 @@ def _fill_rows(
     cell, spot, shade = np.empty(width, u32), np.empty(width, i32), np.empty(width, u32)
     above, below = np.empty(width, u32), np.empty(width, u32)
     middle, pitch = f32(EYE_HEIGHT * TEXELS_PER_METRE), i32(stride)
+    first, last = 0, width
     for row in range((height + 1) // 2):
         slope = max((height / 2 - row - 0.5) / focal, 1e-6)
         flat, rise = f32(EYE_HEIGHT / slope), f32(slope * TEXELS_PER_METRE)
@@ -138,7 +139,11 @@ def _fill_rows(
         mirror = depth[height - 1 - row]
         for c in range(width):
             mirror[c] = min(reach[c], flat)
-        for c in range(width):
+        while first < last and reach[first] < flat:  # towards the horizon, fewer columns show floor
+            first += 1
+        while first < last and reach[last - 1] < flat:
+            last -= 1
+        for c in range(np.uint64(first), np.uint64(last)):
             cell[c] = cells[cell[c]]
         for c in range(width):
             wall, packed, up = reach[c] < flat, i32(cell[c]), rise * depths[c]

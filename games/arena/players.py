@@ -35,10 +35,9 @@ def run_player(world: World, player: Player, controls: Controls) -> None:
         fire(world, player, weapon)
 
     for item in world.items:
-        touching = (
-            abs(item.x - player.x) < tuning.REACH and math.hypot(item.x - player.x, item.y - player.y) < tuning.REACH
-        )
-        touching = touching and abs(item.z - player.z) < 1
+        if not -tuning.REACH < item.x - player.x < tuning.REACH:
+            continue
+        touching = math.hypot(item.x - player.x, item.y - player.y) < tuning.REACH and abs(item.z - player.z) < 1
         if touching and item.taken_at is None and player.health > 0 and _take(world, player, item):
             item.taken_at = player.picked_at = world.tick
 

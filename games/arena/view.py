@@ -104,16 +104,17 @@ def compose(world: World, viewer: Player, stage: Stage) -> tuple[Scene, list[Spr
     """The scene before a player's eyes, and what each of its sprites is."""
     rows: list[tuple[float, ...]] = []
     shown: list[Sprite] = []
-    first, (west, south, east, north) = stage.sheet.first, _sight_box(stage.walls, float(viewer.x), float(viewer.y))
+    x, y, cos, sin = float(viewer.x), float(viewer.y), math.cos(viewer.yaw), math.sin(viewer.yaw)
+    first, (west, south, east, north), own = stage.sheet.first, _sight_box(stage.walls, x, y), x * cos + y * sin
 
-    def near(things: Iterable[Placed]) -> list[Placed]:
-        return [thing for thing in things if west < thing.x < east and south < thing.y < north]
+    def ahead(things: Iterable[Placed]) -> list[Placed]:
+        return [it for it in things if west < it.x < east and south < it.y < north and it.x * cos + it.y * sin > own]
 
     def facing(body: Body) -> int:
         to_viewer = math.atan2(viewer.y - body.y, viewer.x - body.x)
         return round((body.yaw - to_viewer) * sprites.FACINGS / math.tau) % sprites.FACINGS
 
-    for fighter in near((*world.monsters, *world.players)):
+    for fighter in ahead((*world.monsters, *world.players)):
         if fighter is viewer:
             continue
         look = _look(fighter, viewer)
@@ -126,10 +127,10 @@ def compose(world: World, viewer: Player, stage: Stage) -> tuple[Scene, list[Spr
             image = first[f"dead {look}"] + min((world.tick - fighter.hurt_at) // 3, sprites.DEATH_FRAMES - 1)
             rows.append((fighter.x, fighter.y, fighter.z, image, False))
             shown.append(Sprite("corpse", None, fighter.id))
-    for prop in near(world.props):
+    for prop in ahead(world.props):
         rows.append((prop.x, prop.y, prop.z, first[prop.look] + facing(prop), False))
         shown.append(Sprite("prop", None, prop.id))
-    for item in near(world.items):
+    for item in ahead(world.items):
         if item.taken_at is None:
             goal, species = item.kind == "goal", item.colour if item.dropped_at is None else "dropped"
             look = species or ("repeater" if (item.kind, item.slot) == ("weapon", tuning.REPEATER) else item.kind)
