@@ -52,7 +52,9 @@ class Scorecard:
         self.size = "{1}x{0}".format(*sample.frame.color.shape)
         for stage, seconds in (*percepts.timings.items(), (WHOLE, sum(percepts.timings.values()))):
             self.seconds[stage].append(seconds)
-        counts.update(dict(zip(STAGES, percepts.cascade, strict=True)), objects=len(percepts.objects))
+        counts.update(dict(zip(STAGES, percepts.cascade, strict=True)))
+        if seen and seen.things and any(percepts.cascade):
+            counts["named"] += int(np.count_nonzero(seen.things.logits.argmax(axis=1)))
         for name in NUMBERS:
             if (true := getattr(labels, name, labels.board.get(name))) is not None:
                 read = getattr(percepts, name)
@@ -107,7 +109,7 @@ class Scorecard:
                 "rejected": share(counts[stage] - counts[following], counts[stage]),
                 "mean_ms": 1000 * float(np.mean(self.seconds[stage])),
             }
-            for stage, following in zip(STAGES, (*STAGES[1:], "objects"), strict=True)
+            for stage, following in zip(STAGES, (*STAGES[1:], "named"), strict=True)
             if stage in self.seconds
         }
         return {
