@@ -25,14 +25,16 @@ def test_the_warm_up_runs_every_kernel_that_the_bot_calls_from_python():
     kernels, called = set(), set()
     for layer in ("agent", "navigation", "vision", "world"):
         for path in (Path(framebot.__file__).parent / layer).rglob("*.py"):
-            for function in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(function, ast.FunctionDef):
-                    marks = {ast.unparse(mark) for mark in function.decorator_list}
-                    if "kernel" in marks:
-                        kernels.add(function.name)
-                    elif not marks & {"helper", "routine"}:
-                        calls = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
-                        called |= {ast.unparse(call).rpartition(".")[2] for call in calls}
+            nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+            imports = (node for node in nodes if isinstance(node, ast.ImportFrom) and node.level)
+            modules = {"", *(name.asname or name.name for node in imports for name in node.names)}
+            for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+                marks = {ast.unparse(mark) for mark in function.decorator_list}
+                if any("kernel" in mark for mark in marks):
+                    kernels.add(function.name)
+                elif not marks & {"helper", "routine"}:
+                    calls = (ast.unparse(node.func) for node in ast.walk(function) if isinstance(node, ast.Call))
+                    called |= {name for module, _, name in (c.rpartition(".") for c in calls) if module in modules}
     warm = set(subprocess.check_output([sys.executable, "-P", "-c", PROGRAM], text=True).split())
     assert len(kernels & called) > 50
-    assert not kernels & called - warm
+    assert sorted((kernels & called) - warm) == []
